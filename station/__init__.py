@@ -1,0 +1,1 @@
+"""Station enrolls people and recognizes them by face, voice and iris."""

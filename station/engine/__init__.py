@@ -1,0 +1,1 @@
+"""Enroll, identify and verify, by any of the methods."""

@@ -1,0 +1,29 @@
+"""Failures that an operator can act on. Each message is one sentence that names the cause."""
+
+
+class StationError(Exception):
+    """Shown to the user as it stands, with no traceback."""
+
+
+class MediaError(StationError):
+    """A file cannot be read, or is past a stated limit."""
+
+
+class DeviceError(StationError):
+    """A camera or a microphone is missing or has stopped."""
+
+
+class AcquisitionError(StationError):
+    """A take holds no usable face, speech or iris."""
+
+
+class GalleryError(StationError):
+    """The gallery cannot be opened, or cannot be changed as asked."""
+
+
+class ModelError(StationError):
+    """A pretrained network is missing, damaged or out of reach."""
+
+
+class CancelledError(StationError):
+    """The operator stopped long work."""

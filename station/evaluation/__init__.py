@@ -1,0 +1,1 @@
+"""Corpora, noise, metrics and reports."""

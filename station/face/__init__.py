@@ -1,0 +1,1 @@
+"""Find a face, judge its quality, then one recognizer a file."""

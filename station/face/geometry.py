@@ -1,0 +1,46 @@
+"""Where a face is in an image."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from station.biometrics import Array, Image
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    box: Array
+    """(4,): left, top, width and height, in pixels."""
+    points: Array
+    """(k, 2): the eye on the image's left, then the other. With k = 5 the nose tip and the
+    mouth's left and right corners follow."""
+    confidence: float = 1.0
+
+    @property
+    def eyes(self) -> Array:
+        return self.points[:2]
+
+    @property
+    def centre(self) -> Array:
+        centre: Array = self.box[:2] + self.box[2:] / 2
+        return centre
+
+    @property
+    def width(self) -> float:
+        return float(self.box[2])
+
+    def transformed(self, matrix: Array) -> "Face":
+        """The same face after a (2, 3) similarity transform. The box stays upright."""
+        linear, shift = matrix[:, :2], matrix[:, 2]
+        size = self.box[2:] * np.hypot(*linear[0])
+        corner = linear @ self.centre + shift - size / 2
+        return Face(np.r_[corner, size], self.points @ linear.T + shift, self.confidence)
+
+    def moved(self, *, scale: float = 1.0, shift: Array | tuple[float, float] = (0, 0)) -> "Face":
+        """The same face after the image was scaled and then shifted."""
+        return self.transformed(np.c_[np.eye(2) * scale, shift])
+
+
+FaceFinder = Callable[[Image], list[Face]]
+"""Every face in a BGR image of any size."""

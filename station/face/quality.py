@@ -1,0 +1,53 @@
+"""How good a face is for recognition: size, sharpness, exposure and pose."""
+
+import cv2
+import numpy as np
+
+from station.biometrics import Image, Quality
+from station.face.geometry import Face
+
+SIDE = 64
+
+
+def judge(image: Image, face: Face) -> Quality:
+    """Each measure becomes a grade in [0, 1]; the quality is their product."""
+    measures = _measure(image, face)
+    grades = {
+        ("small", "Move closer"): np.interp(measures["size"], [20, 70], [0, 1]),
+        ("dim", "More light, please"): np.interp(measures["exposure"], [0, 70], [0, 1]),
+        ("glaring", "Less light, please"): np.interp(measures["exposure"], [215, 255], [1, 0]),
+        ("blurred", "Hold still"): np.interp(measures["sharpness"], [0.0, 0.2], [0, 1]),
+        ("grainy", "More light, please"): np.interp(measures["noise"], [0.15, 1.2], [1, 0]),
+        ("turned away", "Look at the camera"): np.interp(measures["yaw"], [0.3, 1.2], [1, 0]),
+    }
+    (flaw, advice), worst = min(grades.items(), key=lambda item: item[1])
+    value = float(np.prod(list(grades.values())))
+    return Quality(value, measures, flaw, advice) if worst < 0.7 else Quality(value, measures)
+
+
+def _measure(image: Image, face: Face) -> dict[str, float]:
+    left, top, width, height = face.box
+    rows = slice(max(0, int(top + 0.15 * height)), max(1, int(top + 0.9 * height)))
+    columns = slice(max(0, int(left + 0.1 * width)), max(1, int(left + 0.9 * width)))
+    grey = cv2.cvtColor(image[rows, columns], cv2.COLOR_BGR2GRAY).astype(np.float32)
+    patch = cv2.resize(grey, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+    fine, coarse = (cv2.GaussianBlur(patch, (0, 0), sigma) for sigma in (0.8, 2.0))
+    contrast = float(fine.std()) + 1
+    # Immerkaer's mask answers to white noise and hardly at all to edges.
+    second = np.array([1, -2, 1], np.float32)
+    grain = np.median(np.abs(cv2.sepFilter2D(patch, -1, second, second))) / (6 * 0.6745)
+    return {
+        "size": float(width),
+        "exposure": float(patch.mean()),
+        "sharpness": float((fine - coarse).std()) / contrast,
+        "noise": float(grain) / contrast,
+        "yaw": _yaw(face),
+    }
+
+
+def _yaw(face: Face) -> float:
+    """How far the nose is off the middle of the eyes, in eye distances."""
+    if len(face.points) < 3:
+        return 0.0
+    across = face.eyes[1] - face.eyes[0]
+    return float(abs((face.points[2] - face.eyes.mean(axis=0)) @ across) / (across @ across + 1))

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: confidence, rank rules, evidence, the score pipeline, the SVM."""

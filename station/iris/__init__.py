@@ -1,0 +1,1 @@
+"""Find an iris, judge its quality, then one recognizer a file."""

@@ -1,0 +1,1 @@
+"""People in front of the devices: the live view, the walk-up and guided enrollment."""

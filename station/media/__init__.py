@@ -1,0 +1,1 @@
+"""Frames and audio from files, a camera, a microphone, or a replay."""

@@ -1,0 +1,1 @@
+"""Find speech, judge its quality, then one recognizer a file."""
