@@ -1,0 +1,83 @@
+"""Takes from photos, recordings and videos. docs/files.md gives the formats and the limits."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from station.biometrics import RATE, Audio, Image, Take
+from station.errors import MediaError
+from station.media.kinds import PICTURE_SUFFIXES, SUFFIXES, is_iris
+from station.media.pictures import read_grey, read_image
+from station.media.reading import opened, refusal
+
+__all__ = ["read_audio", "read_image", "read_take"]
+
+PAUSE_SECONDS = 0.3
+"""The silence between recordings that are joined."""
+MAX_TAKE_BYTES = 2**30
+
+
+def read_audio(path: Path) -> Audio:
+    """The sound of a recording or a video, as loud and as long as it was recorded."""
+    from station.media.recordings import read_recording
+
+    audio = read_recording(path).audio
+    if audio is None:
+        raise refusal(path, "has no sound")
+    return audio
+
+
+def read_take(paths: Sequence[Path], *, irises: Sequence[Path] = (), name: str = "") -> Take:
+    """All these files as one take. `times` is filled if its frames and sound are one video's."""
+    parts = []
+    size = 0
+    for path in dict.fromkeys([*paths, *irises]):
+        part = Take(irises=(read_grey(path),)) if path in irises or is_iris(path) else _read(path)
+        parts.append(part)
+        size += sum(x.nbytes for x in (*part.frames, *part.irises, part.audio) if x is not None)
+        if size > MAX_TAKE_BYTES:
+            raise refusal(path, "brings one take past the limit of 1 GB; give fewer files at once")
+    timed = [part for part in parts if not part.irises]
+    return Take(
+        name=name,
+        frames=tuple(frame for part in parts for frame in part.frames),
+        audio=_join([part.audio for part in parts if part.audio is not None]),
+        irises=tuple(iris for part in parts for iris in part.irises),
+        times=timed[0].times if len(timed) == 1 else (),
+    )
+
+
+def _read(path: Path) -> Take:
+    suffix = path.suffix.lower()
+    if suffix in PICTURE_SUFFIXES:
+        return Take(frames=(read_image(path),))
+    if suffix in SUFFIXES:
+        return _read_recording(path)
+    with opened(path):
+        try:
+            return Take(frames=(read_image(path),))
+        except MediaError:
+            try:
+                return _read_recording(path)
+            except MediaError as error:
+                raise refusal(path, "is not a photo, a recording or a video") from error
+
+
+def _read_recording(path: Path) -> Take:
+    # FFmpeg is slow to load, and photos do without it.
+    from station.media.recordings import read_recording
+    from station.media.videos import read_frames
+
+    recording = read_recording(path)
+    frames: dict[float, Image] = {}
+    if recording.footage is not None:
+        frames = read_frames(path, recording, recording.footage)
+    return Take(frames=tuple(frames.values()), audio=recording.audio, times=tuple(frames))
+
+
+def _join(recordings: Sequence[Audio]) -> Audio | None:
+    if not recordings:
+        return None
+    pause = np.zeros(round(PAUSE_SECONDS * RATE), np.float32)
+    return np.concatenate([piece for audio in recordings for piece in (pause, audio)][1:])
