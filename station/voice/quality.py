@@ -1,0 +1,42 @@
+"""How good speech is for recognition: its length, its noise and its clipping."""
+
+import cv2
+import numpy as np
+
+from station.biometrics import Array, Audio, Quality
+from station.voice.spectrum import FRAMES_PER_SECOND, mel_weights, power_spectra
+
+SNR_RANGE = (-10.0, 60.0)
+
+
+def judge(audio: Audio, speech: Array) -> Quality:
+    """Each measure becomes a grade in [0, 1]; the quality is their product."""
+    measures = {
+        "seconds": float(speech.sum()) / FRAMES_PER_SECOND,
+        "snr": _snr(audio, speech),
+        "clipping": _clipping(audio),
+    }
+    grades = {
+        ("short", "Speak a little longer"): np.interp(measures["seconds"], [0, 1.2], [0, 1]),
+        ("noisy", "Move closer to the microphone"): np.interp(measures["snr"], [-8, 22], [0, 1]),
+        ("clipped", "Speak more softly"): np.interp(measures["clipping"], [0.002, 0.1], [1, 0.3]),
+    }
+    (flaw, advice), worst = min(grades.items(), key=lambda item: item[1])
+    value = float(np.prod(list(grades.values())))
+    return Quality(value, measures, flaw, advice) if worst < 0.7 else Quality(value, measures)
+
+
+def _snr(audio: Audio, speech: Array) -> float:
+    """In dB. Each band falls to the noise now and then, even in speech without a pause."""
+    bands = cv2.blur(power_spectra(audio, emphasis=0) @ mel_weights(20), (1, 5))
+    total = bands.sum(axis=1)
+    # Digital silence, from padding or a muted microphone, says nothing about the noise.
+    recorded = bands[total > 1e-8 * total.max()]
+    noise = 1.4 * float(np.quantile(recorded, 0.1, axis=0).sum())
+    ratio = float(total[speech].mean()) / noise - 1
+    return float(np.clip(10 * np.log10(max(ratio, 1e-9)), *SNR_RANGE))
+
+
+def _clipping(audio: Audio) -> float:
+    """The share of samples at either extreme, so that turning the level down does not hide it."""
+    return float(np.mean((audio > 0.98 * audio.max()) | (audio < 0.98 * audio.min())))

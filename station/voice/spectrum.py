@@ -1,0 +1,57 @@
+"""Short-time spectra and mel filter banks, computed as Kaldi computes them."""
+
+from functools import cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from station.biometrics import RATE, Array, Audio
+
+HOP = 160
+WINDOW = 400
+FFT = 512
+FRAMES_PER_SECOND = RATE // HOP
+EMPHASIS = 0.97
+LOWEST_HZ = 20
+FLOOR = np.finfo(np.float32).eps
+
+_POVEY = (np.hanning(WINDOW) ** 0.85).astype(np.float32)
+
+
+def frames(audio: Audio, *, window: int = WINDOW, hop: int = HOP) -> Array:
+    """(frames, window): a view of every whole window. Frame i starts at sample `i * hop`."""
+    if len(audio) < window:
+        return np.empty((0, window), np.float32)
+    return sliding_window_view(np.asarray(audio, np.float32), window)[::hop]
+
+
+def power(windowed: Array) -> Array:
+    """(frames, n) samples -> (frames, n / 2 + 1) squared magnitudes."""
+    spectra = np.fft.rfft(windowed)
+    squares: Array = spectra.real**2 + spectra.imag**2
+    return squares
+
+
+def power_spectra(audio: Audio, *, emphasis: float = EMPHASIS) -> Array:
+    """(frames, 257): each frame without its mean, pre-emphasized, under a Povey window."""
+    cut = frames(audio)
+    centred = cut - cut.mean(axis=1, keepdims=True)
+    padded = np.zeros((len(cut), FFT), np.float32)
+    # The window is zero at the first sample, which has no predecessor to subtract.
+    padded[:, 1:WINDOW] = (centred[:, 1:] - emphasis * centred[:, :-1]) * _POVEY[1:]
+    return power(padded)
+
+
+@cache
+def mel_weights(bands: int) -> Array:
+    """(257, bands): triangles of equal width in mel, from 20 Hz to half the sample rate."""
+    mel = np.log1p(np.fft.rfftfreq(FFT, 1 / RATE) / 700)
+    edges, step = np.linspace(np.log1p(LOWEST_HZ / 700), mel[-1], bands + 2, retstep=True)
+    weights: Array = np.maximum(1 - np.abs(mel[:, None] - edges[1:-1]) / step, 0)
+    return weights.astype(np.float32)
+
+
+def filter_banks(audio: Audio, *, bands: int = 80) -> Array:
+    """(frames, bands): log mel energies of 25 ms frames, every 10 ms. The mean is left in."""
+    energies: Array = np.log(np.maximum(power_spectra(audio) @ mel_weights(bands), FLOOR))
+    return energies
