@@ -1,0 +1,96 @@
+"""Samples, templates and times as the database holds them."""
+
+import io
+import math
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import lru_cache
+
+import cv2
+import numpy as np
+import soundfile
+
+from station.biometrics import RATE, Array, Modality
+from station.errors import GalleryError
+
+MAX_PIXELS = 50_000_000
+MAX_SECONDS = 3600
+JPEG_QUALITY = 97
+
+
+def encode_sample(modality: Modality, data: Array) -> bytes:
+    """A face as JPEG, a voice as 24-bit FLAC, an iris as PNG."""
+    if not _is_sample(modality, data):
+        raise GalleryError(f"A {modality} sample cannot be {data.dtype} of shape {data.shape}.")
+    if modality is Modality.VOICE:
+        stream = io.BytesIO()
+        soundfile.write(stream, data.clip(-1, 1), RATE, format="FLAC", subtype="PCM_24")
+        return stream.getvalue()
+    if modality is Modality.FACE:
+        return cv2.imencode(".jpg", data, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+    return cv2.imencode(".png", data)[1].tobytes()
+
+
+def _is_sample(modality: Modality, data: Array) -> bool:
+    if modality is Modality.VOICE:
+        is_sound = data.ndim == 1 and data.dtype.kind == "f" and bool(np.isfinite(data).all())
+        return is_sound and 0 < data.size <= MAX_SECONDS * RATE
+    is_image = data.dtype == np.uint8 and (data.ndim == 2 or data.shape[2:] == (3,))
+    return is_image and 0 < math.prod(data.shape[:2]) <= MAX_PIXELS
+
+
+def decode_sample(modality: Modality, encoded: bytes) -> Array:
+    """Sizes are checked before anything is unpacked, since a sample may come from an export."""
+    try:
+        return _decode_sound(encoded) if modality is Modality.VOICE else _decode(modality, encoded)
+    except (OSError, ValueError, SyntaxError, soundfile.SoundFileError) as error:
+        raise GalleryError(f"A stored {modality} sample is damaged.") from error
+
+
+def _decode_sound(encoded: bytes) -> Array:
+    if not encoded.startswith(b"fLaC"):
+        raise ValueError("not FLAC")
+    with soundfile.SoundFile(io.BytesIO(encoded)) as sound:
+        if (sound.samplerate, sound.channels) != (RATE, 1) or sound.frames > MAX_SECONDS * RATE:
+            raise ValueError(f"{sound.frames} frames of {sound.channels} at {sound.samplerate} Hz")
+        return np.asarray(sound.read(dtype="float32"))
+
+
+def _decode(modality: Modality, encoded: bytes) -> Array:
+    # Pillow, unlike OpenCV, tells the size first. It is imported late: identifying never needs it.
+    from PIL.JpegImagePlugin import JpegImageFile
+    from PIL.PngImagePlugin import PngImageFile
+
+    reader, mode = (JpegImageFile, "RGB") if modality is Modality.FACE else (PngImageFile, "L")
+    with reader(io.BytesIO(encoded)) as image:
+        if math.prod(image.size) > MAX_PIXELS:
+            raise ValueError(f"{image.size} pixels")
+        pixels = np.array(image.convert(mode))
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR) if mode == "RGB" else pixels
+
+
+def layout_of(template: Array) -> str:
+    """The type and shape of an array, such as `<f2 4 128`."""
+    if template.dtype.kind not in "biufc":
+        raise GalleryError(f"A template must hold numbers, not {template.dtype}.")
+    return " ".join([template.dtype.str, *map(str, template.shape)])
+
+
+@lru_cache(maxsize=256)
+def template_reader(layout: str) -> Callable[[bytes], Array]:
+    """Makes a read-only array of that layout from bytes, without a copy."""
+    code, *sides = layout.split()
+    dtype, shape = np.dtype(code), tuple(map(int, sides))
+    return lambda content: np.ndarray(shape, dtype, content)
+
+
+def to_seconds(time: datetime | None) -> float | None:
+    return None if time is None else time.timestamp()
+
+
+def to_time(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def to_expiry(seconds: float | None) -> datetime | None:
+    return None if seconds is None else to_time(seconds)

@@ -1,0 +1,170 @@
+"""Each gallery has one random key, kept in the OS keyring or else in an owner-only file.
+
+A key is filed under its label, a digest of it that also opens the database file as SQLCipher's
+salt. So the file itself says which key it needs, wherever it is moved.
+"""
+
+import base64
+import hashlib
+import secrets
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from station.errors import GalleryError
+from station.folders import keys_folder
+from station.gallery.files import replacing
+
+if TYPE_CHECKING:
+    from keyring.backend import KeyringBackend
+
+T = TypeVar("T")
+
+DATABASE_NAME = "gallery.db"
+SERVICE = "station"
+KEYRING_PATIENCE = 8.0
+"""Seconds to wait for a keyring, which may be showing a prompt that nobody sees."""
+
+_MAGIC = b"STN\x00"
+_LABEL_BYTES = 16
+_KEY_BYTES = 32
+_LOOKALIKES = str.maketrans("018", "OIB")
+
+
+class KeyMissingError(GalleryError):
+    """The gallery is there but its key is not at hand. The recovery key opens it."""
+
+
+@dataclass(frozen=True)
+class Key:
+    secret: bytes = field(repr=False)
+
+    @classmethod
+    def random(cls) -> Self:
+        return cls(secrets.token_bytes(_KEY_BYTES))
+
+    @classmethod
+    def parse(cls, typed: str) -> Self:
+        """Read `spelled`, in any case and with any spaces or dashes."""
+        letters = "".join(filter(str.isalnum, typed)).upper().translate(_LOOKALIKES)
+        with suppress(ValueError):
+            key = cls(base64.b32decode(letters)[:_KEY_BYTES])
+            if key.spelled.replace("-", "") == letters:
+                return key
+        raise GalleryError("The recovery key is mistyped: check its 14 groups of 4 characters.")
+
+    @property
+    def spelled(self) -> str:
+        """The recovery key: the secret and three check bytes, in base 32."""
+        check = hashlib.sha256(b"check" + self.secret).digest()[:3]
+        letters = base64.b32encode(self.secret + check).decode()
+        return "-".join(letters[start : start + 4] for start in range(0, len(letters), 4))
+
+    @property
+    def label(self) -> str:
+        return (_MAGIC + hashlib.sha256(b"label" + self.secret).digest())[:_LABEL_BYTES].hex()
+
+    @property
+    def raw(self) -> str:
+        """SQLCipher's spelling of a key and salt that need no derivation."""
+        return f"x'{self.secret.hex()}{self.label}'"
+
+
+def save_key(key: Key) -> None:
+    def save(backend: "KeyringBackend") -> bool:
+        backend.set_password(SERVICE, key.label, key.spelled)
+        return backend.get_password(SERVICE, key.label) == key.spelled
+
+    with suppress(KeyMissingError):
+        if _ask_keyring(save):
+            return
+    try:
+        keys_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        with replacing(_key_file(key.label)) as draft:
+            draft.write_text(key.spelled + "\n", encoding="ascii")
+    except OSError as error:
+        raise GalleryError(f"Cannot save the key in {keys_folder()}: {error.strerror}.") from error
+
+
+def load_key(folder: Path) -> Key:
+    label = _label_of(folder)
+    with suppress(OSError, UnicodeError, GalleryError):
+        return _matching(_key_file(label).read_text(encoding="ascii"), label)
+    spelled = _ask_keyring(lambda backend: backend.get_password(SERVICE, label))
+    with suppress(GalleryError):
+        return _matching(spelled or "", label)
+    raise KeyMissingError(
+        f"The key of the gallery in {folder} is neither in the keyring nor in {keys_folder()}; "
+        "its recovery key will open it."
+    )
+
+
+def recover(folder: Path, recovery_key: str) -> None:
+    """Give this machine the key of the gallery in `folder`, if `recovery_key` is that key."""
+    save_key(_matching(recovery_key, _label_of(folder)))
+
+
+def describe_key_storage() -> str:
+    """Where the key of a new gallery would go."""
+
+    def name(backend: "KeyringBackend") -> str:
+        backend.get_password(SERVICE, "probe")
+        return str(backend.name)
+
+    files = f"owner-only files in {keys_folder()}"
+    try:
+        found = _ask_keyring(name)
+    except KeyMissingError:
+        return f"{files} (the system keyring is locked or does not answer)"
+    return f"the system keyring ({found})" if found else f"{files} (there is no system keyring)"
+
+
+def _matching(spelled: str, label: str) -> Key:
+    key = Key.parse(spelled)
+    if key.label != label:
+        raise GalleryError("That recovery key belongs to another gallery.")
+    return key
+
+
+def _key_file(label: str) -> Path:
+    return keys_folder() / f"{label}.key"
+
+
+def _label_of(folder: Path) -> str:
+    path = folder / DATABASE_NAME
+    try:
+        with path.open("rb") as file:
+            label = file.read(_LABEL_BYTES)
+    except OSError as error:
+        raise GalleryError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(label) < _LABEL_BYTES or not label.startswith(_MAGIC):
+        raise GalleryError(f"{path} is damaged, or is not a gallery.")
+    return label.hex()
+
+
+def _ask_keyring(question: Callable[["KeyringBackend"], T]) -> T | None:
+    """The keyring's answer, or None on a machine without one."""
+    import keyring  # Slow, and not needed for a key in a file.
+
+    answer: Future[T | None] = Future()
+
+    def ask() -> None:
+        try:
+            backend = keyring.get_keyring()
+            # Below 1 are the backends that store nothing, or store it in the clear.
+            answer.set_result(question(backend) if backend.priority >= 1 else None)
+        except Exception as error:  # Each backend lets its own platform's errors through.
+            answer.set_exception(error)
+
+    Thread(target=ask, name="keyring", daemon=True).start()
+    try:
+        return answer.result(KEYRING_PATIENCE)
+    except Exception as error:
+        raise KeyMissingError(
+            "The system keyring is locked or does not answer: unlock it and try again, "
+            "or use the gallery's recovery key."
+        ) from error
