@@ -1,0 +1,63 @@
+"""One probe's raw scores against everyone, and what a method's fusion makes of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from station.biometrics import Array, Modality
+from station.engine.probe import Presentation
+from station.fusion.boundary import Boundary
+from station.fusion.pipeline import Stages
+from station.fusion.ranks import RankWeights
+from station.gallery.records import Person
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    presentation: Presentation
+    people: Sequence[Person]
+    scores: Mapping[Modality, Mapping[str, Array]]
+    """By modality, then by recognizer name: (people,), NaN for a person with no template."""
+    enrolled_quality: Array
+    """(people, 3): the mean quality of each person's samples, in `Modality` order."""
+    enrolled_amount: Array
+    """(people, 3): how many face samples, seconds of speech and iris images they enrolled."""
+
+    def among(self, rows: Sequence[int] | Array) -> "Comparison":
+        """As if only these people were enrolled."""
+        return Comparison(
+            self.presentation,
+            [self.people[row] for row in rows],
+            {m: {name: s[rows] for name, s in found.items()} for m, found in self.scores.items()},
+            self.enrolled_quality[rows],
+            self.enrolled_amount[rows],
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What one modality says of everyone. Arrays are (people,), NaN for a person without it."""
+
+    scores: Array
+    """What its ranks and Alam's confidence are taken from."""
+    is_distance: bool
+    coordinates: Array
+    """Its axis of the SVM map."""
+    evidence: Array
+    """Natural-log likelihood ratios: this person against anybody else."""
+    stages: Mapping[str, Stages] = field(default_factory=dict)
+    """Under two-level fusion, each recognizer's way through the score pipeline."""
+
+
+class Fusion(Protocol):
+    @property
+    def rank_weights(self) -> Mapping[Modality, RankWeights]: ...
+
+    def read(self, comparison: Comparison) -> dict[Modality, Reading]:
+        """A reading for each modality of the probe."""
+
+    def boundary(self, readings: Mapping[Modality, Reading], *, fmr: float) -> Boundary:
+        """The boundary at which one impostor comparison in 1 / `fmr` is a match."""
+
+    def eliminate(self, readings: Mapping[Modality, Reading]) -> Array | None:
+        """(people,): -1 or +1 where the scores settle it before the SVM, else 0; or None."""

@@ -1,0 +1,62 @@
+"""A take on its way to a score: first its samples, then their features."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from station.biometrics import Array, Modality, Quality, Sample
+
+
+@dataclass(frozen=True, eq=False)
+class Presentation:
+    """What one take yielded."""
+
+    name: str = ""
+    samples: Mapping[Modality, tuple[Sample, ...]] = field(default_factory=dict)
+    """Only the modalities that were found, the best sample first."""
+    problems: Mapping[Modality, str] = field(default_factory=dict)
+    """Why a modality that was offered yielded nothing."""
+    live: bool | None = None
+    """Whether the speech came from the face in view; None where that could not be judged."""
+
+    @property
+    def qualities(self) -> dict[Modality, Quality]:
+        return {modality: samples[0].quality for modality, samples in self.samples.items()}
+
+    @property
+    def complaint(self) -> str:
+        """All the problems in one clause."""
+        return ", and ".join(self.problems.values())
+
+    def __or__(self, other: "Presentation") -> "Presentation":
+        """Both, with `other` standing where both have a modality or a verdict on liveness."""
+        samples = {**self.samples, **other.samples}
+        problems = {**self.problems, **other.problems}
+        return Presentation(
+            other.name or self.name,
+            {modality: samples[modality] for modality in Modality if modality in samples},
+            {modality: why for modality, why in problems.items() if modality not in samples},
+            self.live if other.live is None else other.live,
+        )
+
+    def only(self, *modalities: Modality) -> "Presentation":
+        return Presentation(
+            self.name,
+            {m: samples for m, samples in self.samples.items() if m in modalities},
+            {m: why for m, why in self.problems.items() if m in modalities},
+            self.live,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    presentation: Presentation
+    features: Mapping[Modality, Mapping[str, Array]]
+    """By modality, then by recognizer name."""
+
+    def __or__(self, other: "Probe") -> "Probe":
+        """Lets each modality be worked on apart, and only when it has changed."""
+        return Probe(self.presentation | other.presentation, {**self.features, **other.features})
+
+    def only(self, *modalities: Modality) -> "Probe":
+        features = {m: found for m, found in self.features.items() if m in modalities}
+        return Probe(self.presentation.only(*modalities), features)

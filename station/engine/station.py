@@ -1,0 +1,190 @@
+"""A gallery and a method at work together: what the window and the command line both call."""
+
+import threading
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from station.biometrics import Modality, Sample
+from station.engine.decision import DEFAULT_FPIR, decide
+from station.engine.enrollment import Review, digest, evidence_against, screen
+from station.engine.method import Method
+from station.engine.probe import Presentation, Probe
+from station.engine.result import Result
+from station.engine.watchlist import Templates, Watchlist
+from station.errors import AcquisitionError, GalleryError
+from station.gallery.records import Consent, Person
+from station.gallery.store import Gallery
+from station.progress import Progress, silent
+
+
+class Station:
+    """Any thread may call it. Every search sees the gallery as it is, whoever changed it."""
+
+    def __init__(self, gallery: Gallery, method: Method, *, progress: Progress = silent) -> None:
+        self.gallery = gallery
+        self._lock = threading.RLock()
+        self.use(method, progress=progress)
+
+    @property
+    def method(self) -> Method:
+        return self._watchlist.method
+
+    @property
+    def fpir(self) -> float:
+        """The share of strangers who may be given a name."""
+        return float(self.gallery.setting("fpir", str(DEFAULT_FPIR)))
+
+    @fpir.setter
+    def fpir(self, share: float) -> None:
+        self.gallery.set_setting("fpir", str(share))
+
+    def use(self, method: Method, *, progress: Progress = silent) -> None:
+        """Change to `method` once its templates are built. The old one serves until then."""
+        revision = self._build_lacking(method, progress)
+        watchlist = Watchlist(method, *self._load(method, None))
+        with self._lock:
+            self._revision, self._watchlist = revision, watchlist
+
+    def refresh(self, *, progress: Progress = silent) -> Watchlist:
+        """Catch up with the gallery. It costs next to nothing where nothing has changed."""
+        with self._lock:
+            if self.gallery.revision() != self._revision:
+                revision = self._build_lacking(self.method, progress)
+                _, changed = self.gallery.changes(self._revision)
+                self._watchlist = self._watchlist.revised(
+                    changed, *self._load(self.method, changed)
+                )
+                self._revision = revision
+            return self._watchlist
+
+    def identify(self, probe: Probe, *, share: float = 1.0) -> Result:
+        """`share` is the part of the false-positive budget that this look at a visitor may spend."""
+        watchlist = self.refresh()
+        comparison = watchlist.compare(_suited(probe, watchlist.method))
+        return decide(watchlist.method, comparison, fpir=self.fpir * share)
+
+    def verify(self, person: Person, probe: Probe, *, share: float = 1.0) -> Result:
+        if self.gallery.person(person.id).is_expired():
+            raise GalleryError(f"The retention of {person.name} has expired; renew it first.")
+        watchlist = self.refresh()
+        comparison = watchlist.compare(_suited(probe, watchlist.method))
+        rows = [row for row, other in enumerate(comparison.people) if other.id == person.id]
+        return decide(
+            watchlist.method, comparison.among(rows), fpir=self.fpir * share, verifying=True
+        )
+
+    def record(self, result: Result) -> int:
+        """Add an attempt to the history, and return its ID. No sample goes with it."""
+        return self.gallery.history.record(
+            decision=result.decision,
+            reason=result.reason,
+            method=result.ranking.method.name,
+            person_id=result.subject.id if result.subject else None,
+            score=result.candidates[0].score if result.candidates else None,
+        )
+
+    def review(self, takes: Sequence[Presentation]) -> Review:
+        """Check takes acquired with `enrolling=True`, and look for who they may already be."""
+        review = screen(self.method, takes)
+        probe = self.method.extract(_best_samples(review))
+        # Either modality may have been enrolled under another name without the other.
+        alone = [probe.only(modality) for modality in probe.features]
+        matches = (self.identify(one, share=0.1).subject for one in [probe, *alone])
+        return replace(review, lookalike=next(filter(None, matches), None))
+
+    def enroll(
+        self,
+        name: str,
+        review: Review,
+        *,
+        consent: Consent | None = None,
+        reference: str = "",
+        notes: str = "",
+    ) -> Person:
+        """Store a new person, whole or not at all."""
+        _require_samples(review)
+        templates = self.method.templates(review.samples)
+        with self.gallery.transaction():
+            person = self.gallery.add_person(
+                name, review.new_samples(), consent=consent, reference=reference, notes=notes
+            )
+            self.gallery.store_templates(person.id, templates)
+        return person
+
+    def add(self, person: Person, review: Review) -> int:
+        """Add samples that must be this person's. Returns how many were not there already."""
+        _require_samples(review)
+        fresh = [
+            take.only(*(m for m, own in take.samples.items() if not self._has(person, own)))
+            for take in review.kept
+        ]
+        review = Review(tuple(take for take in fresh if take.samples), ())
+        if not review.kept:
+            return 0
+        probe = self.method.extract(_best_samples(review))
+        # A new iris may be the person's other eye, which is unrelated to the first.
+        claim = self.verify(person, probe.only(Modality.FACE, Modality.VOICE)).ranking.comparison
+        if against := evidence_against(self.method, claim, beyond=-1):
+            raise AcquisitionError(
+                f"The {against[0]} is not that of {person.name}; nothing was added."
+            )
+        self.gallery.add_samples(person.id, review.new_samples())
+        self.refresh()
+        return len(review.samples)
+
+    def _has(self, person: Person, samples: Sequence[Sample]) -> bool:
+        return person.id in self.gallery.owner_of_take(digest(samples))
+
+    def _build_lacking(self, method: Method, progress: Progress) -> int:
+        """Rebuild missing templates from stored samples. Returns a revision that lacks none."""
+        while True:
+            revision = self.gallery.revision()
+            if not (lacking := self.gallery.lacking(method.template_names)):
+                return revision
+            for done, id in enumerate(lacking):
+                progress("Building templates", done, len(lacking))
+                self._build(method, id)
+            progress("Building templates", len(lacking), len(lacking))
+
+    def _build(self, method: Method, id: int) -> None:
+        revision = self.gallery.revision()
+        stored = [s for s in self.gallery.samples(id) if s.modality in method.modalities]
+        templates = method.templates(
+            [x for s in stored for x in method.reacquire(s.modality, s.data)]
+        )
+        with self.gallery.transaction():
+            # Someone may have edited or removed the person meanwhile.
+            if id not in self.gallery.changes(revision)[1]:
+                self.gallery.store_templates(id, templates)
+
+    def _load(self, method: Method, ids: Collection[int] | None) -> tuple[list[Person], Templates]:
+        with self.gallery.transaction():
+            templates = {name: self.gallery.templates(name, ids) for name in method.template_names}
+            whole = set.intersection(*(set(own) for own in templates.values()))
+            if ids is None:
+                return [p for p in self.gallery.people() if p.id in whole], templates
+            return [self.gallery.person(id) for id in sorted(whole)], templates
+
+
+def _suited(probe: Probe, method: Method) -> Probe:
+    """The probe as `method` sees it, should the method have changed since it was made."""
+    names = {name for features in probe.features.values() for name in features}
+    if names <= set(method.template_names):
+        return probe
+    samples = {
+        modality: found
+        for modality, own in probe.presentation.samples.items()
+        if (found := method.reacquire(modality, own[0].data))
+    }
+    return method.extract(replace(probe.presentation, samples=samples))
+
+
+def _best_samples(review: Review) -> Presentation:
+    best = sorted(review.samples, key=lambda sample: sample.quality.value)
+    return Presentation() | Presentation(samples={sample.modality: (sample,) for sample in best})
+
+
+def _require_samples(review: Review) -> None:
+    if not review.kept:
+        reasons = "; ".join(f"{name}: {why}" if name else why for name, why in review.skipped[:3])
+        raise AcquisitionError(f"There is nothing to enroll ({reasons or 'no take was given'}).")

@@ -1,0 +1,111 @@
+"""The nine rank-level fusion rules that Alam et al. (2014) propose or compare. Lower wins."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from station.biometrics import Array
+from station.fusion.confidence import margin
+
+
+class Rule(StrEnum):
+    HIGHEST = "highest rank"
+    MODIFIED_HIGHEST = "modified highest rank"
+    CONFIDENCE_HIGHEST = "confidence highest rank"
+    BORDA = "Borda"
+    NANSON = "Nanson"
+    QUALITY_BORDA = "quality Borda"
+    PREDICTOR_BORDA = "predictor Borda"
+    CONFIDENCE_BORDA = "confidence Borda"
+    LOGISTIC = "logistic regression"
+
+
+@dataclass(frozen=True)
+class RankWeights:
+    """What the rules know of one modality from development data."""
+
+    widest_margin: float = 1.0
+    accuracy: float = 1.0
+    """Its rank-1 rate, for predictor Borda."""
+    logistic: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Ballot:
+    """All that a rule may use of one probe."""
+
+    ranks: Array
+    """(modalities, people), from 1, with none missing."""
+    confidence: Array
+    """(modalities,)"""
+    quality: Array
+    """(modalities, people): the lower of the probe's quality and the template's."""
+    accuracy: Array
+    """(modalities,)"""
+    logistic: Array
+    """(modalities,)"""
+
+    @property
+    def perturbation(self) -> int:
+        """The modified highest rank's K: a power of ten, from 100, above any sum of ranks."""
+        return int(10 ** max(2, len(str(self.ranks.size))))
+
+
+_RULES: dict[Rule, Callable[[Array, Ballot], Array]] = {
+    Rule.HIGHEST: lambda r, b: r.min(0),
+    Rule.MODIFIED_HIGHEST: lambda r, b: r.min(0) + r.sum(0) / b.perturbation,
+    Rule.CONFIDENCE_HIGHEST: lambda r, b: r.min(0) + b.confidence @ r / r.sum(0),
+    Rule.BORDA: lambda r, b: r.sum(0),
+    # A lone modality has no worse rank to spare.
+    Rule.NANSON: lambda r, b: r.sum(0) - (r.max(0) if len(r) > 1 else 0),
+    Rule.QUALITY_BORDA: lambda r, b: (b.quality * r).sum(0),
+    Rule.PREDICTOR_BORDA: lambda r, b: b.accuracy @ r,
+    Rule.CONFIDENCE_BORDA: lambda r, b: b.confidence @ r,
+    Rule.LOGISTIC: lambda r, b: b.logistic @ r,
+}
+
+
+def fuse(rule: Rule, ballot: Ballot) -> Array:
+    """Each person's R, (people,). Rounding keeps ties from being settled by the order of a sum."""
+    return np.round(_RULES[rule](ballot.ranks.astype(float), ballot), 10)
+
+
+def rank(scores: Array, *, is_distance: bool) -> Array:
+    """(people,) ranks from 1. Equal scores share the better rank; NaN stays NaN."""
+    costs = scores if is_distance else -scores
+    return np.where(np.isnan(costs), np.nan, np.searchsorted(np.sort(costs), costs) + 1)
+
+
+def fill_absent(ranks: Array) -> Array:
+    """Give a person without a modality their mean rank in the others: no favour and no burial.
+
+    `ranks` is (modalities, people). Someone with no rank at all comes last.
+    """
+    counted = (~np.isnan(ranks)).sum(0)
+    means = np.where(counted, np.nansum(ranks, 0) / np.maximum(counted, 1), ranks.shape[1])
+    return np.where(np.isnan(ranks), means, ranks)
+
+
+def fit_rank_weights(
+    scores: list[Array], mates: Array, *, is_distance: list[bool]
+) -> list[RankWeights]:
+    """From each modality's (probes, people) development scores and each probe's mate's column."""
+    from sklearn.linear_model import LogisticRegression
+
+    modalities = list(zip(scores, is_distance, strict=True))
+    ranks = np.array([[rank(row, is_distance=d) for row in matrix] for matrix, d in modalities])
+    genuine = np.arange(ranks.shape[2]) == mates[:, None]
+    filled = np.stack([fill_absent(ranks[:, i]) for i in range(len(mates))], axis=1)
+    model = LogisticRegression(class_weight="balanced", max_iter=1000)
+    model.fit(filled.reshape(len(scores), -1).T, genuine.ravel())
+    slopes = np.maximum(-model.coef_[0], 1e-6)
+    return [
+        RankWeights(
+            widest_margin=max(margin(row, is_distance=d) or 1e-9 for row in matrix),
+            accuracy=float((ranks[m][genuine] == 1).mean()),
+            logistic=float(slopes[m] / slopes.sum()),
+        )
+        for m, (matrix, d) in enumerate(modalities)
+    ]
