@@ -1,0 +1,64 @@
+"""What a camera and a microphone are, whether real or replayed."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+from station.biometrics import Audio, Image
+
+BACKLOG_SECONDS = 600
+"""A microphone that nobody reads keeps this much of its newest sound."""
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    image: Image
+    """Shared by all who ask for it: copy it before drawing on it."""
+    time: float
+    """When it was captured, by `time.monotonic()`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sound:
+    audio: Audio
+    time: float
+    """When its first sample was captured, on the clock of `Frame.time`."""
+
+
+class Device(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def problem(self) -> str:
+        """Nothing while it works, else what is wrong and what to do."""
+
+    def start(self) -> None:
+        """Returns at once, and does nothing if it is started. A failure shows in `problem`."""
+
+    def stop(self) -> None:
+        """Releases the device. Returns at once, and does nothing if it is stopped."""
+
+
+class Camera(Device, Protocol):
+    def latest(self) -> Frame | None:
+        """The newest frame, if the camera is giving any. Never blocks."""
+
+    def wait(self, after: float, timeout: float) -> Frame | None:
+        """The newest frame once its time is past `after`, or None after `timeout` seconds."""
+
+
+class Microphone(Device, Protocol):
+    def read(self) -> Sound:
+        """All since the last read, which may be nothing. Never blocks."""
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """Two devices of one model have one name, so the second becomes "Name (2)"."""
+    seen = Counter[str]()
+    numbered = []
+    for name in names:
+        seen[name] += 1
+        numbered.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return numbered
