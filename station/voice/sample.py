@@ -13,7 +13,7 @@ from station.voice.speech import find_speech, widen
 LEVEL = 0.05
 """The root mean square of the speech, unless its peaks would then clip."""
 LONGEST = 30 * RATE
-SHORTEST = 0.25
+SHORTEST = 0.2
 """Seconds of speech."""
 MARGIN = 30
 """Frames kept on each side of speech. In noise, they hold the sounds too weak to be found."""

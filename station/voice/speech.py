@@ -1,9 +1,8 @@
 """Tell speech from other sound.
 
-Speech is built around vowels: rows of harmonics that are held for a moment and then move on.
-Each part of that rules something out. Noise, wind and a slam have no harmonics, a beep has only
-one, a knock dies away from its first instant, and a hum never moves on. Every test is a ratio,
-so the level of the recording does not matter.
+Speech is built around vowels: rows of harmonics that keep moving. Noise, wind and a slam have no
+harmonics. A hum, a beep and a knock may have some, but nothing new appears in them once they have
+begun. Every test is a ratio, so the level of the recording does not matter.
 """
 
 import cv2
@@ -22,16 +21,18 @@ LOW_HOP = HOP * LOW_RATE // RATE
 STEADY = 61
 """Whatever stays at one frequency for this long is background."""
 VOWEL = 7
-"""The shortest vowel."""
+"""How long harmonics must hold their place."""
 CONSONANT = 20
 """How far speech reaches from a voiced frame."""
-PHRASE = 60
-"""How far a faint voiced frame may be from a clear vowel."""
+PHRASE = 70
+"""How far to each side harmonicity is gathered."""
 GAP = 11
 """Shorter silences, such as the one before a stop, are part of the word."""
 
-CLEAR, FAINT = 0.6, 0.5
-"""Harmonicity of a sure vowel, and of a voiced frame near one."""
+ENOUGH = 3.0
+"""The harmonicity that a phrase must gather. A clear syllable gives several times as much."""
+ABOVE = 4.0
+"""How many times stronger than the background a sound must be to count."""
 DYNAMIC_RANGE = 10**3.5
 """A sound this much weaker than its neighbours is breath or echo."""
 
@@ -59,13 +60,12 @@ def find_speech(audio: Audio) -> Array:
         return np.zeros(count, bool)
     spectra = _low_spectra(audio)[:count]
     excess = spectra / _background(spectra)
-    level = spectra.sum(axis=1)
-    audible = _audible(level)
+    audible = _audible(spectra.sum(axis=1))
     harmonicity = _harmonicity(excess) * audible
-    held = np.r_[level[4:], level[-4:]] > 0.6 * level
-    vowels = _lasting((harmonicity > CLEAR) & held, VOWEL)
-    voiced = _lasting(harmonicity > FAINT, VOWEL // 2) & widen(vowels, PHRASE)
-    sounding = voiced | (audible & (excess.mean(axis=1) > 2.5)) | _hissing(audio)
+    moving = harmonicity * ~_unchanging(spectra, excess > ABOVE)
+    gathered = _mean(moving, 2 * PHRASE + 1, cv2.BORDER_CONSTANT) * (2 * PHRASE + 1)
+    voiced = _lasting(harmonicity > 0, 3) & (gathered > ENOUGH)
+    sounding = voiced | (audible & (excess.mean(axis=1) > ABOVE)) | _hissing(audio)
     return _lasting(~_lasting(~(sounding & widen(voiced, CONSONANT)), GAP), 3)
 
 
@@ -85,30 +85,44 @@ def _low_spectra(audio: Audio) -> Array:
 def _background(spectra: Array) -> Array:
     """(frames, bins): steady sound, or what a strong peak nearby would mask."""
     steady = _lasting(cv2.blur(spectra, (3, 9)), STEADY)
-    masked = _highest(spectra.max(axis=1), 5)[:, None] / 1000
-    floor: Array = np.maximum(2 * steady, masked)
+    masked = _highest(spectra.max(axis=1), 5)[:, None] / DYNAMIC_RANGE
+    floor: Array = np.maximum(1.3 * steady, masked)
     return floor
 
 
 def _harmonicity(excess: Array) -> Array:
-    """(frames,): how well the peaks fit the best comb. No single peak can count for much."""
-    peaks = np.log(np.clip(excess, 1, 30))
-    fits = cv2.blur(cv2.dilate(peaks @ _COMBS, np.ones((1, 3), np.uint8)), (1, 5))
-    best: Array = fits.max(axis=1) / 5
-    return best
+    """(frames,): how much better than by chance the peaks fit a comb, or 0."""
+    heights = np.log(np.maximum(excess, 1))
+    peaks = np.clip(heights - cv2.blur(heights, (15, 1)), -2, 2)
+    fits = _mean(cv2.dilate(peaks @ _COMBS, np.ones((1, 3), np.uint8)), VOWEL)
+    chance = 1 + 2.5 * _mean(np.sqrt(np.mean(peaks**2, axis=1)), VOWEL)
+    margin: Array = np.maximum(fits.max(axis=1) - chance, 0)
+    return margin
+
+
+def _unchanging(spectra: Array, foreground: Array) -> Array:
+    """(frames,) bool: near a moment when the sound only holds or fades for 40 ms."""
+    magnitudes = np.sqrt(spectra)
+    later = magnitudes[4:] * foreground[4:]
+    growth = np.maximum(later - magnitudes[:-4], 0).sum(axis=1)
+    return widen(np.pad(growth < 0.03 * later.sum(axis=1), (0, 4)), 3)
 
 
 def _hissing(audio: Audio) -> Array:
     """(frames,) bool: a rise in the treble, where fricatives are."""
     cut = frames(np.diff(audio, prepend=audio[0]))
     treble = np.einsum("ij,ij->i", cut, cut)
-    hissing: Array = (treble > 4 * _lasting(treble, STEADY)) & _audible(treble)
+    hissing: Array = (treble > ABOVE * _lasting(treble, STEADY)) & _audible(treble)
     return hissing
 
 
 def _audible(level: Array) -> Array:
     audible: Array = level * DYNAMIC_RANGE > _highest(level, 2 * PHRASE + 1)
     return audible
+
+
+def _mean(values: Array, length: int, border: int = cv2.BORDER_REFLECT) -> Array:
+    return cv2.blur(values, (1, length), borderType=border).reshape(values.shape)
 
 
 def _highest(values: Array, length: int) -> Array:
