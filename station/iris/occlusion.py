@@ -1,0 +1,69 @@
+"""What hides the iris: lids, lashes and reflections."""
+
+import cv2
+import numpy as np
+
+from station.biometrics import Array, Image
+from station.iris.geometry import Circle, read, smoothed
+
+RADIUS = 100
+"""Occlusions are looked for in a copy where the limbus has this radius."""
+_AXIS = np.arange(-RADIUS, RADIUS + 1, dtype=np.float32)
+_GRID = _AXIS + 1j * _AXIS[:, None]
+
+
+def find_mask(image: Image, pupil: Circle, limbus: Circle) -> Array:
+    """bool, the image's shape: the pixels that show iris."""
+    step = limbus.radius / RADIUS
+    points = complex(limbus.x, limbus.y) + step * _GRID
+    from_pupil = np.abs(points - complex(pupil.x, pupil.y)) - pupil.radius
+    to_limbus = limbus.radius - step * np.abs(_GRID)
+    ring = (from_pupil > 0) & (to_limbus > 0)
+    depth = from_pupil / np.maximum(from_pupil + to_limbus, 1)
+    patch = read(smoothed(image, step), points)
+
+    surprise = _surprise(cv2.GaussianBlur(patch, (0, 0), 0.8), depth, ring)
+    inner = ring & (depth > 0.06) & (depth < 0.92)
+    foreign = np.where(inner, np.clip(np.abs(surprise), 0, 4) - 2.2, 0)
+    lids = _lid(foreign) | _lid(foreign[::-1])[::-1]
+    lashes = surprise < np.where(_GRID.imag < 0, -3.5, -6)
+    glints = (surprise > 6) | (patch > 252)
+    spots = cv2.dilate((lashes | glints).astype(np.uint8), np.ones((3, 3), np.uint8))
+
+    usable = (ring & ~lids & (spots == 0)).astype(np.uint8)
+    back = np.array([[step, 0, points[0, 0].real], [0, step, points[0, 0].imag]])
+    return cv2.warpAffine(usable, back, image.shape[::-1]).astype(bool)
+
+
+def _surprise(patch: Array, depth: Array, ring: Array) -> Array:
+    """How far each pixel is from the brightness of bare iris there, in robust deviations.
+
+    That brightness is a smooth function of depth into the iris and of the side it is lit from,
+    fitted where lids are rare.
+    """
+    terms = np.stack([np.ones_like(depth), depth, depth**2, _GRID.real / RADIUS], axis=-1)
+    seldom_hidden = (_GRID.imag > -0.15 * RADIUS) & (_GRID.imag < 0.55 * RADIUS)
+    bare = ring & seldom_hidden & (depth > 0.06) & (depth < 0.92)
+    known, values = terms[bare][::3], patch[bare][::3]
+    errors = values - np.median(values)
+    for _ in range(2):
+        kept = np.abs(errors) <= 3.5 * np.median(np.abs(errors))
+        weights = np.linalg.lstsq(known[kept], values[kept])[0]
+        errors = values - known @ weights
+    spread = max(1.48 * np.median(np.abs(errors)), 0.03 * np.median(values), 1)
+    surprise: Array = (patch - terms @ weights) / spread
+    return surprise
+
+
+def _lid(foreign: Array) -> Array:
+    """All above the parabola that cuts off the most foreign pixels and the least iris."""
+    x = _AXIS[::4] / RADIUS
+    above = np.cumsum(cv2.blur(foreign.astype(np.float32), (4, 1))[:, ::4], axis=0)
+    heights, tilts, bends = np.meshgrid(
+        np.arange(-10, 1.2 * RADIUS, 3), np.linspace(-30, 30, 7), [5, 20, 35, 50]
+    )
+    shapes = np.stack([bends.ravel(), tilts.ravel(), heights.ravel()], axis=1)
+    rows = np.clip(shapes @ np.vander(x, 3).T, 0, 2 * RADIUS).astype(int)
+    best = shapes[above[rows, np.arange(len(x))].sum(axis=1).argmax()]
+    covered: Array = _AXIS[:, None] + RADIUS < np.polyval(best, _AXIS / RADIUS) + 3
+    return covered

@@ -1,0 +1,80 @@
+"""How good an iris is for recognition, and when there is too little of it to score."""
+
+import cv2
+import numpy as np
+
+from station.biometrics import Array, Image, Quality
+from station.errors import AcquisitionError
+from station.iris.boundaries import Boundary
+
+NO_IRIS = "too little iris: no open eye was found in close-up, as a near-infrared camera shows it"
+SMALLEST = 45
+"""The least radius of an iris, in pixels. In a webcam frame it is about 10."""
+LEAST_USABLE = 0.25
+LEAST_SHARPNESS, LEAST_DETAIL = 0.16, 0.25
+
+
+def check_boundaries(pupil: Boundary, limbus: Boundary) -> None:
+    """Refuse circles that are not a pupil and a limbus, or are too small to read."""
+    inner, outer = pupil.circle, limbus.circle
+    apart = np.hypot(inner.x - outer.x, inner.y - outer.y)
+    if not (
+        pupil.support >= 0.75
+        and pupil.contrast >= 0.2
+        and limbus.support >= 0.5
+        and limbus.contrast >= 0.02
+        and apart + inner.radius < 0.9 * outer.radius
+    ):
+        raise AcquisitionError(NO_IRIS)
+    if outer.radius < SMALLEST:
+        raise AcquisitionError(
+            f"too little iris: it is {int(2 * outer.radius)} pixels across, "
+            f"and at least {2 * SMALLEST} are needed"
+        )
+
+
+def judge(pupil: Boundary, limbus: Boundary, strip: Image, mask: Array) -> Quality:
+    """Each measure becomes a grade in [0, 1]; the quality is their product.
+
+    A strip that is mostly hidden, or has no fine texture, is refused.
+    """
+    usable, radius, sharpness = float(mask.mean()), limbus.circle.radius, pupil.steepness
+    if usable < LEAST_USABLE:
+        raise AcquisitionError(
+            f"too little iris: only {int(100 * usable)}% of it shows, "
+            f"and at least {LEAST_USABLE:.0%} is needed"
+        )
+    detail, dilation = _detail(strip, mask), pupil.circle.radius / radius
+    if sharpness < LEAST_SHARPNESS or detail < LEAST_DETAIL:
+        raise AcquisitionError("too little iris: its texture is blurred, enlarged or missing")
+    grades = {
+        ("small", "Move closer"): np.interp(radius, [20, 80], [0, 1]),
+        ("half hidden", "Open your eye wide"): np.interp(usable, [0.1, 0.65], [0, 1]),
+        ("blurred", "Hold still"): min(
+            np.interp(sharpness, [0.11, 0.21], [0, 1]), np.interp(detail, [0.1, 0.42], [0, 1])
+        ),
+        ("dilated", "More light, please"): np.interp(dilation, [0.55, 0.9], [1, 0]),
+    }
+    measures = {
+        "usable": usable,
+        "radius": radius,
+        "sharpness": sharpness,
+        "detail": detail,
+        "dilation": dilation,
+    }
+    (flaw, advice), worst = min(grades.items(), key=lambda item: item[1])
+    value = float(np.prod(list(grades.values())))
+    return Quality(value, measures, flaw, advice) if worst < 0.7 else Quality(value, measures)
+
+
+def _detail(strip: Image, mask: Array) -> float:
+    """Fine texture over coarse texture, away from both boundaries and from what is masked."""
+    clear = cv2.erode(mask.astype(np.uint8), np.ones((7, 7), np.uint8)).astype(bool)
+    clear[: len(strip) // 8] = clear[2 * len(strip) // 3 :] = False
+    if not clear.any():
+        return 0.0
+    fine, middle, coarse = (
+        cv2.GaussianBlur(strip.astype(np.float32), (0, 0), sigma)[clear] for sigma in (1, 2, 5)
+    )
+    # The floor keeps the rounding of a smooth surface to 8 bits from counting as texture.
+    return float(np.median(np.abs(fine - middle)) / max(np.median(np.abs(middle - coarse)), 0.3))
