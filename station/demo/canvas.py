@@ -69,6 +69,12 @@ def stroke(line: Array, *widths: float) -> Array:
     return between(line + normal * width[:, None] / 2, line - normal * width[:, None] / 2)
 
 
+def ring(outline: Array, width: float) -> Array:
+    """A stroke all the way round a closed outline."""
+    band = stroke(np.vstack([outline, outline[:3]]), width).reshape(2, -1, 2)
+    return band[:, 1:-1].reshape(-1, 2)
+
+
 @dataclass(frozen=True, eq=False)
 class Mask:
     """How much of each pixel an area covers, within its bounding box."""

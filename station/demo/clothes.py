@@ -23,9 +23,9 @@ LINEN = colour("#f4f1ec")
 def paint_body(canvas: Canvas, looks: Looks) -> None:
     cloth = colour(looks.cloth)
     dark, light = cloth * 0.66, mix(cloth, WHITE, 0.22)
-    neck = looks.half_width * (0.44 if looks.lipstick else 0.55)
-    span = 158 if looks.lipstick else 178
-    top = looks.chin + 16
+    neck = looks.half_width * (0.43 if looks.lipstick else 0.54)
+    span = 162 if looks.lipstick else 178
+    top = looks.chin + 7
 
     side = curve(
         (neck, top), (neck + 42, top + 22), (span - 26, top + 46), (span, top + 96), (span + 8, HEM)
@@ -58,8 +58,8 @@ def paint_body(canvas: Canvas, looks: Looks) -> None:
             stroke(neckline + np.array([0, 2]), width * 0.7, width, width * 0.7), cloth * 0.8
         )
     elif looks.garment == "rollneck":
-        fold = curve((-neck - 5, top - 20), (0, top - 4), (neck + 5, top - 20))
-        foot = curve((-neck - 10, top + 12), (-24, top + 29), (24, top + 29), (neck + 10, top + 12))
+        fold = curve((-neck - 4, top - 34), (0, top - 20), (neck + 4, top - 34))
+        foot = curve((-neck - 9, top + 8), (-22, top + 26), (22, top + 26), (neck + 9, top + 8))
         canvas.paint(between(fold, foot) + np.array([0, 6]), dark, 0.9, soft=3, within=torso)
         roll = canvas.paint(between(fold, foot), cloth)
         canvas.paint(oval(8, looks.chin - 8, neck + 8, 28), dark, 0.8, soft=7, within=roll)

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from station.biometrics import Array
 from station.demo.canvas import (
     WHITE,
     Canvas,
@@ -13,6 +14,7 @@ from station.demo.canvas import (
     mix,
     oval,
     pair,
+    ring,
     stroke,
 )
 from station.demo.looks import Looks
@@ -23,21 +25,21 @@ JAW_DROP = 10
 
 def paint_eyes(canvas: Canvas, looks: Looks, *, closure: float = 0) -> None:
     """The eyes, from open at a `closure` of 0 to shut at 1, and any glasses over them."""
-    features = looks.features
-    reach = 16.5 + 2 * features.eye_size
-    height = 8.4 + 1.5 * features.eye_opening + 0.6 * features.eye_size
-    slant = 1.2 + 2 * features.eye_slant
+    gaze = looks.gaze
+    reach = 16.5 + 0.25 * gaze.size
+    rise, sag = 6.3 + 0.18 * gaze.upper_lid + 0.06 * gaze.size, 5 + 0.17 * gaze.lower_lid
+    slant, peak = 1.2 + 0.3 * gaze.slant, 0.13 * gaze.peak
     inner, outer = (looks.eye - reach, 2 + slant / 2), (looks.eye + reach, 2 - slant)
     near, far = looks.eye - 0.48 * reach, looks.eye + 0.5 * reach
-    lid = curve(inner, (near, -0.76 * height), (far, -0.8 * height - slant / 3), outer)
-    lower = curve(inner, (near, 0.68 * height), (far, 0.66 * height - slant / 4), outer)
+    lid = curve(inner, (near, peak - rise), (far, -peak - rise - slant / 4), outer)
+    lower = curve(inner, (near, sag), (far, sag - slant / 4), outer)
     upper = mix(lid, lower, closure)
 
-    crease = stroke(lid * (1, 1.1) - (0, 4.2), 0, 1.6, 1.6, 0)
-    canvas.paint(pair(crease), looks.shadow * 0.8, 0.45 + 0.25 * features.eye_opening, soft=0.5)
+    crease = stroke(lid * (1, 1.1) - (0, 3.8 + 0.2 * gaze.crease), 0, 1.6, 1.6, 0)
+    canvas.paint(pair(crease), looks.shadow * 0.8, 0.42 + 0.04 * gaze.crease, soft=0.5)
     if closure < 1:
         white = canvas.paint(pair(between(upper, lower)), colour("#f6f0ec"))
-        radius, iris, centre = 0.5 * reach + 0.5, colour(looks.iris), looks.eye - 0.6
+        radius, iris, centre = 0.4 * reach + 2.7, colour(looks.iris), looks.eye - 0.6
         canvas.paint(pair(oval(centre, -0.8, radius)), iris * 0.45, within=white)
         canvas.paint(pair(oval(centre, 0, radius - 1.5)), iris, soft=0.5, within=white)
         canvas.paint(pair(oval(centre, -0.8, 0.5 * radius)), LASH * 0.5, within=white)
@@ -58,37 +60,36 @@ def paint_mouth(canvas: Canvas, looks: Looks, *, smile: float, opening: float = 
     """The mouth and the jaw. Both `smile` and `opening` run from 0 to 1."""
     if opening:
         _drop_jaw(canvas, looks, JAW_DROP * opening)
-    y, lips = looks.mouth, 1 + 0.36 * looks.features.lips
-    reach = 27 + 4 * looks.features.mouth_width + 2.5 * smile - 4 * opening
+    y, shape = looks.mouth, looks.shape
+    upper, lower = 1 + 0.055 * shape.upper_lip, 0.95 + 0.045 * shape.lower_lip
+    reach = looks.corner + 2.5 * smile + 2 * looks.grin - 4 * opening
     lift = (3.5 + 4.5 * smile) * (1 - 0.6 * opening)
-    gap = 17 * opening
+    rest = (5 + 2 * smile) * looks.grin
+    gap = rest + (17 - 0.8 * rest) * opening
 
-    def line(*heights: float) -> np.typing.NDArray[np.float64]:
-        """From corner to corner, through heights at the middle, near it and further out."""
-        right = np.array(
-            [*zip((0, 0.22 * reach, 0.6 * reach), heights, strict=True), (reach, -lift)]
-        )
-        return curve(*mirror(right)[:0:-1], *right) + np.array([0, y])
+    def across(middle: float, near: float, far: float) -> Array:
+        """(n, 2): from corner to corner, with these heights on the way and none at the ends."""
+        right = np.array([(0, middle), (0.22 * reach, near), (0.6 * reach, far), (reach, 0)])
+        return curve(*mirror(right)[:0:-1], *right)
 
-    rise = 0.16 * gap
-    top = line(1.2 - rise, 0.5 - rise, -0.25 * lift - rise)
-    bottom = line(1.2 + 0.84 * gap, 0.5 + 0.84 * gap, -0.25 * lift + 0.66 * gap)
-    bow = line(-3.8 * lips - rise, -5.4 * lips - rise, -3.4 * lips - 0.35 * lift - rise)
-    pout = line(
-        10 * lips + 0.8 * gap, 9.6 * lips + 0.8 * gap, 6.6 * lips - 0.25 * lift + 0.66 * gap
-    )
+    rise, fall = 0.2 * gap, 0.8 * gap
+    seam = across(1.2 + lift, 0.7 + lift, 0.72 * lift) + np.array([0, y - lift])
+    top = seam - across(rise, rise, 0.8 * rise) * (0, 1)
+    bottom = seam + across(fall, fall, 0.8 * fall) * (0, 1)
+    bow = top - across(5.6 - 0.13 * shape.bow, 6.1, 4.2 - 0.13 * shape.bow) * (0, upper)
+    pout = bottom + across(8.6, 8.6, 6.6) * (0, lower)
 
     skin = colour(looks.skin)
-    tint = colour(looks.lipstick) if looks.lipstick else skin * (0.76, 0.68, 0.87)
+    tint = colour(looks.lipstick) if looks.lipstick else skin * (0.8, 0.72, 0.9)
     canvas.paint(oval(0, pout[:, 1].max() + 3, 0.48 * reach, 2.6), looks.shadow, 0.45, soft=2.6)
     canvas.paint(between(bow, pout), tint, soft=0.5)
     canvas.paint(between(bow, top), tint * 0.8, 0.7, soft=0.5)
-    gloss = oval(-2, 0.84 * gap + y + 5 * lips, 0.32 * reach, 1.2 * lips)
+    gloss = oval(-2, y + fall + 1 + 4 * lower, 0.32 * reach, 1.2 * lower)
     canvas.paint(gloss, mix(tint, WHITE, 0.45), 0.5, soft=1.4)
-    if opening:
+    if gap:
         inside = canvas.paint(between(top, bottom), colour("#3d1519"))
         canvas.paint(oval(0, y + gap, 13, 0.35 * gap), colour("#b4545c"), soft=1, within=inside)
-        teeth = stroke(top[6:-6], 4, 9, 9, 9, 4)
+        teeth = stroke(top[3:-3], 5, 11 + rest / 2, 12 + rest / 2, 11 + rest / 2, 5)
         canvas.paint(teeth, colour("#f5f0e8"), soft=0.4, within=inside)
     canvas.paint(stroke(top, 1.2, 1.7, 1.5, 1.7, 1.2), tint * 0.4, 0.85)
     dimple = curve(
@@ -120,7 +121,7 @@ def _paint_glasses(canvas: Canvas, looks: Looks) -> None:
         lens, width = np.sign(unit) * np.abs(unit) ** 0.55 * (reach, 19.5), 2.8
         lens[:, 0] *= 1 - lens[:, 1] / 300
     lens = lens + np.array([looks.eye + 1, 3])
-    rim = stroke(np.vstack([lens, lens[:2]]), width)
+    rim = ring(lens, width)
     arm = stroke(curve((looks.eye + reach, -5), (looks.half_width + 2, -8)), width + 0.6)
     bridge = stroke(curve((-9, -3), (0, -6.5), (9, -3)), width)
     canvas.paint(pair(rim + np.array([0, 3])), looks.shadow, 0.3, soft=1.2)

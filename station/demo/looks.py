@@ -7,32 +7,69 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from station.biometrics import Array
-from station.demo.canvas import colour
+from station.demo.canvas import colour, mix
 
 Hairstyle = Literal[
-    "long", "waves", "bob", "bun", "quiff", "pixie", "crop", "curls", "afro", "bald"
+    "long", "waves", "bob", "bun", "quiff", "swept", "pixie", "crop", "curls", "afro", "bald"
 ]
 
 
-class Features(NamedTuple):
-    """The face's proportions. Each runs from -1 to 1, and 0 is the average."""
+class Shape(NamedTuple):
+    """The face's proportions. Here and below, values run from -9 to 9, and 0 is the average."""
 
     width: float = 0
     length: float = 0
+    cheeks: float = 0
     jaw: float = 0
-    eye_spacing: float = 0
-    eye_size: float = 0
-    eye_opening: float = 0
-    eye_slant: float = 0
+    chin: float = 0
+    nose_length: float = 0
+    nose_width: float = 0
+    nose_tip: float = 0
+    bridge: float = 0
+    mouth_level: float = 0
+    mouth_width: float = 0
+    upper_lip: float = 0
+    lower_lip: float = 0
+    bow: float = 0
+
+
+class Gaze(NamedTuple):
+    """The eyes and the brows."""
+
+    spacing: float = 0
+    size: float = 0
+    upper_lid: float = 0
+    lower_lid: float = 0
+    slant: float = 0
+    peak: float = 0
+    crease: float = 0
     brow_height: float = 0
     brow_weight: float = 0
     brow_arch: float = 0
     brow_slant: float = 0
-    nose_length: float = 0
-    nose_width: float = 0
-    mouth_width: float = 0
-    lips: float = 0
-    relief: float = 0
+    brow_gap: float = 0
+    brow_length: float = 0
+    brow_tone: float = 0
+
+
+class Relief(NamedTuple):
+    """How much each plane of the face catches the light or, below zero, lies in shade."""
+
+    forehead: float = 0
+    temples: float = 0
+    glabella: float = 0
+    brow_bones: float = 0
+    inner_eyes: float = 0
+    outer_eyes: float = 0
+    under_eyes: float = 0
+    nose_sides: float = 0
+    apples: float = 0
+    cheekbones: float = 0
+    hollows: float = 0
+    smile_lines: float = 0
+    philtrum: float = 0
+    jowls: float = 0
+    chin: float = 0
 
 
 @dataclass(frozen=True)
@@ -46,8 +83,10 @@ class Looks:
     garment: Literal["crew", "scoop", "shirt", "jacket", "rollneck"]
     cloth: str
     backdrop: str
-    features: Features
-    beard: Literal["", "stubble", "goatee", "full"] = ""
+    shape: Shape
+    gaze: Gaze
+    relief: Relief
+    beard: Literal["", "stubble", "full"] = ""
     glasses: Literal["", "round", "square"] = ""
     rims: str = "#2b2630"
     lipstick: str = ""
@@ -55,27 +94,39 @@ class Looks:
     earrings: str = ""
     freckles: bool = False
     lined: bool = False
+    grin: bool = False
+    """Whether a smile shows the teeth."""
 
     @property
     def half_width(self) -> float:
-        return 77 + 6 * self.features.width
+        return 77 + 0.75 * self.shape.width
 
     @property
     def chin(self) -> float:
-        return 111 + 7 * self.features.length
+        return 110 + 0.9 * self.shape.length
 
     @property
     def eye(self) -> float:
         """How far each eye is from the axis."""
-        return 35 + 2 * self.features.width + 2.5 * self.features.eye_spacing
+        return 35 + 0.27 * self.shape.width + 0.33 * self.gaze.spacing
 
     @property
     def nose(self) -> float:
-        return 42 + 2.5 * self.features.length + 4.5 * self.features.nose_length
+        return 42 + 0.35 * self.shape.length + 0.65 * self.shape.nose_length
 
     @property
     def mouth(self) -> float:
-        return self.nose + 0.37 * (self.chin - self.nose)
+        return self.nose + (0.35 + 0.006 * self.shape.mouth_level) * (self.chin - self.nose)
+
+    @property
+    def wing(self) -> float:
+        """Half the nose's width."""
+        return 16.5 + 0.6 * self.shape.nose_width
+
+    @property
+    def corner(self) -> float:
+        """Half the mouth's width at rest."""
+        return 28 + 0.55 * self.shape.mouth_width
 
     @property
     def shadow(self) -> Array:
@@ -84,4 +135,4 @@ class Looks:
 
     @property
     def highlight(self) -> Array:
-        return (colour(self.skin) * 1.1 + (30, 32, 34)).clip(0, 255)
+        return mix(colour(self.skin), colour("#ffe6d2"), 0.3) * 0.96 + (8, 12, 13)

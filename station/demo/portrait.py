@@ -16,6 +16,7 @@ from station.demo.canvas import (
     mix,
     oval,
     pair,
+    ring,
     stroke,
     symmetric,
 )
@@ -32,8 +33,10 @@ def paint_figure(looks: Looks) -> Canvas:
     canvas = Canvas(np.zeros((*SIZE, 4), np.uint8), ORIGIN, SCALE)
     hair.paint_behind(canvas, looks)
     paint_body(canvas, looks)
-    _paint_ears(canvas, looks)
+    if looks.hairstyle not in hair.BEHIND:
+        _paint_ears(canvas, looks)
     face = _paint_skin(canvas, looks)
+    _paint_relief(canvas, looks, face)
     _paint_marks(canvas, looks)
     if looks.beard:
         _paint_beard(canvas, looks, face)
@@ -44,15 +47,15 @@ def paint_figure(looks: Looks) -> Canvas:
 
 
 def _outline(looks: Looks) -> Array:
-    half, chin, jaw = looks.half_width, looks.chin, looks.features.jaw
+    half, chin, shape = looks.half_width, looks.chin, looks.shape
     return symmetric(
         (0, -108),
         (0.62 * half, -95),
         (0.94 * half, -55),
         (half, -5),
-        ((0.96 + 0.02 * jaw) * half, 0.36 * chin),
-        ((0.76 + 0.08 * jaw) * half, 0.71 * chin),
-        ((0.35 + 0.07 * jaw) * half, 0.945 * chin),
+        ((0.955 + 0.0035 * shape.cheeks) * half, 0.36 * chin),
+        ((0.76 + 0.007 * shape.jaw + 0.002 * shape.cheeks) * half, 0.71 * chin),
+        ((0.35 + 0.005 * shape.chin + 0.004 * shape.jaw) * half, 0.945 * chin),
         (0, chin),
     )
 
@@ -65,12 +68,12 @@ def _paint_ears(canvas: Canvas, looks: Looks) -> None:
     canvas.paint(pair(fold), looks.shadow, 0.7, soft=1)
     if looks.earrings:
         hoop = oval(looks.half_width + 2, 44, 6, 11)
-        canvas.paint(pair(stroke(np.vstack([hoop, hoop[:2]]), 2.4)), colour(looks.earrings))
+        canvas.paint(pair(ring(hoop, 2.4)), colour(looks.earrings))
 
 
 def _paint_skin(canvas: Canvas, looks: Looks) -> Mask:
     skin, shadow, light = colour(looks.skin), looks.shadow, looks.highlight
-    outline, relief = _outline(looks), 1 + 0.5 * looks.features.relief
+    outline = _outline(looks)
     face = canvas.paint(outline, skin)
     canvas.paint(face - canvas.mask(outline * (0.92, 0.99) - (4, 3), soft=9), shadow, 0.6)
     cheeks = pair(oval(looks.eye + 5, 26, 19, 10))
@@ -78,22 +81,42 @@ def _paint_skin(canvas: Canvas, looks: Looks) -> Mask:
     canvas.paint(planes, light, 0.55, soft=9, within=face)
     blush = pair(oval(looks.eye + 13, 39, 16, 11))
     canvas.paint(blush, skin * (0.8, 0.68, 1), 0.5 if looks.lipstick else 0.3, soft=9, within=face)
-    hollow = stroke(curve((looks.half_width, 30), (looks.half_width - 16, 60), (44, 76)), 14, 10, 0)
-    canvas.paint(pair(hollow), shadow, 0.5 * (relief - 0.5) / 2, soft=7, within=face)
     sockets = pair(oval(looks.eye - 3, -5, 23, 12))
-    canvas.paint(sockets, shadow, 0.46 * relief, soft=6, within=face)
+    canvas.paint(sockets, shadow, 0.42, soft=6, within=face)
     return face
+
+
+def _paint_relief(canvas: Canvas, looks: Looks, face: Mask) -> None:
+    eye, half, nose, mouth = looks.eye, looks.half_width, looks.nose, looks.mouth
+    # Each plane's centre, half width, half height and softness, in the order of `Relief`.
+    planes = (
+        (0, -54, 36, 14, 9),
+        (half - 10, -34, 12, 20, 8),
+        (0, -18, 9, 12, 5),
+        (eye + 3, -15, 20, 5, 3.5),
+        (eye - 20, -3, 6, 10, 3.5),
+        (eye + 23, 1, 8, 9, 5),
+        (eye - 1, 15, 17, 5, 4),
+        (16, 0.55 * nose, 6, 11, 4.5),
+        (eye + 3, 33, 14, 10, 7),
+        (half - 13, 23, 12, 10, 7),
+        (half - 19, 54, 11, 16, 8),
+        (looks.corner + 4, nose + 10, 6, 12, 4.5),
+        (0, (nose + mouth) / 2, 16, 5, 4.5),
+        (looks.corner + 10, mouth + 17, 11, 12, 7),
+        (0, looks.chin - 17, 17, 9, 6),
+    )
+    for (x, y, across, down, soft), value in zip(planes, looks.relief, strict=True):
+        tint, opacity = (looks.highlight, value / 11) if value > 0 else (looks.shadow, -value / 22)
+        canvas.paint(pair(oval(x, y, across, down)), tint, opacity, soft=soft, within=face)
 
 
 def _paint_marks(canvas: Canvas, looks: Looks) -> None:
     """The lines that a smile leaves, and those of age; freckles."""
-    wing, eye = 19 + 4 * looks.features.nose_width, looks.eye
-    corner = 37 + 4 * looks.features.mouth_width
-    fold = curve(
-        (wing, looks.nose - 5), (corner - 5, looks.nose + 8), (corner + 1, looks.mouth + 1)
-    )
-    depth = 0.2 + 0.12 * looks.features.relief + 0.25 * looks.lined
-    canvas.paint(pair(stroke(fold, 1, 4, 0)), looks.shadow, depth, soft=1.8)
+    eye, nose, corner = looks.eye, looks.nose, looks.corner
+    fold = curve((looks.wing + 3, nose - 5), (corner + 5, nose + 8), (corner + 11, looks.mouth + 1))
+    depth = 0.16 + 0.24 * looks.lined
+    canvas.paint(pair(stroke(fold, 1, 4, 0)), looks.shadow, depth + 0.2 * looks.grin, soft=1.8)
     bag = stroke(curve((eye - 13, 10), (eye, 14), (eye + 16, 9)), 0, 2.4, 0)
     canvas.paint(pair(bag), looks.shadow, depth, soft=1.2)
     if looks.lined:
@@ -108,50 +131,52 @@ def _paint_marks(canvas: Canvas, looks: Looks) -> None:
 
 
 def _paint_nose(canvas: Canvas, looks: Looks) -> None:
-    y, wing = looks.nose, 15.5 + 4 * looks.features.nose_width
-    shadow, relief = looks.shadow, 1 + 0.5 * looks.features.relief
-    ridge = stroke(curve((13, -12), (8, 6), (0.6 * wing, y - 18), (0.85 * wing, y - 6)), 2, 5, 6)
-    canvas.paint(ridge, shadow, 0.45 * relief, soft=3.2)
-    canvas.paint(mirror(ridge), shadow, 0.2 * relief, soft=3.2)
-    canvas.paint(oval(1.5, y + 1, 0.85 * wing, 4.2), shadow, 0.7, soft=2.6)
-    canvas.paint(stroke(curve((-1, -8), (-1.5, y - 12)), 4, 5, 7), looks.highlight, 0.7, soft=2.6)
-    canvas.paint(oval(-1, y - 8, 0.42 * wing, 4.5), looks.highlight, 0.65, soft=2.2)
+    y, wing, shadow = looks.nose, looks.wing, looks.shadow
+    tip, bridge = 0.3 * looks.shape.nose_tip, 1 + 0.08 * looks.shape.bridge
+    side = curve((13, -12), (9 - bridge, 6), (0.6 * wing, y - 18), (0.85 * wing, y - 6))
+    ridge = stroke(side, 2, 5, 6)
+    canvas.paint(ridge, shadow, 0.42 * bridge, soft=3.2)
+    canvas.paint(mirror(ridge), shadow, 0.24 * bridge, soft=3.2)
+    canvas.paint(oval(1.5, y + 1 + tip, 0.85 * wing, 4.2), shadow, 0.65, soft=2.6)
+    crest = stroke(curve((-1, -8), (-1.5, y - 12)), 4, 5, 7)
+    canvas.paint(crest, looks.highlight, 0.55 * bridge, soft=2.6)
+    canvas.paint(oval(-1, y - 8 + 1.4 * tip, 0.42 * wing, 4.5), looks.highlight, 0.75, soft=2.2)
     flare = curve((wing - 3.5, y - 13), (wing, y - 7), (wing, y - 2), (wing - 4, y + 1))
     canvas.paint(pair(stroke(flare, 0, 2, 2, 0.5)), shadow * 0.9, 0.6, soft=0.8)
-    nostril = curve((0.24 * wing, y + 1.6), (0.5 * wing, y - 0.8), (0.76 * wing, y))
-    canvas.paint(pair(stroke(nostril, 0.5, 3, 1)), shadow * 0.5, 0.75, soft=0.7)
+    nostril = curve((0.24 * wing, y + 1.6 + tip), (0.5 * wing, y - 0.8 + tip / 2), (0.76 * wing, y))
+    canvas.paint(pair(stroke(nostril, 0.5, 3 - tip / 3, 1)), shadow * 0.5, 0.75, soft=0.7)
 
 
 def _paint_brows(canvas: Canvas, looks: Looks) -> None:
-    features = looks.features
-    y, arch = -23.5 - 3.5 * features.brow_height, 4 + 2.5 * features.brow_arch
-    slant, weight = 2.2 * features.brow_slant, 5.6 + 2.4 * features.brow_weight
-    line = curve(
-        (-20, y + 1 + slant), (-7, y - 0.6 * arch), (10, y - arch - slant / 2), (24, y + 3 - slant)
-    )
-    brow = stroke(line + np.array([looks.eye, 0]), 0.8 * weight, weight, weight, 0.8 * weight, 0.6)
-    tint = np.minimum(colour(looks.hair) * 0.75, looks.shadow * 0.72)
-    canvas.paint(pair(brow), tint, 0.92, soft=0.7)
+    gaze = looks.gaze
+    y, arch = -23.5 - 0.5 * gaze.brow_height, 3.8 + 0.27 * gaze.brow_arch
+    slant, weight = 0.25 * gaze.brow_slant - 1.2, 5.8 + 0.32 * gaze.brow_weight
+    head = (-19 + 0.45 * gaze.brow_gap, y + slant)
+    tail = (23 + 0.45 * gaze.brow_length, y + 3 - slant)
+    line = curve(head, (-6, y - 0.8 * arch + slant / 3), (10, y - 0.85 * arch - slant / 3), tail)
+    line += (looks.eye, 0)
+    brow = [stroke(line, 0.85 * weight, weight, weight, 0.8 * weight, 0.6)]
+    brow.append(oval(line[0, 0], line[0, 1], 0.42 * weight))
+    tint = np.minimum(colour(looks.hair) * 0.7, looks.shadow * 0.62)
+    canvas.paint([*brow, *map(mirror, brow)], tint, 0.78 + 0.024 * gaze.brow_tone, soft=0.7)
 
 
 def _paint_beard(canvas: Canvas, looks: Looks, face: Mask) -> None:
     half, y, chin, tint = looks.half_width, looks.mouth, looks.chin, colour(looks.hair)
-    corner = 36 + 4 * looks.features.mouth_width
-    lip = curve((corner, y + 2), (corner - 6, y - 14), (12, looks.nose + 6), (0, looks.nose + 7))
-    if looks.beard == "goatee":
-        edge = np.vstack([curve((18, chin + 4), (corner - 1, chin - 16), lip[0]), lip])
-    else:
-        cheek = curve((half + 9, 2), (half - 4, 8), (half - 15, 42), (corner + 4, y - 12), lip[14])
-        edge = np.vstack([[(0, chin + 20), (half + 9, chin + 20)], cheek, lip[15:]])
-    bare = canvas.mask(oval(0, y + 4, corner - 9, 12), soft=2)
-    area = canvas.mask(between(edge, mirror(edge)), soft=4 if looks.beard == "stubble" else 1.4)
+    sideburn = [(half + 9, 2), (half - 5, 10), (half - 16, 46)]
+    moustache = [(looks.corner + 10, y - 9), (looks.wing, looks.nose + 7), (0, looks.nose + 7)]
+    edge = np.vstack([[(0, chin + 20), (half + 9, chin + 20)], curve(*sideburn, *moustache)])
+    bare = canvas.mask(oval(0, y + 6, looks.corner - 3, 9), soft=4)
+    area = canvas.mask(between(edge, mirror(edge)), soft=4 if looks.beard == "stubble" else 2)
     if looks.beard == "stubble":
-        canvas.paint(area - bare, tint, 0.3, within=face)
+        canvas.paint(area - bare, tint, 0.32, within=face)
         return
-    jaw = canvas.mask(_outline(looks) * (1.015, 1.08 if looks.beard == "full" else 1.03), soft=0.7)
+    jaw = canvas.mask(_outline(looks) * (1.015, 1.07), soft=0.7)
     beard = canvas.paint(area - bare, tint, 0.95, within=jaw)
-    canvas.paint(oval(-8, chin - 10, 24, 9), mix(tint, WHITE, 0.2), 0.5, soft=8, within=beard)
-    canvas.paint(oval(half, y + 30, 30, 50), tint * 0.6, 0.5, soft=12, within=beard)
+    canvas.paint(
+        jaw - canvas.mask(_outline(looks) * (0.9, 1), soft=7), tint * 0.6, 0.6, within=beard
+    )
+    canvas.paint(oval(-8, chin - 10, 24, 9), mix(tint, WHITE, 0.2), 0.4, soft=8, within=beard)
     roots = np.random.default_rng(0).uniform((-half, 30), (half, chin + 6), (130, 2))
     hairs = [np.array([(x - 0.4, v), (x + 0.4, v), (x * 0.975, v + 7)]) for x, v in roots]
     canvas.paint(hairs, mix(tint, WHITE, 0.3), 0.25, within=beard)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from station.biometrics import Array, Image
-from station.demo.canvas import WHITE, Canvas, blob, colour, curve, mix, oval, stroke
+from station.demo.canvas import WHITE, Canvas, Mask, between, blob, colour, curve, mix, oval, stroke
 from station.demo.expression import paint_eyes, paint_mouth
 from station.demo.looks import Looks
 from station.demo.portrait import ORIGIN, SIZE, paint_figure
@@ -96,7 +96,11 @@ def _backdrop(code: str) -> Image:
     panes = [box(x, y, x + 66, y + 140) for x in (-16, 62) for y in (-6, 146)]
     room.paint(panes, colour("#fffcf4"), 0.6)
     room.paint(box(516, 62, 606, 176), mix(wall, WHITE, 0.55))
-    room.paint(oval(561, 119, 24), mix(wall, colour("#e9a178"), 0.6))
+    room.paint(box(528, 74, 594, 164), mix(wall, colour("#efc9a0"), 0.6))
+    hills = between(
+        curve((528, 130), (550, 112), (574, 134), (594, 124)), curve((528, 164), (594, 164))
+    )
+    room.paint(hills, mix(wall, colour("#5f8fa8"), 0.6))
     leaf = blob((0, 0), (60, -17), (125, -19), (175, 0), (125, 19), (60, 8)).view(complex)
     for angle, length, shade in (
         (-2.1, 0.9, 0.5),
@@ -104,8 +108,9 @@ def _backdrop(code: str) -> Image:
         (-1.68, 1.2, 0.7),
         (-0.8, 0.9, 0.7),
     ):
-        shape = (leaf * length * np.exp(1j * angle)).view(float) + np.array([590, 450])
+        shape = (leaf * length * np.exp(1j * angle)).view(float) + np.array([590, 440])
         room.paint(shape, mix(wall, colour("#4f8a6b"), shade))
+    room.paint(box(556, 420, 626, 490), mix(wall, WHITE, 0.6))
     blurred = cv2.GaussianBlur(room.pixels, (0, 0), 2.2)
     frame = Canvas(cv2.resize(blurred, (WIDTH, HEIGHT)), (0, 0))
     _tag(frame)
@@ -115,8 +120,6 @@ def _backdrop(code: str) -> Image:
 def _tag(frame: Canvas) -> None:
     from PIL import Image as Pillow
     from PIL import ImageDraw, ImageFont
-
-    from station.demo.canvas import Mask
 
     pill = [oval(27, 26, 11), oval(101, 26, 11), stroke(curve((27, 26), (101, 26)), 22)]
     frame.paint(pill, colour("#1f2937"), 0.6)
