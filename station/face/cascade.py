@@ -1,0 +1,114 @@
+"""Find faces and eyes with OpenCV's Haar cascades, which need no download.
+
+A coarse search proposes faces. Each is then searched again at one standard size and in fine
+steps, and all the hits are averaged, so the result hardly depends on the image's size or framing.
+"""
+
+import threading
+from functools import cached_property
+from importlib.resources import files
+
+import cv2
+import numpy as np
+
+from station.biometrics import Array, Image
+from station.face.geometry import Face
+
+SEARCHED = 320
+"""The coarse search sees at most this many pixels on the longer side."""
+SMALLEST = 1 / 8
+"""The smallest face sought, as a share of the shorter side."""
+TILTS = (0, -20, 20)
+"""Degrees, tried in turn until a face is found."""
+FACE_SIDE, EYES_SIDE = 40, 100
+"""How many pixels wide a face is made for the fine search, and for the search for its eyes."""
+USUAL_EYES = np.array([[0.325, 0.395], [0.675, 0.395]])
+"""Where the eyes are in the face cascade's box, as shares of its side."""
+
+
+class CascadeFinder(threading.local):
+    """A `FaceFinder`. A cascade keeps state while it searches, so each thread loads its own."""
+
+    def __call__(self, image: Image) -> list[Face]:
+        grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+        for tilt in TILTS:
+            turn = cv2.getRotationMatrix2D((grey.shape[1] / 2, grey.shape[0] / 2), tilt, 1)
+            upright = _warp(grey, turn, grey.shape[1::-1]) if tilt else grey
+            if faces := [
+                face for box in self._propose(upright) for face in self._fit(upright, box)
+            ]:
+                back = cv2.invertAffineTransform(turn)
+                return [face.transformed(back) for face in faces]
+        return []
+
+    @cached_property
+    def _face(self) -> cv2.CascadeClassifier:
+        return _load("frontalface_alt2")
+
+    @cached_property
+    def _eyes(self) -> tuple[cv2.CascadeClassifier, ...]:
+        """The subject's right eye is on the image's left."""
+        return _load("righteye_2splits"), _load("lefteye_2splits")
+
+    def _propose(self, grey: Image) -> Array:
+        """(n, 4) rough boxes."""
+        shorter = min(grey.shape)
+        smallest = max(SMALLEST * shorter, 20 * max(grey.shape) / SEARCHED, 24)
+        scale = 20 / smallest
+        # The cascade's box reaches past the edges of a tight crop.
+        margin = 0.1 * shorter
+        small = _view(grey, -np.full(2, margin), np.array(grey.shape[::-1]) + 2 * margin, scale)
+        boxes = np.reshape(self._face.detectMultiScale(small, 1.2, 1), (-1, 4)) / scale
+        boxes[:, :2] -= margin
+        return boxes
+
+    def _fit(self, grey: Image, box: Array) -> list[Face]:
+        """The face in a rough box, if a closer look finds one."""
+        scale, corner = FACE_SIDE / box[2], box[:2] - 0.25 * box[2:]
+        hits = _hits(self._face, _view(grey, corner, 1.5 * box[2:], scale), 1.05, (29, 55))
+        if len(hits) < 8:
+            return []
+        box = hits.mean(axis=0) / scale + np.r_[corner, 0, 0]
+        return [Face(box, self._find_eyes(grey, box), len(hits) / (len(hits) + 10))]
+
+    def _find_eyes(self, grey: Image, box: Array) -> Array:
+        """(2, 2). The usual place counts as a few hits, and decides when there are no others."""
+        scale, reach = EYES_SIDE / box[2], 0.21 * box[2:]
+        eyes = box[:2] + USUAL_EYES * box[2:]
+        for eye, cascade in zip(eyes, self._eyes, strict=True):
+            hits = _hits(cascade, _view(grey, eye - reach, 2 * reach, scale), 1.1, (20, 32))
+            offsets = (hits[:, :2] + hits[:, 2:] * (0.5, 0.63)) / scale - reach
+            eye += offsets.sum(axis=0) / (len(offsets) + 2)
+        return np.asarray(eyes)
+
+
+def _load(name: str) -> cv2.CascadeClassifier:
+    # Read here, because OpenCV on Windows cannot open a path with letters beyond ASCII.
+    text = (files("cv2") / "data" / f"haarcascade_{name}.xml").read_text(encoding="utf-8")
+    storage = cv2.FileStorage(text, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
+    cascade = cv2.CascadeClassifier()
+    cascade.read(storage.getFirstTopLevelNode())
+    return cascade
+
+
+def _hits(
+    cascade: cv2.CascadeClassifier, patch: Image, step: float, sides: tuple[int, int]
+) -> Array:
+    """(n, 4): every window that the cascade accepts, ungrouped."""
+    least, most = sides
+    found = cascade.detectMultiScale(patch, step, 0, minSize=(least, least), maxSize=(most, most))
+    return np.reshape(found, (-1, 4))
+
+
+def _view(grey: Image, corner: Array, size: Array, scale: float) -> Image:
+    """A region, scaled and at full contrast: the cascades pass over windows with little."""
+    width, height = np.maximum(size.round(), 1).astype(int)
+    region = _warp(grey, np.c_[np.eye(2), -corner], (width, height))
+    shape = np.maximum((size * scale).round(), 1).astype(int)
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+    view = cv2.resize(region, shape.tolist(), interpolation=method)
+    return cv2.normalize(view, view, 0, 255, cv2.NORM_MINMAX)
+
+
+def _warp(grey: Image, matrix: Array, size: tuple[int, ...]) -> Image:
+    return cv2.warpAffine(grey, matrix, size, borderMode=cv2.BORDER_REPLICATE)
