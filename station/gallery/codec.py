@@ -3,7 +3,7 @@
 import io
 import math
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 import cv2
@@ -13,9 +13,12 @@ import soundfile
 from station.biometrics import RATE, Array, Modality
 from station.errors import GalleryError
 
-MAX_PIXELS = 50_000_000
-MAX_SECONDS = 3600
+MAX_PIXELS = 4096 * 4096
+MAX_SECONDS = 600
 JPEG_QUALITY = 97
+
+_MAX_FRAMES = MAX_SECONDS * RATE
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def encode_sample(modality: Modality, data: Array) -> bytes:
@@ -34,7 +37,7 @@ def encode_sample(modality: Modality, data: Array) -> bytes:
 def _is_sample(modality: Modality, data: Array) -> bool:
     if modality is Modality.VOICE:
         is_sound = data.ndim == 1 and data.dtype.kind == "f" and bool(np.isfinite(data).all())
-        return is_sound and 0 < data.size <= MAX_SECONDS * RATE
+        return is_sound and 0 < data.size <= _MAX_FRAMES
     is_image = data.dtype == np.uint8 and (data.ndim == 2 or data.shape[2:] == (3,))
     return is_image and 0 < math.prod(data.shape[:2]) <= MAX_PIXELS
 
@@ -42,7 +45,9 @@ def _is_sample(modality: Modality, data: Array) -> bool:
 def decode_sample(modality: Modality, encoded: bytes) -> Array:
     """Sizes are checked before anything is unpacked, since a sample may come from an export."""
     try:
-        return _decode_sound(encoded) if modality is Modality.VOICE else _decode(modality, encoded)
+        if modality is Modality.VOICE:
+            return _decode_sound(encoded)
+        return _decode_image(modality, encoded)
     except (OSError, ValueError, SyntaxError, soundfile.SoundFileError) as error:
         raise GalleryError(f"A stored {modality} sample is damaged.") from error
 
@@ -51,13 +56,13 @@ def _decode_sound(encoded: bytes) -> Array:
     if not encoded.startswith(b"fLaC"):
         raise ValueError("not FLAC")
     with soundfile.SoundFile(io.BytesIO(encoded)) as sound:
-        if (sound.samplerate, sound.channels) != (RATE, 1) or sound.frames > MAX_SECONDS * RATE:
+        if (sound.samplerate, sound.channels) != (RATE, 1) or not 0 < sound.frames <= _MAX_FRAMES:
             raise ValueError(f"{sound.frames} frames of {sound.channels} at {sound.samplerate} Hz")
         return np.asarray(sound.read(dtype="float32"))
 
 
-def _decode(modality: Modality, encoded: bytes) -> Array:
-    # Pillow, unlike OpenCV, tells the size first. It is imported late: identifying never needs it.
+def _decode_image(modality: Modality, encoded: bytes) -> Array:
+    # Pillow, unlike OpenCV, tells the size first. Identifying does not need it.
     from PIL.JpegImagePlugin import JpegImageFile
     from PIL.PngImagePlugin import PngImageFile
 
@@ -89,7 +94,7 @@ def to_seconds(time: datetime | None) -> float | None:
 
 
 def to_time(seconds: float) -> datetime:
-    return datetime.fromtimestamp(seconds, UTC)
+    return _EPOCH + timedelta(0, seconds)  # On Windows, `fromtimestamp` ends in the year 3000.
 
 
 def to_expiry(seconds: float | None) -> datetime | None:

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import RLock
 from typing import Any
 
+import numpy as np
 import sqlcipher3
 
 from station.errors import GalleryError
@@ -27,7 +28,7 @@ _PRAGMAS = """
     PRAGMA cell_size_check = ON;
 """
 
-_DAMAGED = "is damaged; restore an export into a new gallery"
+_DAMAGED = "is damaged; only an earlier copy or export can replace it"
 _CAUSES = {
     sqlcipher3.SQLITE_BUSY: "is busy in another program; try again when that has finished",
     sqlcipher3.SQLITE_CANTOPEN: "cannot be opened or written; check the folder's permissions",
@@ -39,9 +40,19 @@ _CAUSES = {
 }
 
 
+# An ID often comes out of an array, and would be bound as bytes that match nobody.
+for _integer in (np.int32, np.int64):
+    sqlcipher3.register_adapter(_integer, int)
+
+
+class WrongKeyError(GalleryError):
+    """The first page does not decrypt, which may also mean that the file is damaged."""
+
+
 class Database:
     def __init__(self, path: Path | None, key: str = "", *, title: str) -> None:
         """Open `path`, or a database in memory. Messages start with `title`."""
+        self.path = path
         self.title = title
         self._lock = RLock()
         self._depth = 0
@@ -55,8 +66,8 @@ class Database:
         try:
             if key:
                 quoted = key.replace("'", "''")
-                self.run(f"PRAGMA key = '{quoted}'")
                 self.run("PRAGMA cipher_log_level = NONE")
+                self.run(f"PRAGMA key = '{quoted}'")
                 self.run("PRAGMA cipher_compatibility = 4")
             self.script(_PRAGMAS)
         except BaseException:
@@ -91,8 +102,9 @@ class Database:
             return int(self.connection.execute(sql, tuple(columns.values())).lastrowid)
 
     def script(self, statements: str) -> None:
-        for statement in statements.split(";"):
-            self.run(statement)
+        """Outside any transaction."""
+        with self._guarded():
+            self.connection.executescript(statements)
 
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator[None]:
@@ -100,17 +112,19 @@ class Database:
         with self._lock:
             if self._depth:
                 begin, commit = "SAVEPOINT part", "RELEASE part"
-                undo = "ROLLBACK TO part; RELEASE part"
+                undo = ["ROLLBACK TO part", commit]
             else:
-                begin, commit, undo = "BEGIN IMMEDIATE" if write else "BEGIN", "COMMIT", "ROLLBACK"
+                begin, commit = "BEGIN IMMEDIATE" if write else "BEGIN", "COMMIT"
+                undo = ["ROLLBACK"]
             self.run(begin)
             self._depth += 1
             try:
                 yield
                 self.run(commit)
             except BaseException:
-                if self.connection.in_transaction:
-                    self.script(undo)
+                for statement in undo:
+                    if self.connection.in_transaction:
+                        self.run(statement)
                 raise
             finally:
                 self._depth -= 1
@@ -127,7 +141,22 @@ class Database:
             except sqlcipher3.Error as error:
                 code = getattr(error, "sqlite_errorcode", 0) & 0xFF
                 cause = _CAUSES.get(code, f"cannot be used: {str(error).rstrip('.')}")
-                raise GalleryError(f"{self.title} {cause}.") from error
+                kind = WrongKeyError if code == sqlcipher3.SQLITE_NOTADB else GalleryError
+                raise kind(f"{self.title} {cause}.") from error
+
+
+def salt_of(path: Path) -> str:
+    """The first 16 bytes of a database, in hexadecimal.
+
+    SQLite has to read them. On POSIX, closing a file that we opened ourselves would release the
+    locks of every connection that this process has to it.
+    """
+    try:
+        with closing(sqlcipher3.connect(str(path.absolute()))) as connection:
+            connection.execute("PRAGMA key = 'not used'")
+            return str(connection.execute("PRAGMA cipher_salt").fetchone()[0])
+    except sqlcipher3.Error as error:
+        raise GalleryError(f"{path} cannot be opened; check its permissions.") from error
 
 
 def listed(values: Iterable[int]) -> str:

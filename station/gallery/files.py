@@ -3,24 +3,41 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from station.errors import GalleryError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield an empty, owner-only draft, which becomes `path` once the block has succeeded."""
-    handle, name = tempfile.mkstemp(prefix=".station-", suffix=".part", dir=path.parent)
-    os.close(handle)
-    draft = Path(name)
+def replacing(path: Path, *, overwrite: bool = True, spare: Path | None = None) -> Iterator[Path]:
+    """Yield an empty, owner-only draft, which becomes `path` once the block has succeeded.
+
+    The file `spare`, a gallery's own database, is never replaced.
+    """
+
+    def check_vacant() -> None:
+        if path.exists() and spare and path.samefile(spare):
+            raise GalleryError(f"{path} is the gallery itself; choose another name.")
+        if path.exists() and not overwrite:
+            raise GalleryError(f"{path} already exists; choose another name.")
+
     try:
-        yield draft
-        _flush(draft, os.O_RDWR)
-        draft.replace(path)
-        if os.name == "posix":
-            _flush(path.parent, os.O_RDONLY)
-    finally:
-        draft.unlink(missing_ok=True)
+        check_vacant()
+        handle, name = tempfile.mkstemp(prefix=".station-", suffix=".part", dir=path.parent)
+        os.close(handle)
+        draft = Path(name)
+        try:
+            yield draft
+            _flush(draft, os.O_RDWR)
+            check_vacant()
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise GalleryError(f"Cannot write {path}: {error.strerror}.") from error
+    with suppress(OSError):  # Windows and some network drives cannot flush a folder.
+        _flush(path.parent, os.O_RDONLY)
 
 
 def _flush(path: Path, flags: int) -> None:

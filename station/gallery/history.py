@@ -1,18 +1,21 @@
 """Attempts to be recognized, with their outcomes. No sample is kept, and no name is copied."""
 
 import csv
+import re
 import time
 from pathlib import Path
 from uuid import uuid4
 
 from station.errors import GalleryError
 from station.gallery.codec import to_time
-from station.gallery.database import Database
+from station.gallery.database import Database, Row
 from station.gallery.files import replacing
+from station.gallery.names import Details
 from station.gallery.records import Attempt
 
 _HEADER = ("time (UTC)", "decision", "reason", "method", "person ID", "name", "score", "disputed")
-_FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
+# Where lists are separated by semicolons, a spreadsheet starts a new cell after one, quoted or not.
+_FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[-=+@＝＋－＠])")
 
 
 class History:
@@ -43,23 +46,30 @@ class History:
     def recent(self, limit: int) -> list[Attempt]:
         """Newest first. A negative limit gives all."""
         rows = self._database.rows(
-            """SELECT attempt.id, at, decision, reason, method, person, coalesce(name, ''), score,
-                disputed
-            FROM attempt LEFT JOIN person ON person.id = person
+            """SELECT attempt.id, at, decision, reason, method, person, content, score, disputed
+            FROM attempt LEFT JOIN person ON person.id = person LEFT JOIN shelf USING (slot)
             ORDER BY at DESC, attempt.id DESC LIMIT ?""",
             limit,
         )
-        return [Attempt(row[0], to_time(row[1]), *row[2:8], bool(row[8])) for row in rows]
+        return list(map(_attempt, rows))
 
     def write_csv(self, path: Path) -> None:
         """Oldest first. The byte order mark tells Excel that the text is UTF-8."""
-        try:
-            with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as out:
-                writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-                writer.writerow(_HEADER)
-                writer.writerows(map(_cells, reversed(self.recent(-1))))
-        except OSError as error:
-            raise GalleryError(f"Cannot write {path}: {error.strerror}.") from error
+        with (
+            replacing(path, spare=self._database.path) as draft,
+            draft.open("w", encoding="utf-8-sig", newline="") as file,
+        ):
+            writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+            writer.writerow(_HEADER)
+            writer.writerows(map(_cells, reversed(self.recent(-1))))
+
+
+def _attempt(row: Row) -> Attempt:
+    key, at, decision, reason, method, person_id, details, score, disputed = row
+    name = Details.unpack(details)[0] if details else ""
+    return Attempt(
+        key, to_time(at), decision, reason, method, person_id, name, score, bool(disputed)
+    )
 
 
 def _cells(attempt: Attempt) -> tuple[object, ...]:
@@ -77,4 +87,4 @@ def _cells(attempt: Attempt) -> tuple[object, ...]:
 
 def _as_text(cell: str) -> str:
     """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
-    return f"'{cell}" if cell.startswith(_FORMULA_SIGNS) else cell
+    return _FORMULA_START.sub(r"\1'", cell)

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from station.errors import GalleryError
 from station.folders import keys_folder
+from station.gallery.database import salt_of
 from station.gallery.files import replacing
 
 if TYPE_CHECKING:
@@ -75,6 +76,8 @@ class Key:
 
 
 def save_key(key: Key) -> None:
+    """In the keyring if that gives it back, and otherwise in a file."""
+
     def save(backend: "KeyringBackend") -> bool:
         backend.set_password(SERVICE, key.label, key.spelled)
         return backend.get_password(SERVICE, key.label) == key.spelled
@@ -84,13 +87,14 @@ def save_key(key: Key) -> None:
             return
     try:
         keys_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        with replacing(_key_file(key.label)) as draft:
-            draft.write_text(key.spelled + "\n", encoding="ascii")
     except OSError as error:
-        raise GalleryError(f"Cannot save the key in {keys_folder()}: {error.strerror}.") from error
+        raise GalleryError(f"Cannot keep a key in {keys_folder()}: {error.strerror}.") from error
+    with replacing(_key_file(key.label)) as draft:
+        draft.write_text(key.spelled + "\n", encoding="ascii")
 
 
 def load_key(folder: Path) -> Key:
+    """The key of the gallery in `folder`. It never makes one."""
     label = _label_of(folder)
     with suppress(OSError, UnicodeError, GalleryError):
         return _matching(_key_file(label).read_text(encoding="ascii"), label)
@@ -136,14 +140,12 @@ def _key_file(label: str) -> Path:
 
 def _label_of(folder: Path) -> str:
     path = folder / DATABASE_NAME
-    try:
-        with path.open("rb") as file:
-            label = file.read(_LABEL_BYTES)
-    except OSError as error:
-        raise GalleryError(f"Cannot read {path}: {error.strerror}.") from error
-    if len(label) < _LABEL_BYTES or not label.startswith(_MAGIC):
+    if not path.is_file():
+        raise GalleryError(f"There is no gallery in {folder}.")
+    label = salt_of(path)
+    if not label.startswith(_MAGIC.hex()):
         raise GalleryError(f"{path} is damaged, or is not a gallery.")
-    return label.hex()
+    return label
 
 
 def _ask_keyring(question: Callable[["KeyringBackend"], T]) -> T | None:

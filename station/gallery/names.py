@@ -1,8 +1,11 @@
-"""What may be a person's name, and when two names are the same."""
+"""What may be a person's name, reference and notes, and when two names are the same."""
 
+import re
 import unicodedata
+from typing import NamedTuple, Self
 
 from station.errors import GalleryError
+from station.gallery.records import Person
 
 MAX_NAME = 200
 MAX_TEXT = 20_000
@@ -11,15 +14,56 @@ MAX_TEXT = 20_000
 _DIRECTION_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
+class Details(NamedTuple):
+    """What the operator typed about a person."""
+
+    name: str
+    reference: str
+    notes: str
+
+    @classmethod
+    def clean(cls, name: str, reference: str, notes: str) -> Self:
+        return cls(
+            clean_name(name), _clean_line(reference, "A reference"), clean_text(notes, "Notes")
+        )
+
+    @classmethod
+    def of(cls, person: Person) -> Self:
+        return cls(person.name, person.reference, person.notes)
+
+    def joined(self, other: Self) -> Self:
+        """Under this name. A second reference goes into the notes, so that it is not lost."""
+        reference = self.reference or other.reference
+        second = f"Also {other.reference}" if other.reference not in ("", reference) else ""
+        notes = dict.fromkeys(filter(None, [self.notes, other.notes, second]))
+        return self.clean(self.name, reference, "\n".join(notes))
+
+    def pack(self) -> bytes:
+        return "\0".join(self).encode()
+
+    @staticmethod
+    def unpack(content: bytes) -> tuple[str, str, str]:
+        name, reference, notes = content.decode().split("\0", 3)[:3]
+        return name, reference, notes
+
+
 def clean_name(name: str) -> str:
     """The name as the gallery keeps it: composed (NFC) and trimmed."""
-    name = clean_line(name, "A name")
+    name = _clean_line(name, "A name")
     if all(unicodedata.category(character) in ("Cf", "Zs") for character in name):
         raise GalleryError("A name cannot be empty.")
+    if name.startswith("#") and spelled_id(name) is not None:
+        raise GalleryError(f"A name cannot be {name!r}, which is how an ID is written.")
     return name
 
 
-def clean_line(text: str, what: str) -> str:
+def spelled_id(text: str) -> int | None:
+    """The ID that `7` or `#7` stands for."""
+    match = re.fullmatch(r"#?([1-9][0-9]{0,17})", text)
+    return int(match[1]) if match else None
+
+
+def _clean_line(text: str, what: str) -> str:
     text = _within(unicodedata.normalize("NFC", text).strip(), MAX_NAME, what)
     if any(c in _DIRECTION_CONTROLS or unicodedata.category(c) in ("Cc", "Zl", "Zp") for c in text):
         raise GalleryError(f"{what} cannot hold control characters, as {text!r} does.")
@@ -40,6 +84,6 @@ def folded(name: str) -> str:
 def _within(text: str, limit: int, what: str) -> str:
     if len(text) > limit:
         raise GalleryError(f"{what} may have {limit:,} characters at most, not {len(text):,}.")
-    if any("\ud800" <= character <= "\udfff" for character in text):
-        raise GalleryError(f"{what} must be valid Unicode, which {text[:MAX_NAME]!r} is not.")
+    if re.search("[\ud800-\udfff]", text):
+        raise GalleryError(f"{what} must be valid Unicode text.")
     return text

@@ -4,6 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 from station.errors import GalleryError
+from station.gallery import shelf
 from station.gallery.database import Database
 from station.gallery.files import replacing
 from station.gallery.keys import DATABASE_NAME, Key, load_key, save_key
@@ -11,19 +12,19 @@ from station.gallery.keys import DATABASE_NAME, Key, load_key, save_key
 FORMAT = 1
 
 _TABLES = f"""
+    BEGIN;
     PRAGMA user_version = {FORMAT};
+    {shelf.TABLES}
     CREATE TABLE person (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         uuid BLOB NOT NULL UNIQUE,
-        name TEXT NOT NULL,
-        folded TEXT NOT NULL,
-        reference TEXT NOT NULL,
-        notes TEXT NOT NULL,
+        slot INTEGER NOT NULL,
+        bucket INTEGER NOT NULL,
         enrolled_at REAL NOT NULL,
         edited_at REAL NOT NULL,
         expires_at REAL
     ) STRICT;
-    CREATE INDEX person_by_name ON person (folded);
+    CREATE INDEX person_by_name ON person (bucket);
     CREATE TABLE consent (
         person INTEGER PRIMARY KEY REFERENCES person ON DELETE CASCADE,
         text TEXT NOT NULL,
@@ -37,7 +38,9 @@ _TABLES = f"""
         quality REAL NOT NULL,
         take TEXT NOT NULL,
         added_at REAL NOT NULL,
-        content BLOB NOT NULL
+        slot INTEGER NOT NULL,
+        size INTEGER NOT NULL,
+        UNIQUE (person, uuid)
     ) STRICT;
     CREATE INDEX sample_by_person ON sample (person, modality);
     CREATE INDEX sample_by_take ON sample (take, person);
@@ -45,9 +48,10 @@ _TABLES = f"""
         recognizer TEXT NOT NULL,
         person INTEGER NOT NULL REFERENCES person ON DELETE CASCADE,
         layout TEXT NOT NULL,
-        content BLOB NOT NULL,
-        UNIQUE (person, recognizer)
-    ) STRICT;
+        slot INTEGER NOT NULL,
+        PRIMARY KEY (recognizer, person)
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX template_by_person ON template (person);
     CREATE TABLE attempt (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         uuid BLOB NOT NULL UNIQUE,
@@ -66,7 +70,18 @@ _TABLES = f"""
         person INTEGER NOT NULL UNIQUE
     ) STRICT;
     CREATE TABLE tombstone (uuid BLOB PRIMARY KEY) STRICT, WITHOUT ROWID;
-    CREATE TABLE setting (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT
+    CREATE TABLE setting (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+    {shelf.erasing("erase_old_details", "UPDATE OF slot ON person")}
+    {shelf.erasing("erase_details", "DELETE ON person")}
+    {shelf.erasing("erase_sample", "DELETE ON sample")}
+    {shelf.erasing("erase_template", "DELETE ON template")}
+    CREATE TRIGGER bury_person AFTER DELETE ON person BEGIN
+        INSERT INTO tombstone VALUES (old.uuid) ON CONFLICT DO NOTHING;
+    END;
+    CREATE TRIGGER bury_sample AFTER DELETE ON sample BEGIN
+        INSERT INTO tombstone VALUES (old.uuid) ON CONFLICT DO NOTHING;
+    END;
+    COMMIT;
 """
 
 
@@ -109,6 +124,6 @@ def _create(path: Path, title: str) -> None:
             return
         key = Key.random()
         with replacing(path) as draft:
-            with closing(Database(draft, key.raw, title=title)) as new, new.transaction():
+            with closing(Database(draft, key.raw, title=title)) as new:
                 new.script(_TABLES)
             save_key(key)
