@@ -41,7 +41,7 @@ class Quality:
     value: float
     """From 0 (ruined) to 1."""
     measures: Mapping[str, float]
-    """What the value was judged from, such as `snr` or `sharpness`."""
+    """What the value was judged from, such as `snr` or `blur`."""
     flaw: str = ""
     """The worst fault in a word or two ("noisy"), or nothing for a good sample."""
     advice: str = ""

@@ -5,6 +5,7 @@ import numpy as np
 
 from station.biometrics import Image, Quality
 from station.face.geometry import Face
+from station.face.restore import blur, grain
 
 SIDE = 64
 
@@ -14,9 +15,9 @@ def judge(image: Image, face: Face) -> Quality:
     measures = _measure(image, face)
     grades = {
         ("small", "Move closer"): np.interp(measures["size"], [20, 70], [0, 1]),
-        ("dim", "More light, please"): np.interp(measures["exposure"], [0, 70], [0, 1]),
+        ("dim", "More light, please"): np.interp(measures["exposure"], [0, 60], [0, 1]),
         ("glaring", "Less light, please"): np.interp(measures["exposure"], [215, 255], [1, 0]),
-        ("blurred", "Hold still"): np.interp(measures["sharpness"], [0.0, 0.2], [0, 1]),
+        ("blurred", "Hold still"): np.interp(measures["blur"], [1.3, 5], [1, 0]),
         ("grainy", "More light, please"): np.interp(measures["noise"], [0.15, 1.2], [1, 0]),
         ("turned away", "Look at the camera"): np.interp(measures["yaw"], [0.3, 1.2], [1, 0]),
     }
@@ -31,16 +32,11 @@ def _measure(image: Image, face: Face) -> dict[str, float]:
     columns = slice(max(0, int(left + 0.1 * width)), max(1, int(left + 0.9 * width)))
     grey = cv2.cvtColor(image[rows, columns], cv2.COLOR_BGR2GRAY).astype(np.float32)
     patch = cv2.resize(grey, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-    fine, coarse = (cv2.GaussianBlur(patch, (0, 0), sigma) for sigma in (0.8, 2.0))
-    contrast = float(fine.std()) + 1
-    # Immerkaer's mask answers to white noise and hardly at all to edges.
-    second = np.array([1, -2, 1], np.float32)
-    grain = np.median(np.abs(cv2.sepFilter2D(patch, -1, second, second))) / (6 * 0.6745)
     return {
         "size": float(width),
         "exposure": float(patch.mean()),
-        "sharpness": float((fine - coarse).std()) / contrast,
-        "noise": float(grain) / contrast,
+        "blur": blur(patch),
+        "noise": grain(patch) / (float(cv2.GaussianBlur(patch, (0, 0), 0.8).std()) + 1),
         "yaw": _yaw(face),
     }
 

@@ -1,0 +1,104 @@
+"""Runs a network on the CPU with OpenVINO, in bfloat16 where the processor has it."""
+
+import hashlib
+import sys
+import threading
+from functools import cache, cached_property
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from station.biometrics import Array
+from station.errors import ModelError
+from station.folders import cache_folder
+
+# Importing OpenVINO's model converter reports to its makers. Nothing here needs the converter.
+sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
+
+import openvino as ov  # noqa: E402
+import openvino.passes  # noqa: E402, F401
+
+SETTINGS = {
+    # Callers bring the parallelism: for networks this small it beats splitting each one up.
+    "INFERENCE_NUM_THREADS": 2,
+    "NUM_STREAMS": 2,
+    "ENABLE_CPU_PINNING": False,
+}
+
+
+class Network:
+    """Compiled on first use. Any number of threads may call it at once."""
+
+    def __init__(self, path: Path, *, shape: list[int]) -> None:
+        """`shape` is the input's, with -1 for a size that varies."""
+        self._path = path
+        self._shape = shape
+        self._compiling = threading.Lock()
+        self._idle: SimpleQueue[Any] = SimpleQueue()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with the file's content, and so keys whatever was computed with it."""
+        try:
+            with self._path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()[:12]
+        except OSError as error:
+            raise ModelError(f"{self._path} cannot be read: {error.strerror}.") from error
+
+    def __call__(self, batch: Array) -> dict[str, Array]:
+        """The outputs by name."""
+        try:
+            request = self._idle.get_nowait()
+        except Empty:
+            with self._compiling:
+                request = self._compiled.create_infer_request()
+        outputs = request.infer([batch])
+        self._idle.put(request)
+        return {name: value for port, value in outputs.items() for name in port.names}
+
+    @cached_property
+    def _compiled(self) -> Any:
+        try:
+            graph = _core().read_model(self._path)
+            # SFace lists its weights as inputs too, and YuNet fixes its input size.
+            graph = ov.Model(graph.get_results(), graph.get_parameters()[:1])
+            _mend_pooling(graph)
+            _dequantize(graph)
+            graph.reshape(self._shape)
+            return _core().compile_model(graph, "CPU", SETTINGS)
+        except RuntimeError as error:
+            advice = "delete it and run `station models`"
+            raise ModelError(f"{self._path} is damaged: {advice}.") from error
+
+
+@cache
+def _core() -> Any:
+    core = ov.Core()
+    core.set_property({"CACHE_DIR": str(cache_folder() / "networks")})
+    return core
+
+
+def _dequantize(graph: Any) -> None:
+    """Once and for all. With several streams, OpenVINO otherwise mixes up YuNet's weights."""
+    passes = ov.passes.Manager()
+    passes.register_pass(ov.passes.ConstantFolding())
+    passes.run_passes(graph)
+
+
+def _mend_pooling(graph: Any) -> None:
+    """Average a last, partial window over what it holds, as PyTorch did when CAM++ was trained.
+
+    Left alone, OpenVINO gives no output at all for less than one window, which is 2 s of speech.
+    """
+    for node in graph.get_ops():
+        if node.get_type_name() == "AvgPool":
+            window = node.get_attributes()["kernel"]
+            mended = ov.opset14.avg_pool(
+                node.input_value(0),
+                strides=window,
+                pads_begin=[0] * len(window),
+                pads_end=[size - 1 for size in window],
+                kernel_shape=window,
+                exclude_pad=True,
+            )
+            node.output(0).replace(mended.output(0))
