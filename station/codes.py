@@ -43,12 +43,12 @@ def pack(bits: Array, mask: Array) -> Array:
     return np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))).view(np.uint64)
 
 
-def distances(probes: Array, codes: Array, *, typical: float) -> Array:
+def distances(probes: Array, codes: Array, *, typical: float | None = None) -> Array:
     """(probes, codes): the share of differing bits among those that both masks keep.
 
-    Few bits agree by chance more easily than many. So, after Daugman, the lead over chance is
-    scaled by the root of the number compared, and is unchanged where that is the `typical` share
-    of the code. With no bit in common the distance is `CHANCE`.
+    Few bits agree by chance more easily than many. Given the share of a code that is compared in a
+    `typical` pair, the lead over chance is scaled by the root of the number compared over that, after
+    Daugman. With no bit in common the distance is `CHANCE`.
     """
     differing, compared = np.empty((2, len(probes), len(codes)), np.int32)
     for start in range(0, len(codes), _BLOCK):
@@ -59,13 +59,15 @@ def distances(probes: Array, codes: Array, *, typical: float) -> Array:
             compared[row, block] = np.bitwise_count(both).sum(axis=1, dtype=np.int32)
             both &= bits ^ probe
             differing[row, block] = np.bitwise_count(both).sum(axis=1, dtype=np.int32)
-    usual = typical * 64 * codes.shape[-1]
-    lead = (CHANCE * compared - differing) / np.sqrt(np.maximum(compared, 1) * usual)
+    counted = np.maximum(compared, 1)
+    lead = (CHANCE * compared - differing) / counted
+    if typical:
+        lead *= np.sqrt(counted / (typical * 64 * codes.shape[-1]))
     scaled: Array = np.clip(CHANCE - lead, 0, 1)
     return scaled
 
 
-def nearest(templates: Sequence[Array], *, typical: float) -> Matcher:
+def nearest(templates: Sequence[Array], *, typical: float | None = None) -> Matcher:
     """Scores a subject by the least distance between any probe code and any of their codes."""
     codes = np.concatenate(templates)
     starts = np.cumsum([0, *map(len, templates[:-1])])

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from station.biometrics import Array, Image
+from station.iris.geometry import read
 
 WIDTH, HEIGHT = 320, 280
 _PATTERN = (48, 384)
@@ -22,8 +23,7 @@ def draw_eye(seed: int, take: int = 0) -> Image:
 
     depth = (radius - pupil) / (limbus - pupil)
     around, outward = np.angle(z) / (2 * np.pi) * _PATTERN[1], depth * _PATTERN[0]
-    where = np.dstack([around, outward]).astype(np.float32)
-    pattern = cv2.remap(_pattern(person), where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
+    pattern = read(_pattern(person), around + 1j * outward, border=cv2.BORDER_WRAP)
     iris = person.uniform(115, 145) + 9 * pattern * np.clip(1.2 - 0.6 * depth, 0, 1)
 
     eye = _paint(205 - 0.001 * z.real**2, iris, limbus - radius, softness=6)
@@ -46,7 +46,7 @@ def _pattern(person: np.random.Generator) -> Array:
     crypts = np.exp(-((6 * outward) ** 2) - (10 * around) ** 2)
     fibres = np.exp(-((8 * outward) ** 2) - (4 * around) ** 2)
     pattern = np.fft.ifft2(np.fft.fft2(person.normal(size=_PATTERN)) * (crypts + fibres)).real
-    return (pattern / pattern.std()).astype(np.float32)
+    return np.asarray(pattern / pattern.std())
 
 
 def _paint(under: Array, over: Array | float, inside: Array, *, softness: float) -> Array:

@@ -13,8 +13,6 @@ from station.biometrics import Array
 
 CENTRE = 0.5
 """The paper's c: where every recognizer's threshold is moved to."""
-GROWTH = 1.2564312086261697
-"""The root of exp(k) - 1 = 2k, with which the dynamic weight has no kink at `CENTRE`."""
 MARGIN = 0.01
 """A fitted threshold stays this far inside [0, 1], so that neither side of it collapses."""
 
@@ -68,11 +66,8 @@ def join_verdicts(verdicts: Sequence[Array]) -> Array:
 
 
 def dynamic_weight(scores: Array) -> Array:
-    """Linear up to `CENTRE` and exponential above, with one slope there; 0 and 1 stay put."""
-    excess = (scores - CENTRE) / (1 - CENTRE)
-    grown = CENTRE + (1 - CENTRE) * np.expm1(GROWTH * excess) / GROWTH
-    top = CENTRE + (1 - CENTRE) * np.expm1(GROWTH) / GROWTH
-    weighted: Array = np.minimum(np.where(excess > 0, grown, scores) / top, 1)
+    """Linear up to `CENTRE`, then the exponential from (`CENTRE`, `CENTRE`) to (1, 1)."""
+    weighted: Array = np.where(scores > CENTRE, CENTRE ** ((1 - scores) / (1 - CENTRE)), scores)
     return weighted
 
 

@@ -87,8 +87,8 @@ def _darkest(level: Array, radius: int) -> tuple[float, int, int, int]:
 
 def _refine_pupil(image: Image, circle: Circle) -> Boundary:
     # First widely, in twelfths of the radius; then closely, in fortieths.
-    for steps, radii, reach in ((12, np.arange(2, 28), 5), (40, np.arange(24, 57), 4)):
-        radii = radii * (circle.radius / steps)
+    for steps, span, reach in ((12, (2, 28), 5), (40, (24, 57), 4)):
+        radii = np.arange(*span) * (circle.radius / steps)
         profiles = _profiles(image, circle, radii, AROUND)
         # Nothing in a pupil is brighter than what lies beyond it, except the lamps' reflections.
         profiles = np.minimum.accumulate(profiles[:, ::-1], axis=1)[:, ::-1]

@@ -12,7 +12,7 @@ from station.iris.sample import IrisSample
 
 RINGS, SPOKES = 16, 256
 """The grid on which responses are computed. A code keeps every other spoke."""
-TURNS = np.arange(-14, 15)
+TURNS = range(-14, 15)
 """The rotations tried, in spokes: up to 20 degrees each way."""
 MOST_ENROLLED, MOST_PROBED = 8, 2
 """Images kept for a subject and for a probe. Each one more is another chance to match falsely."""

@@ -16,7 +16,7 @@ def annotate(sample: IrisSample) -> Image:
     """The eye in BGR at its own size, with both circles, and the masked iris tinted."""
     found = sample.segmentation
     picture = cv2.cvtColor(sample.data, cv2.COLOR_GRAY2BGR)
-    y, x = np.indices(sample.data.shape, sparse=True)
+    y, x = np.ogrid[: picture.shape[0], : picture.shape[1]]
     in_pupil, in_limbus = (
         np.hypot(x - circle.x, y - circle.y) < circle.radius
         for circle in (found.pupil, found.limbus)
