@@ -9,13 +9,15 @@ from typing import BinaryIO
 import av
 from av.container import InputContainer
 
-from station.media.reading import opened, refusal
+from station.media.kinds import SUFFIXES
+from station.media.reading import CUT_SHORT, NOT_MEDIA, opened, refusal
 
 MAX_SECONDS = 600
 MAX_FRAME_PIXELS = 8192 * 4352
 TOO_LONG = f"is longer than the limit of {MAX_SECONDS // 60} minutes"
-CUT_SHORT = "is cut short or damaged"
+DECODER_OPTIONS = {"max_pixels": str(MAX_FRAME_PIXELS)}
 
+_STATE_THEIR_LENGTH = ("mov", "matroska", "flac", "ogg", "wav", "aiff")
 _OPTIONS = {
     # No playlists, scripts or picture sequences: these name other files and addresses.
     "format_whitelist": "wav,w64,flac,mp3,aac,ogg,aiff,caf,amr,au,nistsphere,"
@@ -35,11 +37,13 @@ def open_container(path: Path) -> Iterator[InputContainer]:
                 file,
                 "r",
                 container_options=_OPTIONS,
-                options={"max_pixels": str(MAX_FRAME_PIXELS)},
+                options=DECODER_OPTIONS,
                 metadata_errors="replace",
             )
         except (av.FFmpegError, OSError) as error:
-            raise refusal(path, "is not a recording or a video, or is cut short") from error
+            is_named = path.suffix.lower() in SUFFIXES
+            cause = "is not a recording or a video, or is cut short" if is_named else NOT_MEDIA
+            raise refusal(path, cause) from error
         try:
             with container:
                 yield container
@@ -51,7 +55,7 @@ def stated_seconds(container: InputContainer) -> float:
     """The length that the file's header promises, or 0 where FFmpeg has only a guess."""
     kind = container.format.name.split(",")[0]
     # An MP3 with a length in its header also gives its encoder's delay there.
-    stated = kind in ("mov", "matroska", "flac") or (kind == "mp3" and container.start_time)
+    stated = kind in _STATE_THEIR_LENGTH or (kind == "mp3" and container.start_time)
     return (container.duration or 0) / av.time_base if stated else 0.0
 
 

@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from station.biometrics import RATE, Audio, Image, Take
-from station.errors import MediaError
 from station.media.kinds import PICTURE_SUFFIXES, SUFFIXES, is_iris
-from station.media.pictures import read_grey, read_image
-from station.media.reading import opened, refusal
+from station.media.pictures import is_picture, read_grey, read_image
+from station.media.reading import refusal
 
 __all__ = ["read_audio", "read_image", "read_take"]
 
@@ -50,21 +49,8 @@ def read_take(paths: Sequence[Path], *, irises: Sequence[Path] = (), name: str =
 
 def _read(path: Path) -> Take:
     suffix = path.suffix.lower()
-    if suffix in PICTURE_SUFFIXES:
+    if suffix in PICTURE_SUFFIXES or (suffix not in SUFFIXES and is_picture(path)):
         return Take(frames=(read_image(path),))
-    if suffix in SUFFIXES:
-        return _read_recording(path)
-    with opened(path):
-        try:
-            return Take(frames=(read_image(path),))
-        except MediaError:
-            try:
-                return _read_recording(path)
-            except MediaError as error:
-                raise refusal(path, "is not a photo, a recording or a video") from error
-
-
-def _read_recording(path: Path) -> Take:
     # FFmpeg is slow to load, and photos do without it.
     from station.media.recordings import read_recording
     from station.media.videos import read_frames

@@ -1,24 +1,44 @@
 """Photos, as they look in a picture viewer."""
 
+import io
+import struct
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 import PIL.Image
-from PIL import ImageOps
+from PIL.ExifTags import Base
+from PIL.Image import Transpose
 
 from station.biometrics import Image
-from station.media.reading import opened, refusal
+from station.media.reading import CUT_SHORT, opened, refusal
 
 MAX_SIDE = 2048
 """Larger pictures are shrunk to at most this, by a whole factor."""
-MAX_PIXELS = 80_000_000
+MAX_MEGAPIXELS = 80
+MAX_JPEG_MEGAPIXELS = 128
+"""A JPEG is shrunk as it is decoded, so it takes less memory."""
+MAX_STORED_SIDE = 65_535
 
 # Pillow knows many more, some of which start other programs. The commonest come first, since
 # Pillow loads all its plug-ins on reaching one that it has not loaded.
 _FORMATS = ("JPEG", "PNG", "BMP", "PPM", "GIF", "WEBP", "TIFF")
-_TOO_LARGE = f"is larger than the limit of {MAX_PIXELS // 10**6} megapixels"
+_TOO_LARGE = (
+    f"is larger than the limit of {MAX_MEGAPIXELS} megapixels ({MAX_JPEG_MEGAPIXELS} for a JPEG) "
+    f"or {MAX_STORED_SIDE} pixels a side"
+)
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, TypeError, struct.error)
+_UPRIGHT = {
+    2: Transpose.FLIP_LEFT_RIGHT,
+    3: Transpose.ROTATE_180,
+    4: Transpose.FLIP_TOP_BOTTOM,
+    5: Transpose.TRANSPOSE,
+    6: Transpose.ROTATE_270,
+    7: Transpose.TRANSVERSE,
+    8: Transpose.ROTATE_90,
+}
 
 # Pillow warns of metadata that it skips, and of sizes that are checked here.
 warnings.filterwarnings("ignore", module=r"PIL\.")
@@ -36,19 +56,32 @@ def read_grey(path: Path) -> Image:
     return np.array(_read(path, "L"))
 
 
+def is_picture(path: Path) -> bool:
+    """By its content, whole or not."""
+    with opened(path) as file:
+        try:
+            _open(file)
+        except PIL.UnidentifiedImageError:
+            return False
+        except (PIL.Image.DecompressionBombError, *_DAMAGE):
+            pass
+    return True
+
+
 def _read(path: Path, mode: str) -> PIL.Image.Image:
     with opened(path) as file:
         try:
             picture = _open(file)
-            if picture.width * picture.height > MAX_PIXELS:
-                raise PIL.Image.DecompressionBombError
+            limit = MAX_JPEG_MEGAPIXELS if picture.format in ("JPEG", "MPO") else MAX_MEGAPIXELS
+            if picture.width * picture.height > limit * 1e6 or max(picture.size) > MAX_STORED_SIDE:
+                raise refusal(path, _TOO_LARGE)
             return _decode(picture, mode)
         except PIL.UnidentifiedImageError:
-            raise refusal(path, "is not a picture, or its start is damaged") from None
+            raise refusal(path, "is not a picture, or is cut short") from None
         except PIL.Image.DecompressionBombError:
             raise refusal(path, _TOO_LARGE) from None
-        except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, TypeError) as error:
-            raise refusal(path, "is cut short or damaged") from error
+        except _DAMAGE as error:
+            raise refusal(path, CUT_SHORT) from error
 
 
 def _open(file: BinaryIO) -> PIL.Image.Image:
@@ -65,7 +98,9 @@ def _decode(picture: PIL.Image.Image, mode: str) -> PIL.Image.Image:
         # A JPEG decodes at a half, a quarter or an eighth of its size for much less work.
         scale = 0.7 * MAX_SIDE / max(picture.size)
         picture.draft(None, (int(picture.width * scale) + 1, int(picture.height * scale) + 1))
-    ImageOps.exif_transpose(picture, in_place=True)
+    picture.load()
+    turn = _turn(picture)
+    profile = picture.info.get("icc_profile")
     picture = _eight_bits(picture)
     if picture.has_transparency_data:
         picture = picture if picture.mode == "RGBA" else picture.convert("RGBA")
@@ -75,7 +110,28 @@ def _decode(picture: PIL.Image.Image, mode: str) -> PIL.Image.Image:
         picture = picture.reduce(-(-max(picture.size) // MAX_SIDE))
     if picture.mode == "RGBA":
         picture = PIL.Image.alpha_composite(PIL.Image.new("RGBA", picture.size, "white"), picture)
+    elif picture.mode == "CMYK" and profile:
+        picture = _inks_to_light(picture, profile)
+    picture = picture if turn is None else picture.transpose(turn)
     return picture if picture.mode == mode else picture.convert(mode)
+
+
+def _turn(picture: PIL.Image.Image) -> Transpose | None:
+    """`exif_transpose` would turn it at full size, and fails on flaws in unrelated tags."""
+    with suppress(*_DAMAGE):
+        return _UPRIGHT.get(picture.getexif().get(Base.Orientation, 1))
+    return None
+
+
+def _inks_to_light(picture: PIL.Image.Image, profile: bytes) -> PIL.Image.Image:
+    """Real inks are far from the ideal ones that `convert` assumes."""
+    from PIL import ImageCms
+
+    with suppress(ImageCms.PyCMSError):
+        screen = ImageCms.createProfile("sRGB")
+        inks = io.BytesIO(profile)
+        return ImageCms.profileToProfile(picture, inks, screen, outputMode="RGB") or picture
+    return picture
 
 
 def _eight_bits(picture: PIL.Image.Image) -> PIL.Image.Image:
@@ -85,7 +141,7 @@ def _eight_bits(picture: PIL.Image.Image) -> PIL.Image.Image:
     values = np.nan_to_num(np.array(picture, np.float32), copy=False, posinf=0)
     # Cameras often keep 10 or 12 bits in a 16-bit file, and floats run to 1 or to 255.
     peak = float(values.max())
-    white = next((top for top in (1, 255, 1023, 4095, 65535) if peak <= top), peak)
+    white = next((top for top in (1, 255, 1023, 4095, 65535) if peak <= top + 0.5), peak)
     values *= 255 / white
     values += 0.5
     return PIL.Image.fromarray(values.clip(0, 255, out=values).astype(np.uint8))

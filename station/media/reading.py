@@ -8,6 +8,9 @@ from typing import BinaryIO
 
 from station.errors import MediaError
 
+CUT_SHORT = "is cut short or damaged"
+NOT_MEDIA = "is not a photo, a recording or a video"
+
 
 def refusal(path: Path, cause: str) -> MediaError:
     """One line, even if the file's name has a line break or a terminal escape in it."""

@@ -2,22 +2,18 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
 from av.container import InputContainer
 
 from station.biometrics import RATE, Array, Audio
-from station.media.containers import (
-    CUT_SHORT,
-    MAX_SECONDS,
-    TOO_LONG,
-    open_container,
-    stated_seconds,
-)
-from station.media.reading import refusal
+from station.media.containers import MAX_SECONDS, TOO_LONG, open_container, stated_seconds
+from station.media.reading import CUT_SHORT, refusal
 
 _MAX_CHANNELS = 8
+_SAMPLE_RATES = (4_000, 384_000)
 _GAP_SECONDS = (0.08, 5.0)
 """A jump of the clock within this range is lost sound. Less is jitter, and more is a splice."""
 
@@ -53,7 +49,7 @@ def read_recording(path: Path) -> Recording:
         key_times = []
         for packet in container.demux():
             if sound is not None and packet.stream is sound:
-                track.add(packet)
+                track.add(sound, packet)
             if packet.pts is None and packet.dts is None:
                 continue
             tick = float(packet.time_base or 0)
@@ -73,7 +69,7 @@ def read_recording(path: Path) -> Recording:
     if max((end for _, end in spans.values()), default=0) < 0.95 * stated - 0.2:
         raise refusal(path, CUT_SHORT)
     if audio is None and footage is None:
-        raise refusal(path, "holds no sound or video")
+        raise refusal(path, "holds no sound or video, or is cut short")
     return Recording(audio, track.start, footage)
 
 
@@ -96,16 +92,18 @@ class _Track:
         self.start = 0.0
         self._path = path
         self._blocks: list[Array] = []
-        self._resampler: av.AudioResampler | None = None
         self._shape: tuple[str, str, int] | None = None
+        # Codecs give a few milliseconds at a time, and converting each costs more than decoding.
+        self._waiting = av.AudioFifo()
+        self._resampler = av.AudioResampler()
         self._seconds = 0.0
         self._due: float | None = None
         self._packets = self._bad_packets = 0
 
-    def add(self, packet: "av.Packet[av.AudioStream]") -> None:
+    def add(self, stream: av.AudioStream, packet: "av.Packet[Any]") -> None:
         self._packets += 1
         try:
-            frames = packet.decode()
+            frames = stream.decode(packet)
         except av.InvalidDataError:
             self._bad_packets += 1
             return
@@ -116,35 +114,48 @@ class _Track:
         # Tags and padding at either end of a whole file also fail to decode.
         if self._bad_packets > 2 + self._packets // 20:
             raise refusal(self._path, CUT_SHORT)
-        self._drain()
+        self._convert(last=True)
         if not self._blocks:
             return None
         channels = min(len(block) for block in self._blocks)
-        return _mono(np.concatenate([block[:channels] for block in self._blocks], axis=1))
+        blocks, self._blocks = [block[:channels] for block in self._blocks], []
+        return _mono(np.concatenate(blocks, axis=1))
 
     def _add_frame(self, frame: av.AudioFrame) -> None:
         shape = (frame.format.name, frame.layout.name, frame.sample_rate)
-        if self._resampler is None or shape != self._shape:
-            if frame.layout.nb_channels > _MAX_CHANNELS:
-                raise refusal(self._path, f"has more than the limit of {_MAX_CHANNELS} channels")
-            self._drain()
-            self._resampler, self._shape = av.AudioResampler("fltp", rate=RATE), shape
-        seconds = frame.samples / frame.sample_rate
-        time = frame.time if frame.pts is not None else self._due or 0.0
+        if shape != self._shape:
+            self._restart(frame)
+            self._shape = shape
+        time = frame.time
+        time = (self._due or 0.0) if time is None else time
         if self._due is None:
             self.start = time
         elif _GAP_SECONDS[0] < (gap := time - self._due) < _GAP_SECONDS[1]:
+            self._restart(frame)
             self._blocks.append(np.zeros((frame.layout.nb_channels, round(gap * RATE)), np.float32))
             self._seconds += gap
+        seconds = frame.samples / frame.sample_rate
         self._due = time + seconds
         self._seconds += seconds
         if self._seconds > MAX_SECONDS + 1:
             raise refusal(self._path, TOO_LONG)
-        self._blocks += [block.to_ndarray() for block in self._resampler.resample(frame)]
+        frame.pts = None
+        self._waiting.write(frame)
+        if self._waiting.samples > 2**16:
+            self._convert()
 
-    def _drain(self) -> None:
-        if self._resampler is not None:
-            self._blocks += [block.to_ndarray() for block in self._resampler.resample(None)]
+    def _restart(self, frame: av.AudioFrame) -> None:
+        if frame.layout.nb_channels > _MAX_CHANNELS:
+            raise refusal(self._path, f"has more than the limit of {_MAX_CHANNELS} channels")
+        if not _SAMPLE_RATES[0] <= frame.sample_rate <= _SAMPLE_RATES[1]:
+            raise refusal(self._path, f"is sampled at {frame.sample_rate} Hz, not 4 to 384 kHz")
+        self._convert(last=True)
+        self._waiting, self._resampler = av.AudioFifo(), av.AudioResampler("fltp", rate=RATE)
+
+    def _convert(self, *, last: bool = False) -> None:
+        frames = self._resampler.resample(self._waiting.read()) if self._waiting.samples else []
+        frames += self._resampler.resample(None) if last else []
+        self._blocks += [frame.to_ndarray() for frame in frames]
 
 
 def _mono(channels: Array) -> Audio:

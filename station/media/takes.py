@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from station.biometrics import Take
 from station.media.files import read_take
 from station.media.kinds import SUFFIXES
-from station.media.reading import refusal
+from station.media.reading import NOT_MEDIA, refusal
 
 Skipped = Callable[[Path, str], None]
 """Told of each file that is passed over, with a reason such as "is not a photo, ..."."""
@@ -78,16 +78,16 @@ def _walk(root: Path, skipped: Skipped) -> Iterator[Path]:
         seen.add(real)
         try:
             with os.scandir(folder) as listing:
-                entries = sorted(listing, key=lambda entry: entry.name)
+                entries = [entry for entry in listing if not _is_clutter(entry.name)]
         except OSError as error:
             if folder == root:
                 raise refusal(root, f"cannot be read: {error.strerror}") from error
             skipped(folder, f"cannot be read: {error.strerror}")
             continue
-        for entry in entries:
+        if not entries and folder != root:
+            skipped(folder, "is an empty folder")
+        for entry in sorted(entries, key=lambda entry: entry.name):
             path = folder / entry.name
-            if entry.name.startswith(".") or entry.name.lower() in _CLUTTER:
-                continue
             if entry.is_dir(follow_symlinks=False):
                 folders.append(path)
             elif entry.is_symlink() and os.path.isdir(path):  # noqa: PTH112 (never raises)
@@ -95,7 +95,11 @@ def _walk(root: Path, skipped: Skipped) -> Iterator[Path]:
             elif path.suffix.lower() in SUFFIXES:
                 yield path
             else:
-                skipped(path, "is not a photo, a recording or a video")
+                skipped(path, NOT_MEDIA)
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _CLUTTER
 
 
 def _stem(path: Path) -> str:

@@ -9,8 +9,8 @@ import numpy as np
 from av.container import InputContainer
 
 from station.biometrics import RATE, Image
-from station.media.containers import CUT_SHORT, MAX_FRAME_PIXELS, open_container
-from station.media.reading import refusal
+from station.media.containers import DECODER_OPTIONS, MAX_FRAME_PIXELS, open_container
+from station.media.reading import CUT_SHORT, refusal
 from station.media.recordings import Footage, Recording
 
 MAX_SIDE = 720
@@ -38,6 +38,7 @@ def read_frames(path: Path, recording: Recording, footage: Footage) -> dict[floa
             raise refusal(path, "is a video in a coding that the station cannot decode")
         if stream.width * stream.height > MAX_FRAME_PIXELS:
             raise refusal(path, "is a video with frames larger than the limit of 8K")
+        stream.codec_context.options = DECODER_OPTIONS.copy()
         pixel_shape = float(stream.sample_aspect_ratio or 1)
         near = (start - _NEAR_SECONDS, end + _NEAR_SECONDS)
         for time, frame in _decode(container, stream, footage, near, step):
@@ -81,6 +82,7 @@ def _decode(
     first = max((time for time in footage.key_times if time <= near[0]), default=-math.inf)
     due = -math.inf
     time = footage.start
+    period = 1 / float(stream.guessed_rate or FRAME_RATE)
     for packet in container.demux(stream):
         stamp = packet.pts if packet.pts is not None else packet.dts
         if stamp is not None and not first <= (at := stamp * float(packet.time_base)) <= near[1]:
@@ -92,7 +94,7 @@ def _decode(
         except av.InvalidDataError:
             continue  # Players skip a bad frame too.
         for frame in decoded:
-            time = frame.time if frame.pts is not None else time + 1 / FRAME_RATE
+            time = time + period if frame.time is None else frame.time
             if not frame.is_corrupt:
                 yield time, frame
 
