@@ -17,7 +17,7 @@ FFT = 512
 HERTZ = np.fft.rfftfreq(FFT, 1 / RATE).astype(np.float32)
 LEAD, GAP, TAIL = 180, 70, 220
 """Milliseconds of quiet before, between and after the digits."""
-LEVEL = 0.08
+LEVEL = 0.06
 ROOM = 3e-4
 UPPER_FORMANTS = (3400, 4400, 5500, 6500, 7500)
 BANDWIDTHS = (70, 90, 140, 220, 280, 400, 550, 700)
@@ -30,15 +30,21 @@ class Voice:
     tract: float
     """The vocal tract's length in cm."""
     breath: float
-    """Noise in the voice, from 0 to 1."""
+    """Noise in the voice: 0 is clear, and 1.5 is husky."""
     brightness: float
     """From 0, a soft voice whose spectrum falls steeply, to 1, a pressed one."""
     damping: float
     """Scales the formants' bandwidths."""
     melody: float
     """How far the pitch falls over a word, in semitones. A negative value rises."""
+    rasp: float
+    """How uneven the glottal pulses are, from 0 to 1."""
+    pace: float
+    """Scales the speed of speaking."""
     accent: int
-    """Seeds how this speaker's phones and upper formants depart from the table."""
+    """Seeds how this speaker's vowels depart from the table."""
+    timbre: int
+    """Seeds the resonances that do not move with the tongue."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +62,7 @@ def utter(voice: Voice, digits: str, rng: np.random.Generator) -> Utterance:
     if not digits or set(digits) - set(DIGITS):
         raise ValueError(f"only the digits 0 to 9 can be spoken, not {digits!r}")
     tracks, progress = _plan(voice, digits, rng)
-    formants = _smooth(tracks[:, :-5], 9)
+    formants = _smooth(tracks[:, :-5], 11)
     voicing, aspiration, frication, _, nasality = _smooth(tracks[:, -5:], 3).T
     voicing = voicing * (1 - 0.35 * progress**2)
     size = len(tracks) * HOP
@@ -67,8 +73,11 @@ def utter(voice: Voice, digits: str, rng: np.random.Generator) -> Utterance:
     corner = 250 * 6**voice.brightness
     source = _frames(pulses) * voicing[:, None] * _slope(corner)
     source += _frames(breath) * (aspiration + 0.12 * voice.breath * voicing)[:, None] * 0.3
-    tract = _tract(formants, voice.damping * (1 + 1.5 * nasality))
-    tract *= 1 - 0.75 * nasality[:, None] * (1 - _slope(500))
+    timbre = np.random.default_rng(voice.timbre)
+    formants[:, 3:] *= np.exp(timbre.normal(0, 0.05, len(UPPER_FORMANTS)))
+    bandwidths = voice.damping * np.exp(timbre.normal(0, 0.35, len(BANDWIDTHS))) * BANDWIDTHS
+    tract = _tract(formants, np.outer(1 + 1.5 * nasality, bandwidths)) * _cavities(timbre)
+    tract *= 1 + nasality[:, None] * ((0.3 + 0.7 * _slope(500)) * _cavities(timbre) - 1)
     voiced = source * tract
     # Without this, vowels whose formants fall on a harmonic would be far louder than the rest.
     power = _smooth(np.linalg.norm(voiced, axis=1, keepdims=True), 7)[:, 0]
@@ -76,7 +85,7 @@ def utter(voice: Voice, digits: str, rng: np.random.Generator) -> Utterance:
     voiced *= (wanted / (power + 1e-6))[:, None]
 
     hiss = tracks[:, -2:-1]
-    front = 1 / (1 + 4j * (HERTZ / hiss - hiss / (HERTZ + 1)))
+    front = 1 / (1 + 4j * (HERTZ / hiss - hiss / (HERTZ + 1))) * _cavities(timbre)
     fricative = _frames(_noise(size, rng)) * front
     fricative *= (frication / np.linalg.norm(fricative, axis=1))[:, None]
 
@@ -99,18 +108,20 @@ def with_noise(audio: Audio, snr: float, rng: np.random.Generator) -> Audio:
 def _plan(voice: Voice, digits: str, rng: np.random.Generator) -> tuple[Array, Array]:
     """Each frame's targets (frames, 13), and how far through its word it is (frames,)."""
     accent = np.random.default_rng(voice.accent)
-    upper = accent.normal(0, 0.04, len(BANDWIDTHS))
-    spread = np.array([0.05, 0.05, 0.05, 0.05, 0.04, 0.03, 0.02, 0.01])
+    habit = accent.normal(0, [0.07, 0.04, 0.05])
+    reach = accent.uniform(0.85, 1.15)
+    neutral = np.array(PHONES["ax"].formants)
     scale = 17.5 / voice.tract
     sibilance = np.sqrt(scale) * accent.uniform(0.8, 1.15)
 
     def targets(phone: Phone) -> Array:
-        shift = np.exp(upper + spread * accent.standard_normal(len(spread)))
-        formants = np.r_[phone.formants, UPPER_FORMANTS] * scale * shift
+        shift = np.exp(habit + accent.normal(0, 0.04, 3))
+        vowel = neutral * (phone.formants / neutral) ** reach * shift
+        formants = np.r_[vowel, UPPER_FORMANTS] * scale
         return np.r_[formants, phone[2:5], phone.hiss * sibilance, phone.nasality]
 
     def frames(milliseconds: float) -> int:
-        return round(milliseconds * rng.uniform(0.92, 1.08) * RATE / HOP / 1000)
+        return round(milliseconds * rng.uniform(0.92, 1.08) * RATE / HOP / 1000 / voice.pace)
 
     own = {name: targets(phone) for name, phone in PHONES.items()}
     tracks, progress = [], []
@@ -134,29 +145,37 @@ def _glottis(voice: Voice, progress: Array, rng: np.random.Generator) -> tuple[A
         voice.melody * 0.5 * np.cos(np.pi * progress**1.3)
         + np.linspace(0.6, -0.6, count)
         + _smooth(rng.normal(0, 1.2, (count, 1)), 25)[:, 0]
-        + rng.normal(0, 0.1, count)
+        + rng.normal(0, 0.05 + 0.6 * voice.rasp, count)
     )
     pitch = voice.pitch * 2 ** (semitones / 12)
     hertz = np.interp(np.arange(count * HOP) / HOP, np.arange(count), pitch)
-    phase = (np.cumsum(hertz / RATE) % 1 * 2 * np.pi).astype(np.float32) - np.float32(np.pi)
+    cycles = np.cumsum(hertz / RATE)
+    phase = ((cycles % 1 - 0.5) * 2 * np.pi).astype(np.float32)
+    strengths = 1 + rng.normal(0, 0.25 * voice.rasp, int(cycles[-1]) + 1).astype(np.float32)
     harmonics = int(RATE / 2 / pitch.max())
     # The Dirichlet kernel sums all the harmonics at once.
     cosines = (harmonics + 0.5) * np.sinc((harmonics + 0.5) * phase / np.pi)
-    return (cosines / np.sinc(phase / (2 * np.pi)) - 0.5) * (2 / harmonics) ** 0.5, phase
+    pulses = cosines / np.sinc(phase / (2 * np.pi)) * strengths[cycles.astype(int)] - 0.5
+    return pulses * (2 / harmonics) ** 0.5, phase
 
 
-def _tract(formants: Array, damping: Array) -> Array:
-    """(frames, bins): the response of two-pole resonators in series."""
-    delay = np.exp(-2j * np.pi * HERTZ / (2 * formants[:, -2:].mean() + 2000)).astype(np.complex64)
-    period = np.float32(2 * formants[:, -2:].mean() + 2000)
-    powers = np.stack([np.ones_like(delay), delay, delay**2])
-    inverse = np.ones((len(formants), len(HERTZ)), np.complex64)
-    for hertz, bandwidth in zip(formants.T, BANDWIDTHS, strict=True):
-        radius = np.exp(-np.pi * bandwidth * damping / period)
-        angle = 2 * np.pi * hertz / period
-        taps = np.stack([np.ones_like(radius), -2 * radius * np.cos(angle), radius**2], axis=1)
-        inverse *= (taps / taps.sum(axis=1, keepdims=True)).astype(np.complex64) @ powers
-    return 1 / inverse
+def _tract(formants: Array, bandwidths: Array) -> Array:
+    """(frames, bins): two-pole resonators in series, from (frames, formants) of each in Hz."""
+    # A digital resonator repeats at its sampling rate. At this rate, the repeats stand in for the
+    # formants above the last.
+    rate = 2 * formants[:, -2:].mean() + 2000
+    delays = np.exp(-2j * np.pi * np.outer(range(3), HERTZ) / rate).astype(np.complex64)
+    radius, angle = np.exp(-np.pi * bandwidths.T / rate), 2 * np.pi * formants.T / rate
+    taps = np.stack([np.ones_like(radius), -2 * radius * np.cos(angle), radius**2], axis=-1)
+    inverses = (taps / taps.sum(axis=-1, keepdims=True)).astype(np.complex64) @ delays
+    return np.asarray(1 / inverses.prod(axis=0))
+
+
+def _cavities(rng: np.random.Generator) -> Array:
+    """(bins,): the fixed peaks and dips that side branches such as the sinuses add."""
+    centres = np.geomspace(300, 7000, 10)[:, None] * rng.uniform(0.85, 1.15, (10, 1))
+    peaks = 1 / (1 + 1j * (HERTZ - centres) / (60 + 0.08 * centres))
+    return np.asarray(np.exp(rng.normal(0, 0.7, 10) @ peaks), np.complex64)
 
 
 def _slope(corner: float) -> Array:
