@@ -15,9 +15,12 @@ from station.errors import GalleryError
 
 MAX_PIXELS = 4096 * 4096
 MAX_SECONDS = 600
-JPEG_QUALITY = 97
 
 _MAX_FRAMES = MAX_SECONDS * RATE
+_JPEG_OPTIONS = (
+    *(cv2.IMWRITE_JPEG_QUALITY, 97),
+    *(cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444),
+)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -30,7 +33,7 @@ def encode_sample(modality: Modality, data: Array) -> bytes:
         soundfile.write(stream, data.clip(-1, 1), RATE, format="FLAC", subtype="PCM_24")
         return stream.getvalue()
     if modality is Modality.FACE:
-        return cv2.imencode(".jpg", data, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+        return cv2.imencode(".jpg", data, _JPEG_OPTIONS)[1].tobytes()
     return cv2.imencode(".png", data)[1].tobytes()
 
 

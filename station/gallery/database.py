@@ -17,9 +17,10 @@ Row = tuple[Any, ...]
 BUSY_PATIENCE = 20.0
 """Seconds to wait while another process writes."""
 
-# The journal is deleted at each commit: a write-ahead log would keep removed people's pages.
+# The first one tries the key. The journal stays SQLite's default, which is deleted at each commit:
+# a write-ahead log would keep the pages of removed people.
 _PRAGMAS = """
-    PRAGMA journal_mode = DELETE;
+    PRAGMA schema_version;
     PRAGMA secure_delete = ON;
     PRAGMA synchronous = FULL;
     PRAGMA temp_store = MEMORY;

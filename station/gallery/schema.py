@@ -122,6 +122,8 @@ def _create(path: Path, title: str) -> None:
     with closing(Database(path.with_suffix(".lock"), title=title)) as lock, lock.transaction():
         if path.exists():
             return
+        # The journal of a gallery that crashed and was then deleted would be played into this one.
+        path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
         key = Key.random()
         with replacing(path) as draft:
             with closing(Database(draft, key.raw, title=title)) as new:
