@@ -2,10 +2,13 @@
 and a probe's score is its distance from that subspace."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 
 from station.biometrics import Array, Matcher
+
+T = TypeVar("T")
 
 
 def unit(vectors: Array) -> Array:
@@ -23,17 +26,24 @@ def span(vectors: Array, *, rank: int) -> Array:
     return unit(mixtures[:, ::-1][:, :kept].T @ rows).astype(np.float32)
 
 
-def subspace_matcher(bases: Sequence[Array]) -> Matcher:
-    """Score a feature by the sine of its angle to each subspace: 0 within it, 1 at right angles.
+def spread(items: Sequence[T], most: int) -> list[T]:
+    """At most `most` of the items, evenly spaced, which bounds the work on a long take."""
+    places = np.linspace(0, len(items) - 1, min(most, len(items)))
+    return [items[round(place)] for place in places]
 
-    For a feature of length 1 that is the Euclidean distance to its projection.
+
+def subspace_matcher(bases: Sequence[Array]) -> Matcher:
+    """Score a probe's (n, dimensions) vectors by their median distance from each subspace.
+
+    The distance of their mean would shrink as n grows, and a stranger would gain by lingering.
     """
     rows = np.concatenate(bases, dtype=np.float32)
     starts = np.cumsum([0, *map(len, bases[:-1])])
 
-    def distances(feature: Array) -> Array:
-        explained = np.add.reduceat((rows @ unit(feature.astype(np.float32))) ** 2, starts)
-        residuals: Array = np.sqrt(np.maximum(1 - explained, 0))
-        return residuals
+    def distances(vectors: Array) -> Array:
+        explained = np.add.reduceat((rows @ vectors.T) ** 2, starts)
+        residuals = np.maximum((vectors**2).sum(axis=1) - explained, 0)
+        medians: Array = np.median(np.sqrt(residuals), axis=1)
+        return medians
 
     return distances

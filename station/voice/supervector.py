@@ -1,0 +1,42 @@
+"""The voice recognizer of Alam et al.: linear regression on GMM-UBM supervectors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from station.biometrics import Array, Matcher, Modality
+from station.subspace import span, spread, subspace_matcher
+from station.voice import background
+from station.voice.sample import VoiceSample
+
+RANK = 6
+LONGEST = 500
+"""Frames in one supervector. Longer speech is divided, so distances keep to one scale."""
+MOST_ENROLLED, MOST_PROBED = 120, 9
+
+
+class SupervectorLrc:
+    name = "supervector-lrc/1"
+    modality = Modality.VOICE
+    is_distance = True
+
+    def feature(self, samples: Sequence[VoiceSample]) -> Array:
+        """(pieces, 7680), each of length 1."""
+        joined = np.concatenate([background.describe(sample) for sample in samples])
+        return _supervectors(spread(_pieces(joined), MOST_PROBED))
+
+    def template(self, samples: Sequence[VoiceSample]) -> Array:
+        """(at most `RANK`, 7680): an orthonormal basis."""
+        pieces = [piece for sample in samples for piece in _pieces(background.describe(sample))]
+        return span(_supervectors(spread(pieces, MOST_ENROLLED)), rank=RANK).astype(np.float16)
+
+    def matcher(self, templates: Sequence[Array]) -> Matcher:
+        return subspace_matcher(templates)
+
+
+def _pieces(features: Array) -> list[Array]:
+    return np.array_split(features, -(-len(features) // LONGEST))
+
+
+def _supervectors(pieces: Sequence[Array]) -> Array:
+    return np.array([background.load().supervector(piece) for piece in pieces])
