@@ -45,6 +45,7 @@ class OpenCvCamera(Capture):
         super().__init__("camera")
         self._source = None if source == "" else source
         self._frame: Frame | None = None
+        self._judge = _Judge()
         if isinstance(source, int):
             self.name = f"Camera {source}"
         else:
@@ -66,6 +67,7 @@ class OpenCvCamera(Capture):
 
     def _forget(self) -> None:
         self._frame = None
+        self._judge = _Judge()
 
     def _capture(self, run: Run) -> None:
         source = self._source
@@ -79,6 +81,7 @@ class OpenCvCamera(Capture):
             self._watch(run, video)
         except DeviceError:
             self._publish(run, None)
+            self._judge = _Judge()
             raise
         finally:
             video.release()
@@ -100,27 +103,14 @@ class OpenCvCamera(Capture):
     def _watch(self, run: Run, video: cv2.VideoCapture) -> None:
         is_file = isinstance(self._source, Path)
         period = 1 / min(max(video.get(cv2.CAP_PROP_FPS), 1), 240) if is_file else 0
-        due = lit = moved = time.monotonic()
-        previous = None
+        opened = due = time.monotonic()
         while not run.stopped.wait(max(0, due - time.monotonic())):
-            image = self._read(run, video)
-            now = time.monotonic()
+            frame = Frame(self._read(run, video), time.monotonic())
             # After a hiccup a file catches up, but only so far.
-            due = max(due + period, now - 0.5)
-            sample = image[::8, ::8]
-            is_black = sample.max() <= _BLACK_LEVEL
-            is_repeat = not is_file and previous is not None and np.array_equal(sample, previous)
-            lit = lit if is_black else now
-            moved = moved if is_repeat and not is_black else now
-            if is_black and (now - lit > BLACK_SECONDS or run.problem == _BLACK):
-                run.report(_BLACK)
-            elif now - moved > FROZEN_SECONDS or (run.problem == _FROZEN and previous is None):
-                run.report(_FROZEN)
-            else:
-                run.report(_FROZEN if is_repeat and run.problem == _FROZEN else "")
-            previous = sample.copy()
-            self._publish(run, Frame(image, now))
-            if now - moved > 2 * FROZEN_SECONDS:
+            due = max(due + period, frame.time - 0.5)
+            run.report(self._judge.problem(frame, may_repeat=is_file))
+            self._publish(run, frame)
+            if run.problem == _FROZEN and frame.time - opened > 2 * FROZEN_SECONDS:
                 return
 
     def _read(self, run: Run, video: cv2.VideoCapture) -> Image:
@@ -141,6 +131,27 @@ class OpenCvCamera(Capture):
             if run is self._run:
                 self._frame = frame
                 self._changed.notify_all()
+
+
+class _Judge:
+    """Notices a picture that stays black, or stays exactly the same."""
+
+    def __init__(self) -> None:
+        self._previous: Image = np.zeros(0)
+        self._fault = ""
+        self._since = 0.0
+
+    def problem(self, frame: Frame, *, may_repeat: bool) -> str:
+        sample = frame.image[::8, ::8].copy()
+        fault, patience = "", 0.0
+        if sample.max() <= _BLACK_LEVEL:
+            fault, patience = _BLACK, BLACK_SECONDS
+        elif not may_repeat and np.array_equal(sample, self._previous):
+            fault, patience = _FROZEN, FROZEN_SECONDS
+        if fault != self._fault:
+            self._fault, self._since = fault, frame.time
+        self._previous = sample
+        return fault if frame.time - self._since > patience else ""
 
 
 def _open_file(path: Path) -> cv2.VideoCapture:

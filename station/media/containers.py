@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import av
 from av.container import InputContainer
@@ -26,6 +26,20 @@ _OPTIONS = {
 }
 
 
+class _Source:
+    """A file that fails a seek as FFmpeg expects. PyAV prints a traceback for an exception."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.name, self.read, self.tell = file.name, file.read, file.tell
+
+    def seek(self, offset: int, whence: int) -> int:
+        try:
+            return self._file.seek(offset, whence)
+        except OSError:
+            return -1
+
+
 @contextmanager
 def open_container(path: Path) -> Iterator[InputContainer]:
     with opened(path) as file:
@@ -34,7 +48,7 @@ def open_container(path: Path) -> Iterator[InputContainer]:
         file.seek(0)
         try:
             container = av.open(
-                file,
+                cast(BinaryIO, _Source(file)),
                 "r",
                 container_options=_OPTIONS,
                 options=DECODER_OPTIONS,

@@ -38,7 +38,7 @@ class Device(Protocol):
         """Returns at once, and does nothing if it is started. A failure shows in `problem`."""
 
     def stop(self) -> None:
-        """Releases the device. Returns at once, and does nothing if it is stopped."""
+        """Releases the device and drops what is unread. Returns at once, and may be repeated."""
 
 
 class Camera(Device, Protocol):

@@ -151,7 +151,7 @@ class _Converter:
 
     def convert(self, block: Array, arrival: float) -> Sound:
         """`block` is (n, channels)."""
-        # Blocks come late and in bursts but never early, so the earliest of late sets the clock.
+        # Blocks come late but never early, so the promptest recent one sets the clock.
         self.seconds += len(block) / self.rate
         self._origins.append(arrival - self.seconds)
         start = min(self._origins) + self._given / RATE

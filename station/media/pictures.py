@@ -101,8 +101,9 @@ def _decode(picture: PIL.Image.Image, mode: str) -> PIL.Image.Image:
     picture.load()
     turn = _turn(picture)
     profile = picture.info.get("icc_profile")
-    picture = _eight_bits(picture)
-    if picture.has_transparency_data:
+    if picture.mode.startswith(("I", "F")):
+        picture = picture.convert("F")
+    elif picture.has_transparency_data:
         picture = picture if picture.mode == "RGBA" else picture.convert("RGBA")
     elif picture.mode not in ("RGB", "L", "CMYK"):
         picture = picture.convert("RGB")
@@ -110,6 +111,8 @@ def _decode(picture: PIL.Image.Image, mode: str) -> PIL.Image.Image:
         picture = picture.reduce(-(-max(picture.size) // MAX_SIDE))
     if picture.mode == "RGBA":
         picture = PIL.Image.alpha_composite(PIL.Image.new("RGBA", picture.size, "white"), picture)
+    elif picture.mode == "F":
+        picture = _eight_bits(picture)
     elif picture.mode == "CMYK" and profile:
         picture = _inks_to_light(picture, profile)
     picture = picture if turn is None else picture.transpose(turn)
@@ -136,8 +139,6 @@ def _inks_to_light(picture: PIL.Image.Image, profile: bytes) -> PIL.Image.Image:
 
 def _eight_bits(picture: PIL.Image.Image) -> PIL.Image.Image:
     """Pillow's own conversion of deep grey clips at 255, which leaves a white picture."""
-    if not picture.mode.startswith(("I", "F")):
-        return picture
     values = np.nan_to_num(np.array(picture, np.float32), copy=False, posinf=0)
     # Cameras often keep 10 or 12 bits in a 16-bit file, and floats run to 1 or to 255.
     peak = float(values.max())

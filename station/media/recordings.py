@@ -1,5 +1,6 @@
 """The sound of a recording or a video, and what there is to know of its pictures."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -115,11 +116,7 @@ class _Track:
         if self._bad_packets > 2 + self._packets // 20:
             raise refusal(self._path, CUT_SHORT)
         self._convert(last=True)
-        if not self._blocks:
-            return None
-        channels = min(len(block) for block in self._blocks)
-        blocks, self._blocks = [block[:channels] for block in self._blocks], []
-        return _mono(np.concatenate(blocks, axis=1))
+        return _mono(self._blocks) if self._blocks else None
 
     def _add_frame(self, frame: av.AudioFrame) -> None:
         shape = (frame.format.name, frame.layout.name, frame.sample_rate)
@@ -158,14 +155,21 @@ class _Track:
         self._blocks += [frame.to_ndarray() for frame in frames]
 
 
-def _mono(channels: Array) -> Audio:
-    """The strongest of (channels, n): a mean would halve or cancel a badly wired recording."""
-    if not np.isfinite(channels).all():
-        channels = np.nan_to_num(channels, posinf=0, neginf=0)
+def _mono(blocks: Sequence[Array]) -> Audio:
+    """The strongest channel, since a mean would halve or cancel a badly wired recording.
+
+    Each block is (channels, n).
+    """
+    count = min(len(block) for block in blocks)
+    channels = (_channel(blocks, index) for index in range(count))
+    audio = max(channels, key=np.var) if count > 1 else next(channels)
+    audio -= audio.mean()
+    return np.clip(audio, -1, 1, out=audio)
+
+
+def _channel(blocks: Sequence[Array], index: int) -> Audio:
+    audio: Audio = np.concatenate([block[index] for block in blocks])
+    audio[~np.isfinite(audio)] = 0
     # Float files may go far past full scale with no harm done. Less is a codec's overshoot.
-    peak = max(channels.max(), -channels.min())
-    if peak > 2:
-        channels /= peak
-    strongest = max(channels, key=np.var) if len(channels) > 1 else channels[0]
-    audio: Audio = np.clip(strongest - strongest.mean(), -1, 1)
-    return audio
+    peak = max(audio.max(), -audio.min())
+    return audio / peak if peak > 2 else audio

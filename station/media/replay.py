@@ -65,9 +65,16 @@ class Replay:
 
     def _queue(self, scene: Scene) -> None:
         with self._lock:
-            scene = replace(scene, start=max(self._position(), self._free_from))
+            now = self._position()
+            self._drop_played(now)
+            scene = replace(scene, start=max(now, self._free_from))
             self._scenes.append(scene)
             self._free_from = scene.end
+
+    def _drop_played(self, now: float) -> None:
+        heard = self.microphone.heard if self.microphone.is_on else now
+        while self._scenes and self._scenes[0].end < max(heard, now - BACKLOG_SECONDS):
+            self._scenes.popleft()
 
     def _follow_devices(self) -> None:
         """The queue waits while nobody is watching or listening."""
@@ -82,9 +89,7 @@ class Replay:
     def _frame(self) -> Frame:
         with self._lock:
             now = self._position()
-            heard = self.microphone.heard if self.microphone.is_on else now
-            while self._scenes and self._scenes[0].end < max(heard, now - BACKLOG_SECONDS):
-                self._scenes.popleft()
+            self._drop_played(now)
             scene = next((s for s in self._scenes if now < s.end), None)
             if scene is None:
                 since = self._free_from

@@ -1,6 +1,7 @@
 """The frames of a video that are worth keeping, however long it is."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -83,18 +84,23 @@ def _decode(
     due = -math.inf
     time = footage.start
     period = 1 / float(stream.guessed_rate or FRAME_RATE)
+    # An AVI says only when to decode each frame, so its frames are shown in turn.
+    turns: deque[float] = deque()
     for packet in container.demux(stream):
         stamp = packet.pts if packet.pts is not None else packet.dts
         if stamp is not None and not first <= (at := stamp * float(packet.time_base)) <= near[1]:
             if not packet.is_keyframe or at < due:
                 continue
             due = at + step
+        if stamp is not None and container.format.name == "avi":
+            turns.append((packet.dts or 0) * float(packet.time_base))
         try:
             decoded = packet.decode()
         except av.InvalidDataError:
             continue  # Players skip a bad frame too.
         for frame in decoded:
-            time = time + period if frame.time is None else frame.time
+            shown = turns.popleft() if turns else frame.time
+            time = time + period if shown is None else shown
             if not frame.is_corrupt:
                 yield time, frame
 

@@ -138,6 +138,14 @@ def test_random_damage_gives_a_take_or_a_refusal(folder, name):
     assert refused
 
 
+def test_a_wild_offset_in_a_file_prints_no_traceback(folder, capfd):
+    whole = Path("a.mp4").read_bytes()
+    Path("x.mp4").write_bytes(whole[:32] + b"\0\0\0\1free\x7f" + bytes(7) + whole[32:])
+    with pytest.raises(MediaError, match="cut short"):
+        read("x.mp4")
+    assert capfd.readouterr().err == ""
+
+
 def test_photos_are_read_without_loading_the_slow_libraries(folder):
     script = (
         "import sys, pathlib, station.media.takes as takes;"

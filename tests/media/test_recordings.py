@@ -47,6 +47,19 @@ def test_wav_of_any_rate_and_depth(tmp_path, rate, subtype):
     assert snr(read_audio(wav(tmp_path, chirp(rate), rate, subtype))) > 30
 
 
+@pytest.mark.parametrize(
+    ("kind", "subtype"),
+    [
+        *[("WAV", subtype) for subtype in ("IMA_ADPCM", "MS_ADPCM", "GSM610")],
+        *[(kind, "PCM_24") for kind in ("WAVEX", "RF64", "W64", "CAF", "FLAC")],
+        ("NIST", "PCM_16"),
+    ],
+)
+def test_other_things_that_are_called_wav(tmp_path, kind, subtype):
+    soundfile.write(tmp_path / "a.wav", CLEAN, RATE, subtype, format=kind)
+    assert snr(read_audio(tmp_path / "a.wav")) > 15
+
+
 @pytest.mark.parametrize("suffix", [*CODECS, "ogg"])
 def test_codecs_keep_level_and_timing(tmp_path, suffix):
     take = read_take([coded(tmp_path, suffix)])

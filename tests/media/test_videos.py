@@ -15,7 +15,7 @@ FORMATS = {
     "mp4": ("libx264", "aac"),
     "mov": ("mpeg4", "pcm_s16le"),
     "webm": ("libvpx", "libopus"),
-    "avi": ("mpeg4", "pcm_s16le"),
+    "avi": ("libx264", "pcm_s16le"),
     "mts": ("libx264", "aac"),
 }
 
