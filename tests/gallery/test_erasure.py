@@ -54,22 +54,21 @@ def test_removal_leaves_nothing_even_for_the_keys_holder(gallery):
     assert b"Grace Hopper" in after
 
 
-def test_no_stale_copy_survives_much_coming_and_going(gallery):
+def test_no_stale_copy_survives_many_removals(gallery):
     """With these bytes in ordinary rows, SQLite's rebalancing of pages leaves copies behind."""
     chance, present = random.Random(1), []
     sample = EncodedSample.of(face(0))
     with gallery.transaction():
-        for number in range(10_000, 16_000):
-            if present and chance.random() < 0.4:
-                gallery.remove(present.pop(chance.randrange(len(present)))[0])
-                continue
+        for number in range(10_000, 13_000):
             name, content, template = (
-                f"<{kind}{number}>" * chance.randint(1, 20) for kind in "nst"
+                f"<{kind}{number}>" * chance.randint(1, 150) for kind in "nst"
             )
-            person = gallery.add_person(name, [])
+            person = gallery.add_person(name[:200], [])
             add(gallery.database, person.id, [replace(sample, content=content.encode())])
             gallery.store_templates(person.id, {"a": np.frombuffer(template.encode(), np.uint8)})
             present.append((person.id, number))
+        while len(present) > 600:
+            gallery.remove(present.pop(chance.randrange(len(present)))[0])
     found = set(re.findall(rb"<([nst]\d{5})>", decrypted(gallery)))
     assert found == {f"{kind}{number}".encode() for kind in "nst" for _, number in present}
 
