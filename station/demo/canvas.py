@@ -22,7 +22,7 @@ def colour(code: str) -> Array:
 
 
 def mix(first: Array, second: Array, share: float) -> Array:
-    return first + (second - first) * share
+    return np.asarray(first + (second - first) * share)
 
 
 def curve(*points: ArrayLike, closed: bool = False) -> Array:
@@ -121,16 +121,18 @@ class Canvas:
         points = np.concatenate(shapes) * self.scale + self.origin
         sigma = soft * self.scale
         # A soft edge needs few pixels, so it is drawn small and enlarged.
-        zoom = SUPERSAMPLING if sigma < 1.5 else 2 / sigma
+        sharp = sigma < 1.5
+        zoom = SUPERSAMPLING if sharp else 2 / sigma
         corner = np.floor(points.min(axis=0) - 2.5 * sigma - 1).astype(int)
         size = np.ceil(points.max(axis=0) + 2.5 * sigma + 1).astype(int) - corner
         grid = np.ceil(size * zoom).astype(int)
         drawn = np.zeros(grid[::-1], np.uint8)
         fixed = np.rint(((points - corner) * grid / size - 0.5) * 16).astype(np.int32)
-        edge = cv2.LINE_8 if sigma < 1.5 else cv2.LINE_AA
+        edge = cv2.LINE_8 if sharp else cv2.LINE_AA
         for polygon in np.split(fixed, np.cumsum([len(shape) for shape in shapes[:-1]], dtype=int)):
             cv2.fillPoly(drawn, [polygon], (255,), edge, 4)
-        if sigma < 1.5:
+        cover: Array
+        if sharp:
             half = cv2.resize(drawn, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
             cover = cv2.resize(half, tuple(size), interpolation=cv2.INTER_AREA).astype(np.float32)
             cover = cv2.GaussianBlur(cover, (0, 0), sigma) if sigma else cover
@@ -157,7 +159,7 @@ class Canvas:
             ink = cv2.add(np.zeros_like(below), np.array([*tint, 255.0]))
             cover = cv2.cvtColor(cv2.convertScaleAbs(weight, alpha=255), cv2.COLOR_GRAY2BGRA)
             cover[..., 3] = cover[..., 0]
-            kept = cv2.multiply(below, ~cover, scale=1 / 255)
+            kept = cv2.multiply(below, cv2.bitwise_not(cover), scale=1 / 255)
             below[:] = cv2.add(kept, cv2.multiply(ink, cover, scale=1 / 255))
         return mask
 

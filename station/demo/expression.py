@@ -62,9 +62,9 @@ def paint_mouth(canvas: Canvas, looks: Looks, *, smile: float, opening: float = 
         _drop_jaw(canvas, looks, JAW_DROP * opening)
     y, shape = looks.mouth, looks.shape
     upper, lower = 1 + 0.055 * shape.upper_lip, 0.95 + 0.045 * shape.lower_lip
-    reach = looks.corner + 2.5 * smile + 2 * looks.grin - 4 * opening
-    lift = (3.5 + 4.5 * smile) * (1 - 0.6 * opening)
-    rest = (5 + 2 * smile) * looks.grin
+    reach = looks.corner + 2.5 * smile + 1.5 * looks.grin - 4 * opening
+    lift = (4 + 4.5 * smile) * (1 - 0.6 * opening)
+    rest = (6.5 + 2 * smile) * looks.grin
     gap = rest + (17 - 0.8 * rest) * opening
 
     def across(middle: float, near: float, far: float) -> Array:
@@ -72,15 +72,15 @@ def paint_mouth(canvas: Canvas, looks: Looks, *, smile: float, opening: float = 
         right = np.array([(0, middle), (0.22 * reach, near), (0.6 * reach, far), (reach, 0)])
         return curve(*mirror(right)[:0:-1], *right)
 
-    rise, fall = 0.2 * gap, 0.8 * gap
+    rise, fall = 0.2 * gap + 0.05 * rest, 0.8 * gap - 0.05 * rest
     seam = across(1.2 + lift, 0.7 + lift, 0.72 * lift) + np.array([0, y - lift])
     top = seam - across(rise, rise, 0.8 * rise) * (0, 1)
-    bottom = seam + across(fall, fall, 0.8 * fall) * (0, 1)
+    bottom = seam + across(fall, fall, 0.85 * fall) * (0, 1)
     bow = top - across(5.6 - 0.13 * shape.bow, 6.1, 4.2 - 0.13 * shape.bow) * (0, upper)
     pout = bottom + across(8.6, 8.6, 6.6) * (0, lower)
 
     skin = colour(looks.skin)
-    tint = colour(looks.lipstick) if looks.lipstick else skin * (0.8, 0.72, 0.9)
+    tint = colour(looks.lipstick) if looks.lipstick else skin * (0.74, 0.69, 0.89)
     canvas.paint(oval(0, pout[:, 1].max() + 3, 0.48 * reach, 2.6), looks.shadow, 0.45, soft=2.6)
     canvas.paint(between(bow, pout), tint, soft=0.5)
     canvas.paint(between(bow, top), tint * 0.8, 0.7, soft=0.5)
@@ -91,6 +91,7 @@ def paint_mouth(canvas: Canvas, looks: Looks, *, smile: float, opening: float = 
         canvas.paint(oval(0, y + gap, 13, 0.35 * gap), colour("#b4545c"), soft=1, within=inside)
         teeth = stroke(top[3:-3], 5, 11 + rest / 2, 12 + rest / 2, 11 + rest / 2, 5)
         canvas.paint(teeth, colour("#f5f0e8"), soft=0.4, within=inside)
+        canvas.paint(pair(oval(reach, y - lift, 9)), tint * 0.4, 0.7, soft=4, within=inside)
     canvas.paint(stroke(top, 1.2, 1.7, 1.5, 1.7, 1.2), tint * 0.4, 0.85)
     dimple = curve(
         (reach - 1.5, y - lift - 2.6), (reach + 1.2, y - lift - 1), (reach + 2.4, y - lift + 2)
@@ -105,7 +106,8 @@ def _drop_jaw(canvas: Canvas, looks: Looks, drop: float) -> None:
     reach = 1.1 * looks.half_width * canvas.scale
     left, right = int(canvas.origin[0] - reach), int(canvas.origin[0] + reach)
     region = canvas.pixels[int(stops[0]) : int(stops[-1]), left:right]
-    ys, xs = np.indices(region.shape[:2], np.float32)
+    grid: Array = np.indices(region.shape[:2], np.float32)
+    ys, xs = grid
     down = np.interp(ys[:, :1] + int(stops[0]), stops, [0, 1, 1, 0])
     across = np.sin(np.linspace(0, np.pi, right - left)) ** 2
     shift = (down * across * drop * canvas.scale).astype(np.float32)

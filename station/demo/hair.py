@@ -8,7 +8,6 @@ from station.demo.canvas import (
     Canvas,
     Mask,
     between,
-    blob,
     colour,
     curve,
     mirror,
@@ -32,10 +31,10 @@ LOCKS: dict[str, list[tuple[Points, Points]]] = {
          [(2, -80), (-26, -70), (-56, -42), (-73, 8), (-70, 85), (-66, 155), (-80, 226)]),
     ],
     "waves": [
-        ([(24, -123), (66, -106), (92, -60), (102, -2), (116, 50), (112, 100), (118, 150),
+        ([(24, -122), (66, -106), (92, -60), (102, -2), (116, 50), (112, 100), (118, 150),
           (80, 198)],
          [(24, -80), (46, -68), (66, -38), (74, 2), (73, 48), (60, 98), (76, 148), (80, 198)]),
-        ([(28, -123), (-34, -123), (-85, -78), (-102, -8), (-117, 48), (-113, 100), (-119, 150),
+        ([(28, -121), (-34, -121), (-85, -78), (-102, -8), (-117, 48), (-113, 100), (-119, 150),
           (-80, 198)],
          [(28, -82), (-2, -64), (-46, -47), (-72, -8), (-73, 46), (-60, 98), (-76, 148),
           (-80, 198)]),
@@ -95,7 +94,7 @@ HAIRLINE: Points = [(0, -71), (30, -71), (54, -66), (63, -46), (70, -24), (73, 1
 def paint_behind(canvas: Canvas, looks: Looks) -> None:
     base, fit = colour(looks.hair), _fit(looks)
     if looks.hairstyle in BEHIND:
-        canvas.paint(symmetric(*BEHIND[looks.hairstyle]) * fit, base * 0.55)
+        canvas.paint(symmetric(*BEHIND[looks.hairstyle]) * fit, _shade(base))
     elif looks.hairstyle == "bun":
         bun = canvas.paint(oval(4, -128, 40, 31), base * 0.85)
         left, right = (
@@ -117,7 +116,7 @@ def paint_in_front(canvas: Canvas, looks: Looks, face: Mask) -> None:
         canvas.paint([between(*lock) for lock in locks], base * 0.8)
     for outer, inner in locks:
         lock = canvas.paint(between(outer, inner), base)
-        canvas.paint(stroke(inner, 8, 14, 22), base * 0.55, 0.6, soft=5, within=lock)
+        canvas.paint(stroke(inner, 8, 14, 22), _shade(base), 0.6, soft=5, within=lock)
         shine = stroke(mix(outer, inner, 0.42)[4:28], 0, 18, 16, 0)
         canvas.paint(shine, _sheen(base), 0.55, soft=6, within=lock)
         _comb(canvas, outer, inner, base, lock)
@@ -145,6 +144,10 @@ def _fit(looks: Looks) -> Array:
     return np.array([looks.half_width / 77, 1])
 
 
+def _shade(base: Array) -> Array:
+    return base * (0.46, 0.52, 0.62)
+
+
 def _sheen(base: Array) -> Array:
     return np.minimum(base * 1.25 + (34, 34, 38), mix(base, WHITE, 0.35))
 
@@ -153,7 +156,7 @@ def _comb(canvas: Canvas, outer: Array, inner: Array, base: Array, within: Mask)
     """Dark and light strands that run between two guides."""
     rng = np.random.default_rng(len(outer))
     third = len(outer) // 3
-    for tint, opacity, first in ((base * 0.55, 0.4, 0.2), (_sheen(base), 0.4, 0.1)):
+    for tint, opacity, first in ((_shade(base), 0.4, 0.2), (_sheen(base), 0.4, 0.1)):
         strands = [
             stroke(mix(outer, inner, share)[rng.integers(third) :][: 2 * third + 4], 0, 2.2, 0)
             for share in np.arange(first, 0.95, 0.17) + rng.uniform(-0.03, 0.03)

@@ -131,7 +131,7 @@ class Looks:
     @property
     def shadow(self) -> Array:
         """Skin in shade is redder as well as darker."""
-        return colour(self.skin) * (0.56, 0.56, 0.7)
+        return colour(self.skin) * (0.52, 0.55, 0.73)
 
     @property
     def highlight(self) -> Array:

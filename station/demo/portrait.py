@@ -157,7 +157,7 @@ def _paint_brows(canvas: Canvas, looks: Looks) -> None:
     line += (looks.eye, 0)
     brow = [stroke(line, 0.85 * weight, weight, weight, 0.8 * weight, 0.6)]
     brow.append(oval(line[0, 0], line[0, 1], 0.42 * weight))
-    tint = np.minimum(colour(looks.hair) * 0.7, looks.shadow * 0.62)
+    tint = np.minimum(colour(looks.hair) * 0.62, looks.shadow * 0.56)
     canvas.paint([*brow, *map(mirror, brow)], tint, 0.78 + 0.024 * gaze.brow_tone, soft=0.7)
 
 
@@ -166,7 +166,7 @@ def _paint_beard(canvas: Canvas, looks: Looks, face: Mask) -> None:
     sideburn = [(half + 9, 2), (half - 5, 10), (half - 16, 46)]
     moustache = [(looks.corner + 10, y - 9), (looks.wing, looks.nose + 7), (0, looks.nose + 7)]
     edge = np.vstack([[(0, chin + 20), (half + 9, chin + 20)], curve(*sideburn, *moustache)])
-    bare = canvas.mask(oval(0, y + 6, looks.corner - 3, 9), soft=4)
+    bare = canvas.mask(oval(0, y + 5, looks.corner - 2, 8), soft=4.5)
     area = canvas.mask(between(edge, mirror(edge)), soft=4 if looks.beard == "stubble" else 2)
     if looks.beard == "stubble":
         canvas.paint(area - bare, tint, 0.32, within=face)

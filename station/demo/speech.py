@@ -118,7 +118,7 @@ def _plan(voice: Voice, digits: str, rng: np.random.Generator) -> tuple[Array, A
         shift = np.exp(habit + accent.normal(0, 0.04, 3))
         vowel = neutral * (phone.formants / neutral) ** reach * shift
         formants = np.r_[vowel, UPPER_FORMANTS] * scale
-        return np.r_[formants, phone[2:5], phone.hiss * sibilance, phone.nasality]
+        return np.array([*formants, *phone[2:5], phone.hiss * sibilance, phone.nasality])
 
     def frames(milliseconds: float) -> int:
         return round(milliseconds * rng.uniform(0.92, 1.08) * RATE / HOP / 1000 / voice.pace)

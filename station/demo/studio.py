@@ -35,7 +35,7 @@ class Sitting:
         self._blink = rng.uniform(0.35, 0.75)
 
     def photo(self) -> Image:
-        return self._expose(self._pose(0, 0), self._place, cv2.INTER_CUBIC)
+        return self._expose(self._pose(0, 0), self._place)
 
     def film(self, times: Array, openings: Array) -> Iterator[Image]:
         """A frame for each time, in seconds, with the mouth that far open (0 to 1)."""
@@ -49,23 +49,23 @@ class Sitting:
                 0.004,
             )
             figure = pose(round(opening * OPENINGS) / OPENINGS, round(closure * 2) / 2)
-            yield self._expose(figure, self._place + sway, cv2.INTER_LINEAR)
+            yield self._expose(figure, self._place + sway)
 
     def _pose(self, opening: float, closure: float) -> Array:
         canvas = _figure(self._looks, closure).copy()
         paint_mouth(canvas, self._looks, smile=self._smile, opening=opening)
         return cv2.transform(canvas.pixels, np.diag(self._light))
 
-    def _expose(self, figure: Array, place: Array, interpolation: int) -> Image:
+    def _expose(self, figure: Array, place: Array) -> Image:
         across, down, lean, zoom = place
         width = SIZE[1] + 32
         left = (WIDTH - width) // 2 + round(across)
         matrix = cv2.getRotationMatrix2D((ORIGIN[0], ORIGIN[1] + PIVOT), lean, zoom)
         matrix[:, 2] += (WIDTH / 2 + across - left - ORIGIN[0], EYE_LEVEL + down - ORIGIN[1])
-        moved = cv2.warpAffine(figure, matrix, (width, HEIGHT), flags=interpolation)
+        moved = cv2.warpAffine(figure, matrix, (width, HEIGHT))
         frame = _backdrop(self._looks.backdrop).copy()
         behind = frame[:, left : left + width]
-        clear = cv2.cvtColor(~cv2.extractChannel(moved, 3), cv2.COLOR_GRAY2BGR)
+        clear = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(moved, 3)), cv2.COLOR_GRAY2BGR)
         shown = cv2.multiply(behind, clear, scale=1 / 255)
         behind[:] = cv2.add(shown, cv2.cvtColor(moved, cv2.COLOR_BGRA2BGR))
         return frame
