@@ -2,6 +2,7 @@ import os
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
@@ -139,10 +140,11 @@ def test_random_damage_gives_a_take_or_a_refusal(folder, name):
 
 
 def test_a_wild_offset_in_a_file_prints_no_traceback(folder, capfd):
-    whole = Path("a.mp4").read_bytes()
-    Path("x.mp4").write_bytes(whole[:32] + b"\0\0\0\1free\x7f" + bytes(7) + whole[32:])
-    with pytest.raises(MediaError, match="cut short"):
-        read("x.mp4")
+    data = bytearray(write_sound(folder / "a.caf", "pcm_s16le", chirp()).read_bytes())
+    data[data.index(b"chan") + 4] = 0x7F  # The top byte of a chunk's length.
+    Path("a.caf").write_bytes(data)
+    with suppress(MediaError):  # Whether such a seek fails depends on the file system.
+        assert len(read("a.caf").audio) == RATE
     assert capfd.readouterr().err == ""
 
 
