@@ -1,6 +1,6 @@
 """Binary codes with masks, as faces and irises share them: Haar details and Hamming distance."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -39,16 +39,17 @@ def firm(responses: Array, mask: Array, *, fragile: float) -> Array:
 
 def pack(bits: Array, mask: Array) -> Array:
     """A code: uint64 (2, words), the bits and then their mask, from bool arrays of one shape."""
-    packed = np.packbits(np.stack([bits.ravel(), mask.ravel()]), axis=1)
-    return np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))).view(np.uint64)
+    code = np.zeros((2, 64 * -(-bits.size // 64)), bool)
+    code[:, : bits.size] = bits.ravel(), mask.ravel()
+    return np.packbits(code, axis=1).view(np.uint64)
 
 
 def distances(probes: Array, codes: Array, *, typical: float | None = None) -> Array:
     """(probes, codes): the share of differing bits among those that both masks keep.
 
-    Few bits agree by chance more easily than many. Given the share of a code that is compared in a
-    `typical` pair, the lead over chance is scaled by the root of the number compared over that, after
-    Daugman. With no bit in common the distance is `CHANCE`.
+    Few bits agree by chance more easily than many. `typical` is the share of a code that is usually
+    compared: given that, the lead over chance grows with the root of the bits compared (Daugman
+    2007). With no bit in common the distance is `CHANCE`.
     """
     differing, compared = np.empty((2, len(probes), len(codes)), np.int32)
     for start in range(0, len(codes), _BLOCK):
@@ -67,10 +68,11 @@ def distances(probes: Array, codes: Array, *, typical: float | None = None) -> A
     return scaled
 
 
-def nearest(templates: Sequence[Array], *, typical: float | None = None) -> Matcher:
-    """Scores a subject by the least distance between any probe code and any of their codes."""
-    codes = np.concatenate(templates)
+def nearest(templates: Sequence[Array], compare: Callable[[Array, Array], Array]) -> Matcher:
+    """Scores each subject by their closest image.
+
+    A template has a row for each image; `compare(probe, rows)` gives a distance for each row.
+    """
+    rows = np.concatenate(templates)
     starts = np.cumsum([0, *map(len, templates[:-1])])
-    return lambda probes: np.minimum.reduceat(
-        distances(probes, codes, typical=typical).min(axis=0), starts
-    )
+    return lambda probe: np.minimum.reduceat(compare(probe, rows), starts)

@@ -3,22 +3,21 @@
 from collections.abc import Sequence
 from itertools import product
 
-import cv2
 import numpy as np
 
 from station import codes
 from station.biometrics import Array, Matcher, Modality
-from station.face.outline import FACE, SIDE, Outlined, outlines
+from station.face.outline import FACE, Outlined, outlines
 from station.face.sample import FaceSample
 
 SIZES = (4, 6)
 """The wavelets' sides, in pixels of the upright face."""
 FRAGILE = 0.1
 """The share of details too weak to trust."""
-SHIFTS = range(-2, 3)
-POSES = ((0, 1), (-4, 1), (4, 1), (0, 0.95), (0, 1.05))
-"""Degrees and scale. A probe is tried in each pose at each shift, since eyes are found roughly."""
-MOST_ENROLLED, MOST_PROBED = 8, 2
+ROWS, COLUMNS = 3, 2
+SHIFTS = range(-4, 5)
+"""Each block of the face finds its own best shift, which absorbs a nod, a turn or an open mouth."""
+MOST_ENROLLED, MOST_PROBED = 6, 2
 
 
 class FaceHaar:
@@ -27,25 +26,21 @@ class FaceHaar:
     is_distance = True
 
     def feature(self, samples: Sequence[FaceSample]) -> Array:
-        """(images x poses x shifts, 2, words)."""
-        posed = [_signs(f, *pose) for f in outlines(samples, most=MOST_PROBED) for pose in POSES]
-        return np.stack([_code(s, *shift) for s in posed for shift in product(SHIFTS, SHIFTS)])
+        """(images x shifts, blocks, 2, words)."""
+        signs = [_signs(face) for face in outlines(samples, most=MOST_PROBED)]
+        return np.stack([_code(each, *by) for each in signs for by in product(SHIFTS, SHIFTS)])
 
     def template(self, samples: Sequence[FaceSample]) -> Array:
-        """(images, 2, words)."""
+        """(images, blocks, 2, words)."""
         return np.stack([_code(_signs(face)) for face in outlines(samples, most=MOST_ENROLLED)])
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
-        return codes.nearest(templates)
+        return codes.nearest(templates, _compare)
 
 
-def _signs(face: Outlined, degrees: float = 0, scale: float = 1) -> Array:
-    """bool (2, bands, SIDE, SIDE): each detail's sign, then whether to trust it."""
-    matrix = cv2.getRotationMatrix2D((SIDE / 2, SIDE / 2), degrees, scale)
-    texture, mask = (
-        cv2.warpAffine(layer, matrix, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE)
-        for layer in (face.detail(2), face.mask.astype(np.float32))
-    )
+def _signs(face: Outlined) -> Array:
+    """bool (2, bands, side, side): each detail's sign, then whether to trust it."""
+    texture = face.detail(2)
     details = np.stack(
         [
             codes.haar_detail(texture, size=(size, size), across=across, down=down)
@@ -53,14 +48,19 @@ def _signs(face: Outlined, degrees: float = 0, scale: float = 1) -> Array:
             for across, down in ((True, False), (False, True), (True, True))
         ]
     )
-    return np.stack([details > 0, codes.firm(details, mask > 0.5, fragile=FRAGILE)])
+    return np.stack([details > 0, codes.firm(details, face.mask, fragile=FRAGILE)])
 
 
 def _code(signs: Array, across: int = 0, down: int = 0) -> Array:
-    """Every other pixel of the face, after a shift."""
+    """Every other pixel of the face after a shift, block by block."""
     rows, columns = (
         slice(span.start + by, span.stop + by, 2)
         for span, by in zip(FACE, (down, across), strict=True)
     )
-    bits, mask = signs[..., rows, columns]
-    return codes.pack(bits, mask)
+    bands = np.split(signs[..., rows, columns], ROWS, axis=-2)
+    return np.stack([codes.pack(*block) for band in bands for block in np.split(band, COLUMNS, -1)])
+
+
+def _compare(shifted: Array, enrolled: Array) -> Array:
+    blocks = [codes.distances(shifted[:, n], enrolled[:, n]) for n in range(ROWS * COLUMNS)]
+    return np.asarray(np.mean([block.min(axis=0) for block in blocks], axis=0))

@@ -97,7 +97,7 @@ class _Boxes:
         own = [features[labels == label][: len(each)] for label, each in enumerate(templates)]
         low, high = (np.stack([end(each, axis=0) for each in own]) for end in (np.min, np.max))
         # All boxes end up equally large, or whoever enrolled most would catch most strangers.
-        tolerance = (BOX_SIDE - (high - low).mean(axis=1, keepdims=True)) / 2
+        tolerance = (BOX_SIDE - (high - low).sum(axis=1, keepdims=True) / FEATURES) / 2
         return cls(vectors, weights, centre, low - tolerance, high + tolerance)
 
     def shares(self, vectors: Array) -> Array:
@@ -149,6 +149,6 @@ def _decoys(templates: Sequence[Array]) -> list[Array]:
 
 def _warp(image: Array, by: Array) -> Array:
     """`by` is x and y, for the whole image or for each pixel."""
-    x, y = np.arange(WIDTH) + by[..., 0], np.arange(HEIGHT)[:, None] + by[..., 1]
-    x, y = (each.astype(np.float32) for each in np.broadcast_arrays(x, y))
-    return cv2.remap(image.astype(np.float32), x, y, cv2.INTER_LINEAR)
+    grid = np.dstack(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT)))
+    source = (grid + by).astype(np.float32)
+    return cv2.remap(image.astype(np.float32), source[..., 0], source[..., 1], cv2.INTER_LINEAR)

@@ -58,7 +58,7 @@ def outlines(samples: Sequence[FaceSample], *, most: int) -> list[Outlined]:
 
 def gradient_vector_flow(edges: Array, *, smoothness: float = 0.2, steps: int = 40) -> Array:
     """(height, width, 2): the gradient of an edge map in [0, 1], spread to where it has none."""
-    gradient = np.dstack(np.gradient(edges.astype(np.float32))[::-1])
+    gradient = np.dstack([np.gradient(edges.astype(np.float32), axis=axis) for axis in (1, 0)])
     hold = np.repeat((gradient**2).sum(axis=2, keepdims=True), 2, axis=2)
     flow = gradient.copy()
     for _ in range(steps):

@@ -11,6 +11,8 @@ from station.iris.geometry import Circle, read, smoothed, turn
 SEARCH_SIDE = 320
 """Dark spots are looked for in a copy with this longer side."""
 GUESSES = 4
+STRAY = 0.2
+"""Limbus and pupil are nearly concentric, which decides where a lid leaves little to go by."""
 AROUND = turn(64)
 SIDES = np.radians(np.r_[-25:50:3, 132:207:3])
 """Where the lids seldom hide the limbus: an arc on the right, then one on the left."""
@@ -56,7 +58,9 @@ def _find_limbus(image: Image, pupil: Circle) -> Boundary:
     # Clipped, so that a long faint edge outweighs a lid or a lash that crosses a few rays.
     limit = 2 * np.median(np.abs(edges)) + 1e-4
     votes = np.tanh(edges / (2 * limit))
-    circle, path = _strongest(votes, pupil, radii, SIDES, reach=(9, 6))
+    # Thinned, or the clipping would leave a strong edge with a flat top.
+    votes *= np.abs(edges) / (cv2.dilate(np.abs(edges), np.ones((1, 11), np.uint8)) + 1e-9)
+    circle, path = _strongest(votes, pupil, radii, SIDES, reach=(10, 7), stray=STRAY)
     return _boundary(circle, profiles, edges, path, width=6)
 
 
@@ -119,20 +123,30 @@ def _edges(profiles: Array, *, width: float) -> Array:
 
 
 def _strongest(
-    votes: Array, centre: Circle, radii: Array, angles: Array, *, reach: tuple[int, int]
+    votes: Array,
+    centre: Circle,
+    radii: Array,
+    angles: Array,
+    *,
+    reach: tuple[int, int],
+    stray: float = np.inf,
 ) -> tuple[Circle, Array]:
     """The circle with most votes, its centre at most `reach` steps across and down from
-    `centre`, and the index at which it crosses each ray."""
+    `centre`, and the index at which it crosses each ray.
+
+    A circle that is off `centre` by the share `stray` of its radius loses half its votes.
+    """
     across, down = (np.arange(-steps, steps + 1) for steps in reach)
     moves = (across + 1j * down[:, None]).ravel()
     # A circle moved by m crosses the ray u at its radius plus m.u, to first order.
     shifts = np.rint((moves[:, None] * np.exp(-1j * angles)).real).astype(int)
+    step = radii[1] - radii[0]
     margin, rays = sum(reach), np.arange(len(angles))
     padded = np.pad(votes, ((0, 0), (margin, margin)))
     windows = np.lib.stride_tricks.sliding_window_view(padded, len(radii), axis=1)
     totals = windows[rays, shifts + margin].sum(axis=1)
+    totals = totals / (1 + (np.abs(moves)[:, None] * step / (stray * radii)) ** 2)
     move, radius = np.unravel_index(totals.argmax(), totals.shape)
-    step = radii[1] - radii[0]
     x, y = centre.x + step * moves[move].real, centre.y + step * moves[move].imag
     path = np.clip(radius + shifts[move], 0, len(radii) - 1)
     return Circle(float(x), float(y), float(radii[radius])), path

@@ -42,11 +42,11 @@ class IrisCoder(ABC):
         return np.stack([_code(signs) for signs in self._varied(samples, MOST_ENROLLED)])
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
-        return codes.nearest(templates, typical=TYPICAL)
+        return codes.nearest(templates, _compare)
 
     def _signs(self, sample: IrisSample) -> Array:
         """bool (2, bands, RINGS, SPOKES): each response's sign, then whether to trust it."""
-        responses = self.responses(texture(sample))
+        responses = self.responses(_texture(sample))
         clear = _shrunk(sample.strip_mask, RINGS) > 0.7
         return np.stack([responses > 0, codes.firm(responses, clear, fragile=FRAGILE)])
 
@@ -62,13 +62,12 @@ class IrisCoder(ABC):
             best = int(np.argmax(novelty * (1 + quality)))
             chosen.append(signs[best])
             turned = np.stack([_code(signs[best], turn) for turn in TURNS])
-            apart = codes.distances(turned, upright, typical=TYPICAL).min(axis=0)
-            novelty = np.minimum(novelty, apart)
+            novelty = np.minimum(novelty, _compare(turned, upright))
             novelty[best] = -1
         return chosen
 
 
-def texture(sample: IrisSample) -> Array:
+def _texture(sample: IrisSample) -> Array:
     """(2 RINGS, SPOKES): the strip less its shading, and zero where masked, so that neither the
     lighting nor the edge of a lid sets any bit."""
     weight = _shrunk(sample.strip_mask, 2 * RINGS)
@@ -85,6 +84,10 @@ def _shrunk(strip: Array, rows: int) -> Array:
 def _around(strip: Array) -> Array:
     wrapped = np.pad(strip, ((0, 0), (32, 32)), mode="wrap")
     return cv2.GaussianBlur(wrapped, (0, 0), sigmaX=5, sigmaY=1)[:, 32:-32]
+
+
+def _compare(turned: Array, enrolled: Array) -> Array:
+    return np.asarray(codes.distances(turned, enrolled, typical=TYPICAL).min(axis=0))
 
 
 def _code(signs: Array, turn: int = 0) -> Array:

@@ -8,6 +8,9 @@ from station.iris.geometry import Circle, read, smoothed
 
 RADIUS = 100
 """Occlusions are looked for in a copy where the limbus has this radius."""
+FOREIGN, LASH, SHADOW, GLINT = 1.9, -4.5, -7, 6
+"""Deviations from bare iris that suggest a lid, or mask a pixel outright. Below the pupil a dark
+spot is more often a crypt than a lash, so there it takes a `SHADOW`."""
 _AXIS = np.arange(-RADIUS, RADIUS + 1, dtype=np.float32)
 _GRID = _AXIS + 1j * _AXIS[:, None]
 
@@ -24,10 +27,10 @@ def find_mask(image: Image, pupil: Circle, limbus: Circle) -> Array:
 
     surprise = _surprise(cv2.GaussianBlur(patch, (0, 0), 0.8), depth, ring)
     inner = ring & (depth > 0.06) & (depth < 0.92)
-    foreign = np.where(inner, np.clip(np.abs(surprise), 0, 4) - 2.2, 0)
+    foreign = np.where(inner, np.clip(np.abs(surprise), 0, 4) - FOREIGN, 0)
     lids = _lid(foreign) | _lid(foreign[::-1])[::-1]
-    lashes = surprise < np.where(_GRID.imag < 0, -3.5, -6)
-    glints = (surprise > 6) | (patch > 252)
+    lashes = surprise < np.where(_GRID.imag < 0, LASH, SHADOW)
+    glints = (surprise > GLINT) | (patch > 252)
     spots = cv2.dilate((lashes | glints).astype(np.uint8), np.ones((3, 3), np.uint8))
 
     usable = (ring & ~lids & (spots == 0)).astype(np.uint8)

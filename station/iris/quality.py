@@ -21,7 +21,7 @@ def check_boundaries(pupil: Boundary, limbus: Boundary) -> None:
     if not (
         pupil.support >= 0.75
         and pupil.contrast >= 0.2
-        and limbus.support >= 0.5
+        and limbus.support >= 0.45
         and limbus.contrast >= 0.02
         and apart + inner.radius < 0.9 * outer.radius
     ):
