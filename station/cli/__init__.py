@@ -1,1 +1,63 @@
-"""The command line."""
+"""The command line. Commands import the engine only as they run, so that `--help` is instant."""
+
+import io
+import os
+import sys
+
+import click
+
+from station.cli import archive, enroll, identify, people, setup, window
+from station.cli.common import ERROR, say
+from station.logs import explain, start_log
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="station")
+@window.window_options
+@click.pass_context
+def station(context: click.Context, /, **options: object) -> None:
+    """Enroll people and recognize them by face, voice and iris. With no command, open the window.
+
+    Exits with 0 for a match or finished work, 1 for no match, and 2 for an error.
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(window.open_window, **options)
+    elif given := [name for name, value in options.items() if value is not None]:
+        raise click.UsageError(f"Put --{given[0]} after `{context.invoked_subcommand}`.")
+
+
+for command in (
+    window.demo,
+    enroll.enroll,
+    enroll.import_,
+    identify.identify,
+    identify.verify,
+    people.people,
+    people.remove,
+    archive.export,
+    archive.restore,
+    archive.key,
+    setup.models,
+    setup.doctor,
+):
+    station.add_command(command)
+
+
+def main() -> None:
+    # Work is spread over takes. A thread pool inside each small matrix product only gets in the way.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    start_log()
+    try:
+        status = station.main(prog_name="station", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        status = ERROR
+    except click.Abort:
+        say("Stopped.")
+        status = ERROR
+    except Exception as error:
+        say(explain(error))
+        status = ERROR
+    sys.exit(status)

@@ -1,6 +1,5 @@
 """What is checked and kept before anyone's samples are stored."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,7 +9,7 @@ import numpy as np
 
 from station.biometrics import Array, Modality, Sample
 from station.engine.comparison import Comparison
-from station.engine.method import Method
+from station.engine.method import Method, digest
 from station.engine.probe import Presentation
 from station.engine.watchlist import Watchlist
 from station.gallery.records import NewSample, Person
@@ -35,18 +34,24 @@ class Review:
     def samples(self) -> list[Sample]:
         return [s for take in self.kept for own in take.samples.values() for s in own]
 
+    @property
+    def best(self) -> Presentation:
+        """The best sample of each modality, as one take."""
+        rising = sorted(self.samples, key=lambda sample: sample.quality.value)
+        return Presentation() | Presentation(samples={s.modality: (s,) for s in rising})
+
     def new_samples(self) -> list[NewSample]:
         return [
-            NewSample(modality, sample.data, sample.quality.value, digest(own))
+            NewSample(modality, sample.data, sample.quality.value, origin(take, modality))
             for take in self.kept
             for modality, own in take.samples.items()
             for sample in own
         ]
 
 
-def digest(samples: Sequence[Sample]) -> str:
-    """Tells the same samples when they are offered again."""
-    return hashlib.sha256(b"".join(sample.data.tobytes() for sample in samples)).hexdigest()
+def origin(take: Presentation, modality: Modality) -> str:
+    """What the gallery knows a take by, whichever method found its samples."""
+    return take.origins.get(modality) or digest([sample.data for sample in take.samples[modality]])
 
 
 def stand_in(id: int, name: str = "") -> Person:

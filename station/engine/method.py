@@ -1,6 +1,7 @@
 """A method names its face finder, its recognizers and its fusion."""
 
-from collections.abc import Callable, Mapping, Sequence
+import hashlib
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,7 @@ from station.face.geometry import FaceFinder
 from station.face.sample import acquire_faces
 from station.fusion.ranks import Rule
 from station.iris.sample import acquire_iris
+from station.subspace import spread
 from station.voice.sample import acquire_voice
 
 MOST_FRAMES = 24
@@ -53,33 +55,34 @@ class Method:
 
         Enrollment keeps even a modality that this method does not use, for the methods that do.
         """
-        frames = take.frames[:: -(-len(take.frames) // MOST_FRAMES) or 1]
-        finders: dict[Modality, Callable[[], Sequence[Sample]]] = {}
-        if frames:
-            finders[Modality.FACE] = lambda: acquire_faces(frames, self.finder, enrolling=enrolling)
-        if (audio := take.audio) is not None:
-            finders[Modality.VOICE] = lambda: [acquire_voice(audio)]
-        if take.irises:
-            finders[Modality.IRIS] = lambda: _acquire_irises(take.irises)
-        samples, problems = {}, {}
-        for modality, find in finders.items():
-            if not enrolling and modality not in self.modalities:
+        frames = spread(take.frames, MOST_FRAMES)
+        offered = {
+            Modality.FACE: frames,
+            Modality.VOICE: [] if take.audio is None else [take.audio],
+            Modality.IRIS: list(take.irises),
+        }
+        samples, problems, origins = {}, {}, {}
+        for modality, data in offered.items():
+            if not data:
+                continue
+            if enrolling:
+                origins[modality] = digest(data)
+            elif modality not in self.modalities:
                 problems[modality] = f"the {self.name} method does not use the {modality}"
                 continue
             try:
-                samples[modality] = tuple(sorted(find(), key=lambda s: -s.quality.value))
+                found = self._find(modality, data, enrolling=enrolling)
+                samples[modality] = tuple(sorted(found, key=lambda sample: -sample.quality.value))
             except AcquisitionError as error:
                 problems[modality] = str(error)
-        return Presentation(take.name, samples, problems)
+        return Presentation(take.name, samples, problems, origins=origins)
 
     def reacquire(self, modality: Modality, data: Array) -> tuple[Sample, ...]:
         """The sample in stored data, as this method finds it: one, or none."""
-        take = {
-            Modality.FACE: Take(frames=(data,)),
-            Modality.VOICE: Take(audio=data),
-            Modality.IRIS: Take(irises=(data,)),
-        }[modality]
-        return self.acquire(take).samples.get(modality, ())
+        try:
+            return tuple(self._find(modality, [data], enrolling=False))
+        except AcquisitionError:
+            return ()
 
     def extract(self, presentation: Presentation) -> Probe:
         features = {
@@ -102,6 +105,23 @@ class Method:
             for r in self.recognizers
         }
         return {**templates, self.profile_name: _profile(own)}
+
+    def _find(self, modality: Modality, data: list[Array], *, enrolling: bool) -> Sequence[Sample]:
+        match modality:
+            case Modality.FACE:
+                return acquire_faces(data, self.finder, enrolling=enrolling)
+            case Modality.VOICE:
+                return [acquire_voice(audio) for audio in data]
+            case Modality.IRIS:
+                return _acquire_irises(data)
+
+
+def digest(arrays: Sequence[Array]) -> str:
+    """Tells the same pictures or sound when they are offered again."""
+    hasher = hashlib.sha256()
+    for array in arrays:
+        hasher.update(array.tobytes())
+    return hasher.hexdigest()
 
 
 def _acquire_irises(images: Sequence[Array]) -> list[Sample]:

@@ -1,59 +1,78 @@
 """The methods on offer. A new recognizer is one file, and one line here."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+from station.biometrics import Recognizer
+from station.engine.calibration import Calibration, shipped
 from station.engine.evidence_fusion import EvidenceFusion
 from station.engine.method import Method
+from station.engine.two_level_fusion import TwoLevelFusion
 from station.errors import StationError
 from station.face.cascade import CascadeFinder
+from station.face.haar import FaceHaar
+from station.face.kdda import Kdda
 from station.face.pixels import PixelLrc
 from station.fusion.ranks import Rule
 from station.iris.gabor import LogGabor
+from station.iris.haar import IrisHaar
+from station.iris.mellin import IrisMellin
 from station.networks.catalogue import is_installed
 from station.voice.supervector import SupervectorLrc
 
 NAMES = ("standard", "alam2014", "agrawal2007")
 
+Calibrations = Callable[[str], Calibration]
 
-def load_method(name: str, models: Path | None) -> Method:
+
+def load_method(name: str, models: Path | None, *, calibrations: Calibrations = shipped) -> Method:
     """`standard` is the best that is installed: pretrained if `models` holds the networks."""
     match name:
         case "standard" if models is not None and is_installed(models):
-            return _pretrained(models)
+            return _pretrained(models, calibrations("pretrained"))
         case "standard":
-            recognizers = (PixelLrc(), SupervectorLrc(), LogGabor())
-            fusion = EvidenceFusion("built-in", recognizers)
-            return Method(name, "built-in recognizers", CascadeFinder(), recognizers, fusion)
+            return _built_in(calibrations("built-in"))
         case "alam2014":
-            paper = (PixelLrc(), SupervectorLrc())
-            description = "LRC on pixels and supervectors"
-            fusion = EvidenceFusion(name, paper)
-            return Method(
-                name, description, CascadeFinder(), paper, fusion, Rule.CONFIDENCE_HIGHEST
-            )
+            return _alam(calibrations(name))
         case "agrawal2007":
-            return _two_level()
+            return _agrawal(calibrations(name))
     raise StationError(f"There is no method {name!r}; choose from {', '.join(NAMES)}.")
 
 
-def _pretrained(models: Path) -> Method:
+def _pretrained(models: Path, calibration: Calibration) -> Method:
+    # The inference runtime is loaded only where there is something for it to run.
     from station.face.sface import SFace
     from station.face.yunet import YuNet
     from station.voice.campplus import CamPlusPlus
 
     recognizers = (SFace(models), CamPlusPlus(models), LogGabor())
-    fusion = EvidenceFusion("pretrained", recognizers)
+    fusion = EvidenceFusion(calibration, recognizers)
     description = "pretrained SFace and CAM++"
     return Method("standard", description, YuNet(models), recognizers, fusion, pretrained=True)
 
 
-def _two_level() -> Method:
-    from station.engine.two_level_fusion import TwoLevelFusion
-    from station.face.haar import FaceHaar
-    from station.face.kdda import Kdda
-    from station.iris.haar import IrisHaar
-    from station.iris.mellin import IrisMellin
+def _built_in(calibration: Calibration) -> Method:
+    recognizers = (PixelLrc(), SupervectorLrc(), LogGabor())
+    fusion = EvidenceFusion(calibration, recognizers)
+    return Method("standard", "built-in recognizers", CascadeFinder(), recognizers, fusion)
 
-    recognizers = (FaceHaar(), Kdda(), SupervectorLrc(), IrisHaar(), IrisMellin())
-    fusion = TwoLevelFusion("agrawal2007", recognizers)
-    return Method("agrawal2007", "Haar, KDDA and Mellin", CascadeFinder(), recognizers, fusion)
+
+def _alam(calibration: Calibration) -> Method:
+    recognizers = (PixelLrc(), SupervectorLrc())
+    fusion = EvidenceFusion(calibration, recognizers)
+    description = "LRC on pixels and supervectors"
+    rule = Rule.CONFIDENCE_HIGHEST
+    return Method("alam2014", description, CascadeFinder(), recognizers, fusion, rule)
+
+
+def _agrawal(calibration: Calibration) -> Method:
+    weights: dict[Recognizer[Any], float] = {
+        FaceHaar(): 0.8,
+        Kdda(): 0.2,
+        SupervectorLrc(): 1.0,
+        IrisHaar(): 0.7,
+        IrisMellin(): 0.3,
+    }
+    fusion = TwoLevelFusion(calibration, {r.name: weight for r, weight in weights.items()})
+    return Method("agrawal2007", "Haar, KDDA and Mellin", CascadeFinder(), tuple(weights), fusion)

@@ -17,6 +17,8 @@ class Presentation:
     """Why a modality that was offered yielded nothing."""
     live: bool | None = None
     """Whether the speech came from the face in view; None where that could not be judged."""
+    origins: Mapping[Modality, str] = field(default_factory=dict)
+    """For enrollment, a digest of what each modality's samples were found in."""
 
     @property
     def qualities(self) -> dict[Modality, Quality]:
@@ -36,6 +38,7 @@ class Presentation:
             {modality: samples[modality] for modality in Modality if modality in samples},
             {modality: why for modality, why in problems.items() if modality not in samples},
             self.live if other.live is None else other.live,
+            {**self.origins, **other.origins},
         )
 
     def only(self, *modalities: Modality) -> "Presentation":
@@ -44,6 +47,7 @@ class Presentation:
             {m: samples for m, samples in self.samples.items() if m in modalities},
             {m: why for m, why in self.problems.items() if m in modalities},
             self.live,
+            self.origins,
         )
 
 

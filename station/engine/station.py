@@ -4,9 +4,9 @@ import threading
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from station.biometrics import Modality, Sample
+from station.biometrics import Modality
 from station.engine.decision import DEFAULT_FPIR, decide
-from station.engine.enrollment import Review, digest, evidence_against, screen
+from station.engine.enrollment import Review, evidence_against, origin, screen
 from station.engine.method import Method
 from station.engine.probe import Presentation, Probe
 from station.engine.result import Result
@@ -86,11 +86,14 @@ class Station:
     def review(self, takes: Sequence[Presentation]) -> Review:
         """Check takes acquired with `enrolling=True`, and look for who they may already be."""
         review = screen(self.method, takes)
-        probe = self.method.extract(_best_samples(review))
+        return replace(review, lookalike=self.lookalike(review))
+
+    def lookalike(self, review: Review) -> Person | None:
+        probe = self.method.extract(review.best)
         # Either modality may have been enrolled under another name without the other.
         alone = [probe.only(modality) for modality in probe.features]
         matches = (self.identify(one, share=0.1).subject for one in [probe, *alone])
-        return replace(review, lookalike=next(filter(None, matches), None))
+        return next(filter(None, matches), None)
 
     def enroll(
         self,
@@ -115,13 +118,13 @@ class Station:
         """Add samples that must be this person's. Returns how many were not there already."""
         _require_samples(review)
         fresh = [
-            take.only(*(m for m, own in take.samples.items() if not self._has(person, own)))
+            take.only(*(m for m in take.samples if person.id not in self.owners(take, m)))
             for take in review.kept
         ]
         review = Review(tuple(take for take in fresh if take.samples), ())
         if not review.kept:
             return 0
-        probe = self.method.extract(_best_samples(review))
+        probe = self.method.extract(review.best)
         # A new iris may be the person's other eye, which is unrelated to the first.
         claim = self.verify(person, probe.only(Modality.FACE, Modality.VOICE)).ranking.comparison
         if against := evidence_against(self.method, claim, beyond=-1):
@@ -132,8 +135,9 @@ class Station:
         self.refresh()
         return len(review.samples)
 
-    def _has(self, person: Person, samples: Sequence[Sample]) -> bool:
-        return person.id in self.gallery.owner_of_take(digest(samples))
+    def owners(self, take: Presentation, modality: Modality) -> list[int]:
+        """The IDs of those who were enrolled from this very take."""
+        return self.gallery.owner_of_take(origin(take, modality))
 
     def _build_lacking(self, method: Method, progress: Progress) -> int:
         """Rebuild missing templates from stored samples. Returns a revision that lacks none."""
@@ -158,7 +162,7 @@ class Station:
                 self.gallery.store_templates(id, templates)
 
     def _load(self, method: Method, ids: Collection[int] | None) -> tuple[list[Person], Templates]:
-        with self.gallery.transaction():
+        with self.gallery.transaction(write=False):
             templates = {name: self.gallery.templates(name, ids) for name in method.template_names}
             whole = set.intersection(*(set(own) for own in templates.values()))
             if ids is None:
@@ -177,11 +181,6 @@ def _suited(probe: Probe, method: Method) -> Probe:
         if (found := method.reacquire(modality, own[0].data))
     }
     return method.extract(replace(probe.presentation, samples=samples))
-
-
-def _best_samples(review: Review) -> Presentation:
-    best = sorted(review.samples, key=lambda sample: sample.quality.value)
-    return Presentation() | Presentation(samples={sample.modality: (sample,) for sample in best})
 
 
 def _require_samples(review: Review) -> None:

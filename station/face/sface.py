@@ -11,8 +11,9 @@ from station.face.restore import restore, sharpen
 from station.face.sample import FaceSample
 from station.face.yunet import warp
 from station.networks.catalogue import SFACE
-from station.networks.embeddings import Remembered, cosine_matcher, pool, unit
+from station.networks.embeddings import Remembered, cosine_matcher, pool
 from station.networks.runtime import Network
+from station.subspace import unit
 
 SIDE = 112
 LANDMARKS = np.array(

@@ -1,7 +1,10 @@
 """The three pretrained networks, and where their makers publish them."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
+
+from station.errors import ModelError
 
 
 @dataclass(frozen=True)
@@ -46,3 +49,11 @@ MODELS = (YUNET, SFACE, CAMPPLUS)
 
 def is_installed(folder: Path) -> bool:
     return all((folder / model.file).is_file() for model in MODELS)
+
+
+def sha256_of(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise ModelError(f"{path} cannot be read: {error.strerror}.") from error

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from station.biometrics import Array, Matcher, Sample
+from station.subspace import unit
 
 S = TypeVar("S", bound=Sample)
 
@@ -29,11 +30,6 @@ class Remembered(Generic[S]):
         if sample not in self._known:
             self._known[sample] = self._function(sample)
         return self._known[sample]
-
-
-def unit(vectors: Array) -> Array:
-    scaled: Array = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12)
-    return scaled
 
 
 def pool(embeddings: Sequence[Array], weights: Sequence[float]) -> Array:

@@ -1,6 +1,5 @@
 """Runs a network on the CPU with OpenVINO, in bfloat16 where the processor has it."""
 
-import hashlib
 import sys
 import threading
 from functools import cache, cached_property
@@ -11,6 +10,8 @@ from typing import Any
 from station.biometrics import Array
 from station.errors import ModelError
 from station.folders import cache_folder
+from station.networks.catalogue import sha256_of
+from station.parallel import WORKERS
 
 # Importing OpenVINO's model converter reports to its makers. Nothing here needs the converter.
 sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
@@ -20,8 +21,8 @@ import openvino.passes  # noqa: E402, F401
 
 SETTINGS = {
     # Callers bring the parallelism: for networks this small it beats splitting each one up.
-    "INFERENCE_NUM_THREADS": 2,
-    "NUM_STREAMS": 2,
+    "INFERENCE_NUM_THREADS": WORKERS,
+    "NUM_STREAMS": WORKERS,
     "ENABLE_CPU_PINNING": False,
 }
 
@@ -39,11 +40,7 @@ class Network:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with the file's content, and so keys whatever was computed with it."""
-        try:
-            with self._path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()[:12]
-        except OSError as error:
-            raise ModelError(f"{self._path} cannot be read: {error.strerror}.") from error
+        return sha256_of(self._path)[:12]
 
     def __call__(self, batch: Array) -> dict[str, Array]:
         """The outputs by name."""

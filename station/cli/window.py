@@ -1,0 +1,47 @@
+"""`station` and `station demo`."""
+
+from pathlib import Path
+
+import click
+
+from station.cli.common import PATH, gallery_option, method_option, models_option
+from station.errors import StationError
+from station.folders import gallery_folder, models_folder
+
+
+def window_options(command: click.decorators.FC) -> click.decorators.FC:
+    return gallery_option(models_option(method_option(command)))
+
+
+def open_window(
+    gallery: Path | None,
+    models: Path | None,
+    method: str | None,
+    *,
+    demo: bool = False,
+    corpus: Path | None = None,
+) -> None:
+    try:
+        from station.ui.app import run
+    except ImportError as error:
+        raise StationError(
+            f"Qt cannot start ({error}); `station doctor` says how to mend it."
+        ) from error
+
+    folders = {"gallery": gallery or gallery_folder(), "models": models or models_folder()}
+    raise click.exceptions.Exit(run(**folders, method=method, demo=demo, corpus=corpus))
+
+
+@click.command()
+@click.argument("corpus", type=PATH, required=False)
+@window_options
+def demo(
+    corpus: Path | None, gallery: Path | None, models: Path | None, method: str | None
+) -> None:
+    """Open the window on a throwaway gallery, with replayed devices.
+
+    Generated people walk up and speak, or those of CORPUS do.
+    """
+    if corpus and not corpus.is_dir():
+        raise StationError(f"{corpus} is not a folder.")
+    open_window(gallery, models, method, demo=True, corpus=corpus)

@@ -1,0 +1,64 @@
+"""Fusion over calibrated evidence, from one recognizer for each modality."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from station.biometrics import Array, Modality, Recognizer
+from station.engine.calibration import Calibration
+from station.engine.comparison import Comparison, Reading
+from station.fusion.boundary import Boundary
+from station.fusion.evidence import LIMITS, EvidenceCurve, contest
+from station.fusion.ranks import RankWeights
+
+VETO = -3.0
+"""Twenty to one against."""
+
+
+@dataclass(frozen=True, eq=False)
+class EvidenceFusion:
+    calibration: Calibration
+    recognizers: Sequence[Recognizer[Any]]
+
+    @property
+    def rank_weights(self) -> Mapping[Modality, RankWeights]:
+        return self.calibration.rank_weights
+
+    def read(self, comparison: Comparison) -> dict[Modality, Reading]:
+        readings = {}
+        for recognizer in self.recognizers:
+            if (modality := recognizer.modality) in comparison.scores:
+                scores = comparison.scores[modality][recognizer.name]
+                similarities = -scores if recognizer.is_distance else scores
+                curve = self.calibration.curves[modality]
+                evidence = weigh(curve, similarities, comparison, modality)
+                readings[modality] = Reading(
+                    scores, recognizer.is_distance, contest(evidence), evidence
+                )
+        return readings
+
+    def boundary(self, readings: Mapping[Modality, Reading], *, fmr: float) -> Boundary:
+        """One threshold whichever modalities there are, so a silent one is as good as absent."""
+        tails = [tail for tails in self.calibration.tails.values() for tail in tails]
+        return Boundary(
+            svm=self.calibration.svm,
+            threshold=max(tail.threshold(fmr) for tail in tails),
+            neutral=0.0,
+            veto=VETO,
+            limits=LIMITS,
+            unit="evidence",
+            genuine=self.calibration.genuine,
+            impostor=self.calibration.impostor,
+        )
+
+    def eliminate(self, readings: Mapping[Modality, Reading]) -> None:
+        """Nothing is settled before the SVM."""
+
+
+def weigh(
+    curve: EvidenceCurve, similarities: Array, comparison: Comparison, modality: Modality
+) -> Array:
+    """(people,) evidence, allowing for the probe's quality and for how much each enrolled."""
+    quality = comparison.presentation.qualities[modality].value
+    amount = comparison.enrolled_amount[:, list(Modality).index(modality)]
+    return curve(similarities, quality=quality, amount=amount)

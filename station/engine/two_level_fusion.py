@@ -1,0 +1,65 @@
+"""The fusion of Agrawal et al. (2007): recognizers within each modality, then an SVM across them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from station.biometrics import Array, Modality
+from station.engine.calibration import Calibration, subset_name
+from station.engine.comparison import Comparison, Reading
+from station.engine.evidence_fusion import weigh
+from station.fusion.boundary import Boundary
+from station.fusion.pipeline import CENTRE, ScoreMap, Stages, join_verdicts, static_weights
+from station.fusion.ranks import RankWeights
+
+
+@dataclass(frozen=True, eq=False)
+class TwoLevelFusion:
+    calibration: Calibration
+    weights: Mapping[str, float]
+    """Each recognizer's static weight within its modality, by name."""
+
+    @property
+    def rank_weights(self) -> Mapping[Modality, RankWeights]:
+        return self.calibration.rank_weights
+
+    def read(self, comparison: Comparison) -> dict[Modality, Reading]:
+        readings = {}
+        for modality, raw in comparison.scores.items():
+            scores, stages = first_level(raw, self.calibration.score_maps, self.weights)
+            evidence = weigh(self.calibration.curves[modality], scores, comparison, modality)
+            readings[modality] = Reading(scores, False, scores, evidence, stages)
+        return readings
+
+    def boundary(self, readings: Mapping[Modality, Reading], *, fmr: float) -> Boundary:
+        """The strictest threshold of any set of modalities that someone is compared on."""
+        present = np.array([~np.isnan(reading.scores) for reading in readings.values()]).T
+        subsets = {subset_name(list(compress(readings, row))) for row in np.unique(present, axis=0)}
+        known = self.calibration.tails
+        # No corpus pairs voices with irises, so a set that was never seen gets the strictest of all.
+        every = [tail for tails in known.values() for tail in tails]
+        tails = [tail for subset in subsets - {""} for tail in known.get(subset, every)] or every
+        return Boundary(
+            svm=self.calibration.svm,
+            threshold=max(tail.threshold(fmr) for tail in tails),
+            neutral=CENTRE,
+            veto=-np.inf,
+            limits=(0.0, 1.0),
+            unit="score",
+            genuine=self.calibration.genuine,
+            impostor=self.calibration.impostor,
+        )
+
+    def eliminate(self, readings: Mapping[Modality, Reading]) -> Array:
+        return join_verdicts([s.verdict for r in readings.values() for s in r.stages.values()])
+
+
+def first_level(
+    raw: Mapping[str, Array], score_maps: Mapping[str, ScoreMap], weights: Mapping[str, float]
+) -> tuple[Array, dict[str, Stages]]:
+    """One modality's score from its recognizers' raw ones, and each one's way there."""
+    stages = {name: score_maps[name].apply(scores) for name, scores in raw.items()}
+    weighted = [stage.weighted for stage in stages.values()]
+    return static_weights(weighted, [weights[name] for name in stages]), stages

@@ -1,0 +1,207 @@
+"""Rebuild the score statistics that ship in station/engine/calibrations/.
+
+    python -m training.calibration CORPORA MODELS [pretrained built-in alam2014 agrawal2007]
+
+CORPORA holds background/, desk/, wild/, webcam/ and iris/. Only numbers are kept: fitted
+parameters, and a few hundred score pairs for the map.
+"""
+
+import json
+import sys
+from collections import defaultdict
+from dataclasses import asdict, replace
+from itertools import combinations, permutations
+from pathlib import Path
+
+import numpy as np
+
+from station.biometrics import Array, Modality
+from station.engine.calibration import Calibration, subset_name
+from station.engine.comparison import Fusion
+from station.engine.method import Method
+from station.engine.methods import load_method
+from station.engine.two_level_fusion import TwoLevelFusion, first_level
+from station.fusion.evidence import LIMITS, Cohort, EvidenceCurve
+from station.fusion.pipeline import CENTRE, ScoreMap
+from station.fusion.ranks import RankWeights, fit_rank_weights
+from station.fusion.svm import Svm
+from station.fusion.tail import Tail
+from training.trials import Spoiler, Trial, run_trials
+
+FOLDER = Path(__file__).parents[1] / "station" / "engine" / "calibrations"
+CORPORA = {
+    "pretrained": ("desk", "wild", "webcam", "iris"),
+    "built-in": ("desk", "wild", "webcam", "iris"),
+    "alam2014": ("desk", "wild", "webcam"),
+    "agrawal2007": ("desk", "iris"),
+}
+FEWEST_FOR_A_TAIL = 5000
+BLANK = Calibration(
+    [], {}, {}, {}, Svm(np.empty((0, 3)), np.empty(0), 0, 1, 1, 0), {}, np.empty(0), np.empty(0)
+)
+
+
+def uncalibrated(name: str, models: Path) -> Method:
+    method = name if name in ("alam2014", "agrawal2007") else "standard"
+    return load_method(
+        method, models if name == "pretrained" else None, calibrations=lambda _: BLANK
+    )
+
+
+def calibrate(method: Method, trials: list[Trial]) -> Calibration:
+    """Each step is fitted on what the steps before it give."""
+    two_level = isinstance(method.fusion, TwoLevelFusion)
+    if two_level:  # The paper has no notion of quality, so it is fitted on takes as they come.
+        trials = [trial for trial in trials if not trial.spoiled]
+    maps = {r.name: _score_map(r.name, r.is_distance, trials) for r in method.recognizers}
+    made = replace(
+        BLANK,
+        recognizers=["/".join(r.name.split("/")[:2]) for r in method.recognizers],
+        score_maps=maps if two_level else {},
+        curves={modality: _curve(method, maps, modality, trials) for modality in method.modalities},
+    )
+    fusion = replace(method.fusion, calibration=made)
+    points = [_points(fusion, trial) for trial in trials]
+    genuine, impostor = _draw(points, trials)
+    if two_level:
+        neutral, svm = CENTRE, _monotone_svm(genuine, impostor, 3, CENTRE, (0, 1))
+    else:
+        # Evidence is worth the same from any modality, so the SVM is shown it on every axis.
+        shuffled = (_on_every_axis(points) for points in (genuine, impostor))
+        neutral, svm = 0, _monotone_svm(*shuffled, 1 if method.rule is None else 3, 0, LIMITS)
+    return replace(
+        made,
+        rank_weights=_rank_weights(fusion, trials),
+        svm=svm,
+        tails=_tails(svm, neutral, points, trials),
+        genuine=genuine[:400].round(2),
+        impostor=impostor[:800].round(2),
+    )
+
+
+def _score_map(name: str, is_distance: bool, trials: list[Trial]) -> ScoreMap:
+    pairs = [
+        (s[name], t.genuine) for t in trials for s in t.comparison.scores.values() if name in s
+    ]
+    scores, genuine = (np.concatenate(column) for column in zip(*pairs, strict=True))
+    return ScoreMap.fit(scores[genuine], scores[~genuine], is_distance=is_distance)
+
+
+def _curve(
+    method: Method, maps: dict[str, ScoreMap], modality: Modality, trials: list[Trial]
+) -> EvidenceCurve:
+    def similarities(raw: dict[str, Array]) -> Array:
+        if isinstance(method.fusion, TwoLevelFusion):
+            return first_level(raw, maps, method.fusion.weights)[0]
+        [(name, scores)] = raw.items()
+        return -scores if maps[name].is_distance else scores
+
+    trials = [trial for trial in trials if modality in trial.comparison.scores]
+    rows = [similarities(trial.comparison.scores[modality]) for trial in trials]
+    cohort = Cohort.fit([r[~t.genuine & ~np.isnan(r)] for r, t in zip(rows, trials, strict=True)])
+    table = np.concatenate(
+        [
+            np.c_[
+                cohort.tighten(row),
+                trial.genuine,
+                np.full(len(row), trial.comparison.presentation.qualities[modality].value),
+                trial.comparison.enrolled_amount[:, list(Modality).index(modality)],
+            ]
+            for row, trial in zip(rows, trials, strict=True)
+        ]
+    )
+    return EvidenceCurve.fit(*table[~np.isnan(table[:, 0])].T, cohort=cohort)
+
+
+def _points(fusion: Fusion, trial: Trial) -> Array:
+    readings = fusion.read(trial.comparison)
+    absent = np.full(len(trial.genuine), np.nan)
+    return np.array([readings[m].coordinates if m in readings else absent for m in Modality]).T
+
+
+def _draw(points: list[Array], trials: list[Trial]) -> tuple[Array, Array]:
+    """Shuffled genuine points, and impostor points: from each probe its nearest, and one more."""
+    rng = np.random.default_rng(0)
+    genuine, impostor = [], []
+    for own, trial in zip(points, trials, strict=True):
+        if not np.isnan(own).all():
+            others = own[~trial.genuine]
+            genuine += list(own[trial.genuine])
+            impostor += [others[np.nansum(others, axis=1).argmax()], rng.choice(others)]
+    return rng.permutation(genuine), rng.permutation(impostor)
+
+
+def _on_every_axis(points: Array) -> Array:
+    return np.concatenate([points[:1200, order] for order in permutations(range(3))])
+
+
+def _monotone_svm(
+    genuine: Array, impostor: Array, degree: int, neutral: float, limits: tuple[float, float]
+) -> Svm:
+    """The most curved SVM for which a higher coordinate never lowers the score."""
+    genuine, impostor = (np.nan_to_num(points, nan=neutral) for points in (genuine, impostor))
+    grid = np.stack(np.meshgrid(*[np.linspace(*limits, 27)] * 3), axis=-1)
+    for curvature in 4.0 ** np.arange(1, -6, -1):
+        gamma = curvature / (limits[1] - limits[0]) ** 2
+        svm = Svm.fit(genuine, impostor, degree=degree, gamma=gamma, cost=1 / curvature)
+        if all(np.diff(svm(grid), axis=axis).min() >= -1e-9 for axis in range(3)):
+            return svm
+    raise SystemExit("No monotone SVM was found.")
+
+
+def _tails(
+    svm: Svm, neutral: float, points: list[Array], trials: list[Trial]
+) -> dict[str, list[Tail]]:
+    scores = defaultdict(list)
+    for own, trial in zip(points, trials, strict=True):
+        present = list(trial.comparison.scores)
+        for size in range(len(present)):
+            for subset in combinations(present, size + 1):
+                kept = np.where([m in subset for m in Modality], own[~trial.genuine], np.nan)
+                key = subset_name(list(subset)), trial.corpus, trial.spoiled
+                scores[key].append(svm(np.nan_to_num(kept, nan=neutral)))
+    tails = defaultdict(list)
+    for (subset, *_), rows in scores.items():
+        if len(impostor := np.concatenate(rows)) >= FEWEST_FOR_A_TAIL:
+            tails[subset].append(Tail.fit(impostor))
+    return dict(tails)
+
+
+def _rank_weights(fusion: Fusion, trials: list[Trial]) -> dict[Modality, RankWeights]:
+    """As in the paper, from clean dev/ probes. Desk comes last, so its face weights stand."""
+    weights: dict[Modality, RankWeights] = {}
+    for corpus in ("iris", "desk"):
+        mated = [t for t in trials if t.corpus == corpus and t.whole and not t.spoiled]
+        mated = [t for t in mated if t.genuine.any() and len(t.comparison.scores) == 2]
+        if readings := [fusion.read(trial.comparison) for trial in mated]:
+            fitted = fit_rank_weights(
+                [np.array([found[m].scores for found in readings]) for m in readings[0]],
+                np.array([trial.genuine.argmax() for trial in mated]),
+                is_distance=[reading.is_distance for reading in readings[0].values()],
+            )
+            weights |= dict(zip(readings[0], fitted, strict=True))
+    return weights
+
+
+def save(name: str, calibration: Calibration) -> None:
+    """JSON with a line for each part. An absent coordinate is null."""
+
+    def plain(array: Array) -> object:
+        return np.where(np.isnan(array), None, array.astype(float).round(6)).tolist()
+
+    lines = [f'"{k}": {json.dumps(v, default=plain)}' for k, v in asdict(calibration).items()]
+    (FOLDER / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def main(corpora: Path, models: Path, names: list[str]) -> None:
+    for name in names:
+        method, spoil = uncalibrated(name, models), Spoiler(corpora / "background")
+        trials = [
+            t for corpus in CORPORA[name] for t in run_trials(method, corpora / corpus, spoil)
+        ]
+        save(name, calibrate(method, trials))
+        print(f"{name}: {len(trials)} trials", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] or list(CORPORA))
