@@ -1,0 +1,39 @@
+"""What the window remembers of this machine. What concerns a gallery is kept in the gallery."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+
+from station.folders import settings_folder
+from station.gallery.files import replacing
+
+
+@dataclass(frozen=True)
+class Preferences:
+    camera: str = ""
+    """A device's name, or nothing for the system's own choice."""
+    microphone: str = ""
+    iris_camera: str = ""
+    """Nothing where there is none."""
+    method: str = "standard"
+    theme: str = "system"
+    download: str = ""
+    """Is "declined" once the operator has closed the offer of the pretrained models."""
+
+    @classmethod
+    def load(cls) -> "Preferences":
+        """A missing or damaged file gives the defaults."""
+        with suppress(OSError, ValueError, TypeError):
+            stored = json.loads(_file().read_bytes())
+            return cls(**{f.name: str(stored[f.name]) for f in fields(cls) if f.name in stored})
+        return cls()
+
+    def save(self) -> None:
+        settings_folder().mkdir(parents=True, exist_ok=True)
+        with replacing(_file()) as draft:
+            draft.write_text(json.dumps(asdict(self), indent=2), encoding="utf-8")
+
+
+def _file() -> Path:
+    return settings_folder() / "window.json"

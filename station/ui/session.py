@@ -1,0 +1,37 @@
+"""A station with its devices, from opening to closing. It holds no Qt, so any thread may make it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from station.demo.show import Show
+    from station.engine.station import Station
+    from station.media.devices import Camera, Microphone
+
+
+class Mode(Enum):
+    OWN = auto()
+    """The real devices and the real gallery."""
+    GUEST = auto()
+    """The real devices, and a gallery in memory."""
+    DEMO = auto()
+    """Replayed devices, and a gallery in memory."""
+
+
+@dataclass(frozen=True, eq=False)
+class Session:
+    mode: Mode
+    station: "Station"
+    camera: "Camera"
+    microphone: "Microphone"
+    models: Path
+    show: "Show | None" = None
+    warning: str = ""
+    """What the operator must know of how it opened, such as a damaged model."""
+
+    def close(self) -> None:
+        if self.show is not None:
+            self.show.close()
+        self.station.gallery.close()

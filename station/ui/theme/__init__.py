@@ -1,0 +1,1 @@
+"""Colours, spacing, type and icons: all that makes the pages look like one program."""

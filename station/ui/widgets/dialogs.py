@@ -1,0 +1,144 @@
+"""Questions for the operator. None of them stops the event loop, and all show plain text."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+
+from station.media.kinds import SUFFIXES
+from station.ui.theme.scale import XL, XS, M
+from station.ui.widgets.controls import Button
+from station.ui.widgets.layout import Part, column, field, row
+from station.ui.widgets.text import Label
+
+
+class Dialog(QDialog):
+    """`answer` is called on the main button. If it returns a sentence, that shows as an error."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        text: str,
+        *parts: Part,
+        verb: str,
+        answer: Callable[[], str | None] = lambda: None,
+        danger: bool = False,
+        cancel: str = "Cancel",
+        width: int = 480,
+    ) -> None:
+        super().__init__(parent.window())
+        self._answer = answer
+        self.setWindowTitle("Station")
+        self.setAccessibleName(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.error = Label("", "error", wrap=True)
+        self.error.hide()
+        self.main = Button(verb, self.submit, role="danger" if danger else "primary")
+        leave = [Button(cancel, self.reject)] if cancel else []
+        self.buttons = row(None, *leave, self.main)
+        words = [Label(text, "muted", wrap=True)] if text else []
+        heading = Label(title, "title", wrap=True)
+        box = column(heading, *words, *parts, self.error, XS, self.buttons, gap=M, margin=XL)
+        self.setLayout(box)
+        self.setFixedWidth(width)
+        # Enter must never erase anything.
+        (leave[0] if danger else self.main).setDefault(True)
+        self._fit()
+
+    def submit(self) -> None:
+        if complaint := self._answer():
+            self.complain(complaint)
+        else:
+            self.accept()
+
+    def complain(self, sentence: str) -> None:
+        self.error.say(sentence)
+        self._fit()
+
+    def _fit(self) -> None:
+        self.ensurePolished()
+        self.resize(self.width(), self.heightForWidth(self.width()))
+
+
+def confirm(
+    parent: QWidget,
+    title: str,
+    text: str,
+    *,
+    verb: str,
+    then: Callable[[], object],
+    danger: bool = False,
+) -> None:
+    dialog = Dialog(parent, title, text, verb=verb, danger=danger)
+    dialog.accepted.connect(then)
+    dialog.open()
+
+
+def ask_passphrase(
+    parent: QWidget,
+    title: str,
+    text: str,
+    *parts: Part,
+    verb: str,
+    then: Callable[[str], str | None],
+    new: bool = False,
+) -> Dialog:
+    """A `new` one is typed twice. `then` may return a sentence, to have it asked again."""
+    first, second = (QLineEdit(echoMode=QLineEdit.EchoMode.Password) for _ in range(2))
+
+    def answer() -> str | None:
+        first.selectAll()
+        if not first.text().strip():
+            return "Type a passphrase."
+        if new and first.text() != second.text():
+            return "The two passphrases differ. Type them again."
+        return then(first.text())
+
+    fields = [field("Passphrase", first), *([field("Passphrase again", second)] if new else [])]
+    dialog = Dialog(parent, title, text, *fields, *parts, verb=verb, answer=answer)
+    first.setFocus()
+    dialog.open()
+    return dialog
+
+
+def choose_files(
+    parent: QWidget,
+    title: str,
+    then: Callable[[list[Path]], object],
+    *,
+    kind: str = "Photos, recordings and videos",
+    suffixes: Sequence[str] = SUFFIXES,
+    many: bool = True,
+) -> None:
+    dialog = _file_dialog(parent, title, then)
+    dialog.setFileMode(dialog.FileMode.ExistingFiles if many else dialog.FileMode.ExistingFile)
+    dialog.setNameFilters([f"{kind} ({' '.join(f'*{s}' for s in suffixes)})", "All files (*)"])
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    dialog.open()
+
+
+def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, lambda paths: then(paths[0]))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.open()
+
+
+def choose_destination(
+    parent: QWidget, title: str, name: str, then: Callable[[Path], object]
+) -> None:
+    """The dialog itself asks before a file is replaced."""
+    dialog = _file_dialog(parent, title, lambda paths: then(paths[0]))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(Path(name).suffix)
+    dialog.selectFile(name)
+    dialog.open()
+
+
+def _file_dialog(parent: QWidget, title: str, then: Callable[[list[Path]], object]) -> QFileDialog:
+    dialog = QFileDialog(parent.window(), title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
+    return dialog
