@@ -1,0 +1,157 @@
+"""Open-set measures: who is named, who is missed, and who gets a name that is not theirs."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, compress
+
+import numpy as np
+
+from station.biometrics import Array, Modality
+from station.engine.comparison import Comparison
+from station.engine.decision import decide
+from station.engine.method import Method
+from station.engine.result import Decision, Result
+from station.evaluation.metrics import Rate, Tradeoff, rate
+from station.evaluation.trials import Trial, joined, only
+from station.progress import Progress
+
+REFERENCE_FPIR = 0.01
+"""Where systems are compared, whatever their own thresholds."""
+SMALL_GALLERIES = (1, 2, 5)
+DRAWS = 2
+"""Each probe meets so many galleries of each small size."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """FNIR against FPIR, as a threshold on the first candidate's score moves."""
+
+    curve: Tradeoff
+    fnir: Rate
+    """At `REFERENCE_FPIR`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """What the station answered, on all modalities or on one alone."""
+
+    first: Rate
+    """Mated probes whose first candidate is right, whatever the decision."""
+    fnir: Rate
+    """Mated probes that were not given their own name."""
+    wrong_name: Rate
+    """Mated probes that were given another's."""
+    fpir: Rate
+    """Strangers' probes that were given a name."""
+    fpir_left_out: Rate
+    """Mated probes that were given a name once their own person was taken out of the gallery."""
+    fpir_by_size: Mapping[int, Rate]
+    """Any probe in a small gallery, drawn at random from the other people."""
+    outcomes: Mapping[str, Mapping[str, int]]
+    """How many "mated" and how many "stranger" probes ended in each decision."""
+    sweep: Sweep | None
+    """Against the strangers."""
+    sweep_left_out: Sweep | None
+    det: Tradeoff | None
+    """FNMR against FMR, over every comparison."""
+
+
+def decisions(
+    method: Method,
+    trials: Sequence[Trial],
+    results: Sequence[Result],
+    scores: Array,
+    *,
+    fpir: float,
+    seed: int,
+    stage: str,
+    progress: Progress,
+) -> Decisions:
+    """From each trial's result, and the (trials, people) similarities behind the results."""
+    rng, size = np.random.default_rng(seed), scores.shape[1]
+    people = np.array([trial.source.subject for trial in trials])
+    mated = np.array([trial.mated for trial in trials])
+    mates = np.array([-1 if trial.mate is None else trial.mate for trial in trials])
+    genuine = np.arange(size) == mates[:, None]
+
+    left_out: list[tuple[bool, float]] = []
+    small: dict[int, list[bool]] = {n: [] for n in SMALL_GALLERIES if n < size}
+    for done, (trial, result, own) in enumerate(zip(trials, results, genuine, strict=True)):
+        progress(stage, done, len(trials))
+        comparison, others = result.ranking.comparison, np.flatnonzero(~own)
+        if trial.mated and size > 1:
+            left_out.append(_answer(decide(method, comparison.among(others), fpir=fpir)))
+        for count, named in small.items():
+            drawn = (comparison.among(rng.choice(others, count, False)) for _ in range(DRAWS))
+            named += [_answer(decide(method, few, fpir=fpir))[0] for few in drawn]
+
+    matched, best = (np.array(column) for column in zip(*map(_answer, results), strict=True))
+    matched_left_out, best_left_out = np.reshape(left_out, (-1, 2)).T
+    first = np.array([bool(r.candidates and r.candidates[0].modalities) for r in results])
+    first &= np.array([r.candidates[0].row if r.candidates else -1 for r in results]) == mates
+    hits = np.where(first, best, np.nan)[mated]
+    own_scores = np.where(mates < 0, np.nan, scores[np.arange(len(trials)), mates])[mated]
+    return Decisions(
+        first=rate(first[mated], people[mated]),
+        fnir=rate(~(matched & first)[mated], people[mated]),
+        wrong_name=rate((matched & ~first)[mated], people[mated]),
+        fpir=rate(matched[~mated], people[~mated]),
+        fpir_left_out=rate(matched_left_out, people[mated]),
+        fpir_by_size={n: rate(named, people.repeat(DRAWS)) for n, named in small.items()},
+        outcomes={"mated": _tally(results, mated), "stranger": _tally(results, ~mated)},
+        sweep=_sweep(hits, best[~mated], people[mated]),
+        sweep_left_out=_sweep(hits, best_left_out, people[mated]),
+        det=Tradeoff.of(own_scores, scores[~genuine])
+        if mated.any() and not genuine.all()
+        else None,
+    )
+
+
+def swaps(
+    method: Method, trials: Sequence[Trial], *, fpir: float, seed: int, progress: Progress
+) -> dict[str, Rate]:
+    """How often one person's face with another's voice, and so on, ends in a match."""
+    rng = np.random.default_rng(seed)
+    found = {}
+    for pair in combinations(method.modalities, 2):
+        for mated in ((True, True), (True, False), (False, True)):
+            ones, others = (
+                [t for t in trials if t.mated == kind and modality in t.comparison.scores]
+                for modality, kind in zip(pair, mated, strict=True)
+            )
+            # Every take of an enrolled person is tried, with a partner drawn at random.
+            leads, partners = (ones, others) if mated[0] else (others, ones)
+            matches, people = [], []
+            for done, lead in enumerate(leads):
+                progress("Swapping modalities", done, len(leads))
+                if free := [t for t in partners if t.source.subject != lead.source.subject]:
+                    both = [lead, free[rng.integers(len(free))]][:: 1 if mated[0] else -1]
+                    matches.append(_answer(decide(method, _mixed(both, pair), fpir=fpir))[0])
+                    people.append(lead.source.subject)
+            if matches:
+                whose = ["enrolled" if kind else "stranger's" for kind in mated]
+                found[f"{whose[0]} {pair[0]}, {whose[1]} {pair[1]}"] = rate(matches, people)
+    return found
+
+
+def _mixed(trials: Sequence[Trial], modalities: Sequence[Modality]) -> Comparison:
+    return joined(*(only(t.comparison, m) for t, m in zip(trials, modalities, strict=True)))
+
+
+def _answer(result: Result) -> tuple[bool, float]:
+    """Whether a name was given, and the first candidate's score."""
+    best = result.candidates[0].score if result.candidates else np.nan
+    return result.decision is Decision.MATCH, best
+
+
+def _tally(results: Sequence[Result], chosen: Array) -> dict[str, int]:
+    counts = Counter(result.decision for result in compress(results, chosen))
+    return {decision.value: counts[decision] for decision in Decision}
+
+
+def _sweep(hits: Array, strangers: Array, people: Array) -> Sweep | None:
+    if not len(hits) or not len(strangers):
+        return None
+    curve = Tradeoff.of(hits, strangers)
+    return Sweep(curve, rate(~(hits >= curve.threshold_for(REFERENCE_FPIR)), people))

@@ -1,0 +1,212 @@
+"""One call runs a method on a corpus, and one value holds all that was measured."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from station.biometrics import Array, Modality
+from station.engine.decision import DEFAULT_FPIR, decide
+from station.engine.method import Method
+from station.engine.result import Result
+from station.engine.two_level_fusion import TwoLevelFusion
+from station.errors import StationError
+from station.evaluation.corpus import Corpus, Source
+from station.evaluation.decisions import Decisions, decisions, swaps
+from station.evaluation.matrix import Matrix
+from station.evaluation.metrics import Rate, rate
+from station.evaluation.ranking import (
+    FUSED,
+    Cmcs,
+    Confidences,
+    NoiseCell,
+    cmcs,
+    confidences,
+    noise_cells,
+)
+from station.evaluation.stages import StageTable, stage_table
+from station.evaluation.trials import Enrollment, Trial, enroll, only, raw_scores, search
+from station.progress import Progress, silent
+
+MOST_PROBES = 3000
+"""Of more, a seeded sample is searched for, so the work grows only as the gallery does."""
+
+
+@dataclass(frozen=True)
+class Counts:
+    enrolled: int
+    """The gallery's size: the people offered, less those who failed to enroll."""
+    mated_probes: int
+    mated_people: int
+    stranger_probes: int
+    strangers: int
+    unsampled_probes: int
+    """Those beyond `MOST_PROBES`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """Numbers and subjects' names, and nobody's face, voice or template.
+
+    Keys called views are `FUSED` and each modality alone.
+    """
+
+    corpus: str
+    protocol: str
+    method: str
+    recognizers: str
+    target_fpir: float
+    seed: int
+    modalities: tuple[Modality, ...]
+    """Those of the method that the corpus has."""
+    counts: Counts
+    failed_to_enroll: Mapping[str, Rate]
+    """By view: people left with no template."""
+    failed_to_acquire: Mapping[str, Rate]
+    """By view: probes with no sample."""
+    problems: tuple[tuple[str, str], ...]
+    """Each take that was left out or unusable, whole or in part, and why."""
+    cmc: Cmcs
+    decisions: Mapping[str, Decisions]
+    """By view."""
+    swaps: Mapping[str, Rate]
+    confidence: Mapping[Modality, Confidences]
+    noise: tuple[NoiseCell, ...]
+    """Empty unless it was asked for."""
+    stages: StageTable | None
+    """Only under two-level fusion."""
+    scores: tuple[Matrix, ...]
+    """Each recognizer's, and then the fused ones."""
+
+
+def evaluate(
+    method: Method,
+    corpus: Corpus,
+    *,
+    fpir: float = DEFAULT_FPIR,
+    noise_grid: bool = False,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Evaluation:
+    """`progress` is called on the caller's thread, and cancels by raising `CancelledError`."""
+    fusion = method.fusion
+    staged = isinstance(fusion, TwoLevelFusion)
+    enrollment = enroll(method, corpus.enroll, keep=staged, progress=progress)
+    probes = _sampled(corpus.probes, seed)
+    trials = search(enrollment, probes, noise=noise_grid, seed=seed, progress=progress)
+    modalities = _modalities(method, trials)
+
+    fused = [decide(method, trial.comparison, fpir=fpir) for trial in trials]
+    results: dict[str, list[Result]] = {FUSED: fused}
+    for modality in modalities:
+        results[modality] = [
+            decide(method, only(t.comparison, modality), fpir=fpir) for t in trials
+        ]
+    views = [FUSED, *map(str, modalities if len(modalities) > 1 else ())]
+    similarities = {view: _similarities(results[view], view) for view in views}
+    decided = {
+        view: decisions(
+            method,
+            trials,
+            results[view],
+            similarities[view],
+            fpir=fpir,
+            seed=seed,
+            stage=f"Deciding: {view}",
+            progress=progress,
+        )
+        for view in views
+    }
+    noise, stages = tuple[NoiseCell, ...](), None
+    if noise_grid:
+        noise = noise_cells(method, trials, modalities, seed=seed, progress=progress)
+    if isinstance(fusion, TwoLevelFusion):
+        dev = search(
+            enrollment, _sampled(corpus.dev, seed), stage="Searching dev/", progress=progress
+        )
+        stages = stage_table(enrollment, dev, trials, fusion.weights, progress=progress)
+
+    subjects = tuple(trial.source.subject for trial in trials)
+    matrices = raw_scores([trial.comparison for trial in trials]) | {FUSED: similarities[FUSED]}
+    wanted = {view: {m for m in modalities if view in (FUSED, m)} for view in views}
+    return Evaluation(
+        corpus=corpus.name,
+        protocol=corpus.protocol,
+        method=method.name,
+        recognizers=method.description,
+        target_fpir=fpir,
+        seed=seed,
+        modalities=modalities,
+        counts=_counts(corpus, enrollment, trials),
+        failed_to_enroll={view: _unenrolled(enrollment, own) for view, own in wanted.items()},
+        failed_to_acquire={
+            view: rate([own.isdisjoint(t.comparison.scores) for t in trials], subjects)
+            for view, own in wanted.items()
+        },
+        problems=_problems(enrollment, trials),
+        cmc=cmcs(trials, fused, modalities, seed),
+        decisions=decided,
+        swaps=swaps(method, trials, fpir=fpir, seed=seed, progress=progress),
+        confidence={m: confidences(trials, results[m], m) for m in modalities},
+        noise=noise,
+        stages=stages,
+        scores=tuple(
+            Matrix(name.split("/")[0], subjects, tuple(enrollment.rows), scores)
+            for name, scores in matrices.items()
+        ),
+    )
+
+
+def _sampled(sources: Sequence[Source], seed: int) -> list[Source]:
+    chosen = np.random.default_rng(seed).permutation(len(sources))[:MOST_PROBES]
+    return [sources[i] for i in sorted(chosen)]
+
+
+def _modalities(method: Method, trials: Sequence[Trial]) -> tuple[Modality, ...]:
+    found = tuple(m for m in method.modalities if any(m in t.comparison.scores for t in trials))
+    if not found:
+        first = trials[0].comparison.presentation
+        raise StationError(f"No probe is usable ({first.name}: {first.complaint}).")
+    if not any(trial.mated for trial in trials):
+        raise StationError(
+            f"No probe is of an enrolled person: there is no {trials[0].source.subject!r} "
+            "in enroll/, for one. A person's folders must have the same name."
+        )
+    return found
+
+
+def _similarities(results: Sequence[Result], view: str) -> Array:
+    """(probes, people): the SVM's scores, or one modality's own. NaN where nothing was compared."""
+    scores = np.full((len(results), len(results[0].ranking.people)), np.nan, np.float32)
+    for row, ranking in zip(scores, (result.ranking for result in results), strict=True):
+        if view == FUSED:
+            row[:] = np.where(np.isnan(ranking.points).all(axis=1), np.nan, ranking.scores)
+        elif reading := ranking.readings.get(Modality(view)):
+            row[:] = -reading.scores if reading.is_distance else reading.scores
+    return scores
+
+
+def _counts(corpus: Corpus, enrollment: Enrollment, trials: Sequence[Trial]) -> Counts:
+    mated, others = (
+        [t.source.subject for t in trials if t.mated == kind] for kind in (True, False)
+    )
+    return Counts(
+        enrolled=len(enrollment.rows),
+        mated_probes=len(mated),
+        mated_people=len(set(mated)),
+        stranger_probes=len(others),
+        strangers=len(set(others)),
+        unsampled_probes=len(corpus.probes) - len(trials),
+    )
+
+
+def _unenrolled(enrollment: Enrollment, modalities: set[Modality]) -> Rate:
+    reviews = enrollment.reviews
+    failed = [all(modalities.isdisjoint(t.samples) for t in r.kept) for r in reviews.values()]
+    return rate(failed, list(reviews))
+
+
+def _problems(enrollment: Enrollment, trials: Sequence[Trial]) -> tuple[tuple[str, str], ...]:
+    skipped = [pair for review in enrollment.reviews.values() for pair in review.skipped]
+    probes = (trial.comparison.presentation for trial in trials)
+    return (*skipped, *((probe.name, probe.complaint) for probe in probes if probe.problems))

@@ -1,0 +1,15 @@
+"""A matrix of scores, with a probe in each row and an enrolled person in each column."""
+
+from dataclasses import dataclass
+
+from station.biometrics import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    name: str
+    rows: tuple[str, ...]
+    """Whose each probe is. A score is genuine where its row and its column have the same label."""
+    columns: tuple[str, ...]
+    scores: Array
+    """(rows, columns), NaN where a comparison failed."""

@@ -1,0 +1,100 @@
+"""Error rates and their curves. Scores are similarities, and NaN is a comparison that failed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from station.biometrics import Array
+
+Z = 1.959964
+"""Intervals are two-sided, at 95%."""
+RANKS = 10
+"""How far a CMC goes."""
+
+
+@dataclass(frozen=True)
+class Rate:
+    """So many of so many trials, and an interval for other people like these."""
+
+    count: int
+    total: int
+    value: float
+    """NaN where there was no trial."""
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Tradeoff:
+    """Both errors at every threshold, loosest first. A score at the threshold is accepted."""
+
+    thresholds: Array
+    false_positive: Array
+    false_negative: Array
+
+    @classmethod
+    def of(cls, genuine: Array, impostor: Array) -> "Tradeoff":
+        """A failed comparison is refused at every threshold. Neither kind may be lacking."""
+        genuine, impostor = (np.sort(_refusing_failures(s)) for s in (genuine, impostor))
+        # The curve turns only at a genuine score or just past one, however many the impostors.
+        turns = np.r_[genuine, np.nextafter(genuine, np.inf), np.finfo(float).min, np.inf]
+        thresholds = np.unique(turns[turns > -np.inf])
+        return cls(
+            thresholds,
+            (len(impostor) - np.searchsorted(impostor, thresholds)) / len(impostor),
+            np.searchsorted(genuine, thresholds) / len(genuine),
+        )
+
+    @property
+    def equal_error(self) -> float:
+        """Where the curve crosses the diagonal."""
+        gap = self.false_negative - self.false_positive
+        return float(np.interp(0, gap, self.false_negative))
+
+    def threshold_for(self, false_positive: float) -> float:
+        """The one that misses least, with at most this share of false positives."""
+        return float(self.thresholds[np.argmax(self.false_positive <= false_positive)])
+
+
+def rate(events: ArrayLike, people: ArrayLike) -> Rate:
+    """The share of (trials,) events, with a Wilson interval that counts people rather than takes.
+
+    One person's takes fail together, so the number of trials is divided by the design effect: the
+    variance between people over that of independent trials. Few errors say little about that
+    ratio, so it is estimated as if one more person had failed on every take. With no error at
+    all, each person then counts as one trial.
+    """
+    happened = np.asarray(events, bool)
+    if not (total := len(happened)):
+        return Rate(0, 0, np.nan, 0.0, 1.0)
+    whose = np.unique(np.asarray(people), return_inverse=True)[1]
+    sizes, counts = np.bincount(whose), np.bincount(whose, happened)
+    share, size = happened.mean(), sizes @ sizes / total
+    between = ((counts - share * sizes) ** 2).sum() + size**2
+    effect = max(between / (total * share * (1 - share) + size), 1)
+    weight = Z**2 * effect / total
+    centre = (share + weight / 2) / (1 + weight)
+    reach = np.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    low, high = np.clip([centre - reach, centre + reach], (0, share), (share, 1)).tolist()
+    return Rate(int(happened.sum()), total, float(share), low, high)
+
+
+def place(costs: Array, mate: int, luck: float) -> float:
+    """The mate's rank among (people,) costs, lowest first; infinite if the mate has none.
+
+    `luck`, from 0 up to 1, is where the mate falls among those it ties with.
+    """
+    if np.isnan(own := costs[mate]):
+        return np.inf
+    return float(np.count_nonzero(costs < own) + int(luck * np.count_nonzero(costs == own)) + 1)
+
+
+def cmc(places: ArrayLike, people: Sequence[str] | Array) -> tuple[Rate, ...]:
+    """The share of mates within rank 1, within rank 2, and so on to `RANKS`."""
+    return tuple(rate(np.less_equal(places, rank), people) for rank in range(1, RANKS + 1))
+
+
+def _refusing_failures(scores: Array) -> Array:
+    return np.where(np.isnan(scores), -np.inf, scores).astype(float).ravel()

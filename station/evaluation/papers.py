@@ -1,0 +1,94 @@
+"""What the two papers report and claim, to be set beside what is measured."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from station.biometrics import Modality
+from station.evaluation.metrics import RANKS
+from station.evaluation.ranking import NoiseCell
+from station.evaluation.stages import Stage
+from station.fusion.ranks import Rule
+
+ALAM = "alam2014"
+ALAM_TABLE = {
+    Modality.VOICE: (98.8, 71.6, 41.9, 15.9, 3.7, 1.2),
+    Modality.FACE: (97.4, 96.6, 82.7, 51.7, 32.4, 22.0),
+}
+"""Rank-1 in percent on 248 people: clean, and then at each level of noise."""
+ALAM_FIGURES = {4: (None, 0.0), 5: (30, 0.3), 6: (None, 0.9), 7: (12, 0.0)}
+"""The SNR of the speech and the variance on the face, in each figure of CMCs."""
+ALAM_RULES = (
+    Rule.HIGHEST,
+    Rule.MODIFIED_HIGHEST,
+    Rule.CONFIDENCE_HIGHEST,
+    Rule.BORDA,
+    Rule.PREDICTOR_BORDA,
+    Rule.CONFIDENCE_BORDA,
+)
+"""Those that the figures draw."""
+
+AGRAWAL_TABLE = {
+    (Stage.ALONE, "face-haar"): (88.09, 7.93, 15.87),
+    (Stage.ALONE, "face-kdda"): (75.79, 30.95, 17.46),
+    (Stage.ALONE, "iris-haar"): (92.46, 1.58, 13.49),
+    (Stage.ALONE, "iris-mellin"): (87.69, 2.38, 22.22),
+    (Stage.ELIMINATED, "face-haar"): (90.47, 6.34, 12.69),
+    (Stage.ELIMINATED, "face-kdda"): (86.51, 13.49, 13.49),
+    (Stage.ELIMINATED, "iris-haar"): (95.05, 0.85, 7.01),
+    (Stage.ELIMINATED, "iris-mellin"): (94.84, 2.38, 7.93),
+    (Stage.MODALITY, "face"): (90.87, 5.56, 12.69),
+    (Stage.MODALITY, "iris"): (95.62, 0.79, 5.97),
+    (Stage.SVM, "face + iris"): (98.42, 0.79, 2.38),
+}
+"""Accuracy, FAR and FRR in percent on 200 people, as printed."""
+
+_CLAIMS = (
+    (4, Rule.CONFIDENCE_HIGHEST, Rule.HIGHEST, 0, 1),
+    (4, Rule.CONFIDENCE_HIGHEST, Rule.MODIFIED_HIGHEST, 0, 1),
+    (4, Rule.CONFIDENCE_BORDA, Rule.BORDA, 0, 1),
+    (5, Rule.MODIFIED_HIGHEST, Rule.CONFIDENCE_HIGHEST, 0, 1),
+    (5, Rule.CONFIDENCE_BORDA, Rule.BORDA, 0, RANKS),
+    *(
+        (figure, *claim)
+        for figure in (6, 7)
+        for claim in (
+            (Rule.CONFIDENCE_HIGHEST, Rule.HIGHEST, 15, 1),
+            (Rule.CONFIDENCE_BORDA, Rule.BORDA, 15, 1),
+            (Rule.CONFIDENCE_HIGHEST, Rule.MODIFIED_HIGHEST, 15, 1),
+            (Rule.CONFIDENCE_BORDA, Rule.BORDA, 20, RANKS),
+        )
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """That in one of Alam's figures a rule beats another by `points`, at every rank to `ranks`."""
+
+    figure: int
+    better: Rule
+    worse: Rule
+    points: int
+    ranks: int
+    gain: float
+    """As measured, in points: the least at any of those ranks."""
+    held: bool
+
+
+def figure_cells(cells: Sequence[NoiseCell]) -> dict[int, NoiseCell]:
+    """The grid's cell for each of Alam's figures. It takes both a face and a voice."""
+    found = {(cell.snr, cell.variance): cell for cell in cells}
+    if not found.keys() >= set(ALAM_FIGURES.values()):
+        return {}
+    return {figure: found[levels] for figure, levels in ALAM_FIGURES.items()}
+
+
+def claims(cells: Sequence[NoiseCell]) -> list[Claim]:
+    judged, figures = [], figure_cells(cells)
+    for figure, better, worse, points, ranks in _CLAIMS if figures else ():
+        pairs = zip(figures[figure].cmc[better], figures[figure].cmc[worse], strict=True)
+        gain = min([100 * (a.count - b.count) / a.total for a, b in pairs][:ranks])
+        judged.append(
+            Claim(figure, better, worse, points, ranks, gain, gain > 0 and gain >= points)
+        )
+    return judged

@@ -1,0 +1,164 @@
+"""Table 1 of Agrawal et al.: verification errors after each stage of two-level fusion.
+
+Every parameter is fitted here, on the corpus's own enroll/ and dev/.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from station.biometrics import Array, Modality
+from station.engine.comparison import Comparison
+from station.engine.enrollment import Review
+from station.engine.watchlist import Watchlist
+from station.evaluation.metrics import Rate, rate
+from station.evaluation.trials import Enrollment, Trial, each, raw_scores
+from station.evaluation.two_level import FirstLevel, Scores, fit_svm, svm_scores
+from station.fusion.pipeline import CENTRE, GENUINE, UNDECIDED, best_threshold
+from station.fusion.svm import Svm
+from station.progress import Progress
+
+FOLDS = 3
+"""So many of each person's enrolled takes serve in turn as development probes."""
+THRESHOLDS = np.linspace(0, 1, 101)
+
+
+class Stage(StrEnum):
+    ALONE = "alone"
+    ELIMINATED = "after elimination"
+    MODALITY = "per modality"
+    SVM = "SVM"
+
+
+@dataclass(frozen=True, eq=False)
+class StageRow:
+    stage: Stage
+    name: str
+    """A recognizer without its version, a modality, or the modalities joined by " + "."""
+    far: Rate
+    frr: Rate
+    accuracies: Array | None
+    """At each of `THRESHOLDS`. The SVM has no threshold to move."""
+
+    @property
+    def accuracy(self) -> float:
+        return 1 - (self.far.value + self.frr.value) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class StageTable:
+    rows: tuple[StageRow, ...]
+    fitted_on: tuple[int, int]
+    """How many genuine and impostor comparisons."""
+    eliminated: float
+    """The share of the comparisons that never reached the SVM."""
+    modalities: tuple[Modality, ...]
+    svm: Svm
+    points: Array
+    """(comparisons, modalities)"""
+    genuine: Array
+    """(comparisons,) bool"""
+    accepted: Array
+
+
+def stage_table(
+    enrollment: Enrollment,
+    dev: Sequence[Trial],
+    trials: Sequence[Trial],
+    weights: Mapping[str, float],
+    *,
+    progress: Progress,
+) -> StageTable | None:
+    """Every probe claims to be every person. None, if there is too little to fit or to measure."""
+    recognizers, size = enrollment.watchlist.method.recognizers, len(enrollment.rows)
+    development = [(t.comparison, t.mate) for t in dev] + _held_out(enrollment, progress)
+    known, mask = _matrices(development, size)
+    scores, genuine = _matrices([(t.comparison, t.mate) for t in trials], size)
+    used = [
+        r
+        for r in recognizers
+        if r.name in known
+        and r.name in scores
+        and all(np.isfinite(known[r.name][kind]).any() for kind in (mask, ~mask))
+    ]
+    if not used or not genuine.any():
+        return None
+    modalities = tuple(m for m in Modality if any(r.modality is m for r in used))
+    first = FirstLevel.fit(
+        {r.name: known[r.name] for r in used},
+        mask,
+        groups=[{r.name: weights[r.name] for r in used if r.modality is m} for m in modalities],
+        is_distance={r.name: r.is_distance for r in used},
+    )
+    fitted, levels = first(known), first(scores)
+    svm = fit_svm(fitted, mask)
+    people = np.array([trial.source.subject for trial in trials])
+    claimants = np.unique(people, return_inverse=True)[1][:, None].repeat(size, axis=1)
+    mated = np.array([trial.mated for trial in trials])
+
+    def settled(values: Array) -> Array:
+        verdicts = levels.verdicts
+        return np.where(verdicts == UNDECIDED, values, np.where(verdicts == GENUINE, 2, -1))
+
+    def errors(accepted: Array) -> tuple[Rate, Rate]:
+        # Whoever failed to enroll has no genuine comparison, and so is rejected.
+        rejected = (accepted & genuine).sum(axis=1) == 0
+        return rate(accepted[~genuine], claimants[~genuine]), rate(rejected[mated], people[mated])
+
+    def row(stage: Stage, name: str, values: Array, threshold: float = CENTRE) -> StageRow:
+        wrong = [
+            accepted[~genuine].mean() + 1 - accepted[genuine].sum() / mated.sum()
+            for accepted in (values >= cut for cut in THRESHOLDS)
+        ]
+        far, frr = errors(values >= threshold)
+        return StageRow(stage, name.split("/")[0], far, frr, 1 - np.array(wrong) / 2)
+
+    rows = [row(Stage.ALONE, name, own.aligned) for name, own in levels.stages.items()]
+    rows += [
+        row(Stage.ELIMINATED, name, settled(own.aligned)) for name, own in levels.stages.items()
+    ]
+    for axis, modality in enumerate(modalities):
+        own = fitted.points[..., axis]
+        threshold = best_threshold(*(own[kind & ~np.isnan(own)] for kind in (mask, ~mask)))
+        rows.append(row(Stage.MODALITY, modality, settled(levels.points[..., axis]), threshold))
+    accepted = settled(svm_scores(svm, levels.points)) >= 0
+    rows.append(StageRow(Stage.SVM, " + ".join(modalities), *errors(accepted), None))
+    return StageTable(
+        rows=tuple(rows),
+        fitted_on=(int(mask.sum()), int((~mask).sum())),
+        eliminated=float(np.mean(levels.verdicts != UNDECIDED)),
+        modalities=modalities,
+        svm=svm,
+        points=levels.points.reshape(-1, len(modalities)),
+        genuine=genuine.ravel(),
+        accepted=accepted.ravel(),
+    )
+
+
+def _held_out(enrollment: Enrollment, progress: Progress) -> list[tuple[Comparison, int | None]]:
+    """Enrolled takes, each compared with a gallery that lacks it.
+
+    The offsets of data elimination are extremes, which dev/ alone holds too few scores to find.
+    """
+    method, people = enrollment.watchlist.method, enrollment.watchlist.people
+    takes = [enrollment.reviews[person.name].kept for person in people]
+
+    def fold(index: int) -> list[tuple[Comparison, int | None]]:
+        held = {row: own[index] for row, own in enumerate(takes) if len(own) > max(index, 1)}
+        rest = {
+            person: Review(tuple(t for t in takes[row] if t is not held.get(row)), ()).samples
+            for row, person in enumerate(people)
+        }
+        watchlist = Watchlist.of(method, rest)
+        return [(watchlist.compare(method.extract(take)), row) for row, take in held.items()]
+
+    folds = each(fold, range(min(FOLDS, max(map(len, takes)))), "Fitting the stages", progress)
+    return [found for own in folds for found in own]
+
+
+def _matrices(found: Sequence[tuple[Comparison, int | None]], size: int) -> tuple[Scores, Array]:
+    """Each recognizer's (probes, people) scores, and the mask of the genuine ones."""
+    mates = np.array([-1 if mate is None else mate for _, mate in found])
+    return raw_scores([comparison for comparison, _ in found]), np.arange(size) == mates[:, None]

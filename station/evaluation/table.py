@@ -1,0 +1,51 @@
+"""A table as text, ready for the terminal, the report or the window."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from station.evaluation.metrics import Rate
+from station.evaluation.ranking import Cmcs
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    detail: str = ""
+    """Shown fainter: an interval, a count, or the paper's figure."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    """The first cell of each names it."""
+    note: str = ""
+
+
+NOTHING = Cell("–")
+
+
+def percent(share: float, digits: int = 1) -> str:
+    """With more digits where a few errors would otherwise read as none."""
+    while digits < 4 and 0 < min(share, 1 - share) < 0.5 / 10 ** (digits + 2):
+        digits += 1
+    return f"{100 * share:.{digits}f}%"
+
+
+def measured(rate: Rate | None, digits: int = 1) -> Cell:
+    """The percentage, and as its detail the count and the interval."""
+    if rate is None or not rate.total:
+        return NOTHING
+    low, high = (percent(end, digits).rstrip("%") for end in (rate.low, rate.high))
+    return Cell(percent(rate.value, digits), f"{rate.count}/{rate.total}, {low}–{high}")
+
+
+def cmc_table(cmc: Cmcs, note: str) -> Table:
+    ranks = (2, 3, 5, 10)
+    rows = [
+        [Cell(order), measured(rates[0]), *(Cell(percent(rates[r - 1].value)) for r in ranks)]
+        for order, rates in cmc.items()
+    ]
+    columns = ["Order", "Rank 1", *(f"Rank {rank}" for rank in ranks)]
+    return Table("Cumulative match", columns, rows, note)
