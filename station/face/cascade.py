@@ -5,6 +5,7 @@ steps, and all the hits are averaged, so the result hardly depends on the image'
 """
 
 import threading
+from collections.abc import Iterator
 from functools import cached_property
 from importlib.resources import files
 
@@ -18,10 +19,14 @@ SEARCHED = 320
 """The coarse search sees at most this many pixels on the longer side."""
 SMALLEST = 1 / 8
 """The smallest face sought, as a share of the shorter side."""
-TILTS = (0, -20, 20)
-"""Degrees, tried in turn until a face is found."""
+LARGEST = 1000
+"""Larger images are halved until they are not."""
+TILTS = (-20, 20)
+"""Degrees."""
 FACE_SIDE, EYES_SIDE = 40, 100
 """How many pixels wide a face is made for the fine search, and for the search for its eyes."""
+FEWEST_HITS = 8
+"""In the fine search. A chance pattern has fewer."""
 USUAL_EYES = np.array([[0.325, 0.395], [0.675, 0.395]])
 """Where the eyes are in the face cascade's box, as shares of its side."""
 
@@ -30,14 +35,8 @@ class CascadeFinder(threading.local):
     """A `FaceFinder`. A cascade keeps state while it searches, so each thread loads its own."""
 
     def __call__(self, image: Image) -> list[Face]:
-        grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-        for tilt in TILTS:
-            turn = cv2.getRotationMatrix2D((grey.shape[1] / 2, grey.shape[0] / 2), tilt, 1)
-            upright = _warp(grey, turn, grey.shape[1::-1]) if tilt else grey
-            if faces := [
-                face for box in self._propose(upright) for face in self._fit(upright, box)
-            ]:
-                back = cv2.invertAffineTransform(turn)
+        for grey, back in _attempts(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)):
+            if faces := [face for box in self._propose(grey) if (face := self._fit(grey, box))]:
                 return [face.transformed(back) for face in faces]
         return []
 
@@ -58,18 +57,18 @@ class CascadeFinder(threading.local):
         # The cascade's box reaches past the edges of a tight crop.
         margin = 0.1 * shorter
         small = _view(grey, -np.full(2, margin), np.array(grey.shape[::-1]) + 2 * margin, scale)
-        boxes = np.reshape(self._face.detectMultiScale(small, 1.2, 1), (-1, 4)) / scale
+        boxes: Array = np.reshape(self._face.detectMultiScale(small, 1.2, 1), (-1, 4)) / scale
         boxes[:, :2] -= margin
         return boxes
 
-    def _fit(self, grey: Image, box: Array) -> list[Face]:
+    def _fit(self, grey: Image, box: Array) -> Face | None:
         """The face in a rough box, if a closer look finds one."""
         scale, corner = FACE_SIDE / box[2], box[:2] - 0.25 * box[2:]
         hits = _hits(self._face, _view(grey, corner, 1.5 * box[2:], scale), 1.05, (29, 55))
-        if len(hits) < 8:
-            return []
+        if len(hits) < FEWEST_HITS:
+            return None
         box = hits.mean(axis=0) / scale + np.r_[corner, 0, 0]
-        return [Face(box, self._find_eyes(grey, box), len(hits) / (len(hits) + 10))]
+        return Face(box, self._find_eyes(grey, box), len(hits) / (len(hits) + 10))
 
     def _find_eyes(self, grey: Image, box: Array) -> Array:
         """(2, 2). The usual place counts as a few hits, and decides when there are no others."""
@@ -80,6 +79,20 @@ class CascadeFinder(threading.local):
             offsets = (hits[:, :2] + hits[:, 2:] * (0.5, 0.63)) / scale - reach
             eye += offsets.sum(axis=0) / (len(offsets) + 2)
         return np.asarray(eyes)
+
+
+def _attempts(grey: Image) -> Iterator[tuple[Image, Array]]:
+    """Versions of an image, likeliest first, each with the transform back to the original."""
+    scale = 1
+    while max(grey.shape) > LARGEST:
+        grey, scale = cv2.pyrDown(grey), 2 * scale
+    yield grey, scale * np.eye(2, 3)
+    # A dark face before a bright wall has too little contrast of its own.
+    yield cv2.createCLAHE(4.0, (4, 4)).apply(grey), scale * np.eye(2, 3)
+    height, width = grey.shape
+    for tilt in TILTS:
+        turn = cv2.getRotationMatrix2D((width / 2, height / 2), tilt, 1)
+        yield _warp(grey, turn, (width, height)), scale * cv2.invertAffineTransform(turn)
 
 
 def _load(name: str) -> cv2.CascadeClassifier:

@@ -32,7 +32,7 @@ def _snr(audio: Audio, speech: Array) -> float:
     total = bands.sum(axis=1)
     # Digital silence, from padding or a muted microphone, says nothing about the noise.
     recorded = bands[total > 1e-8 * total.max()]
-    noise = 1.4 * float(np.quantile(recorded, 0.1, axis=0).sum())
+    noise = 1.6 * float(np.quantile(recorded, 0.05, axis=0).sum())
     ratio = float(total[speech].mean()) / noise - 1
     return float(np.clip(10 * np.log10(max(ratio, 1e-9)), *SNR_RANGE))
 

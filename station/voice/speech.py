@@ -101,11 +101,11 @@ def _harmonicity(excess: Array) -> Array:
 
 
 def _unchanging(spectra: Array, foreground: Array) -> Array:
-    """(frames,) bool: near a moment when the sound only holds or fades for 40 ms."""
+    """(frames,) bool: within or near any 40 ms in which the sound only holds or fades."""
     magnitudes = np.sqrt(spectra)
     later = magnitudes[4:] * foreground[4:]
     growth = np.maximum(later - magnitudes[:-4], 0).sum(axis=1)
-    return widen(np.pad(growth < 0.03 * later.sum(axis=1), (0, 4)), 3)
+    return widen(np.pad(growth < 0.03 * later.sum(axis=1), (3, 1)), 6)
 
 
 def _hissing(audio: Audio) -> Array:
