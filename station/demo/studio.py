@@ -13,7 +13,7 @@ from station.demo.looks import Looks
 from station.demo.portrait import ORIGIN, SIZE, paint_figure
 
 WIDTH, HEIGHT = 640, 480
-EYE_LEVEL = 204
+EYE_LEVEL = 210
 PIVOT = 200
 """The figure leans about a point this many pixels below its eyes."""
 OPENINGS = 8
