@@ -70,6 +70,10 @@ def evaluate(
 
     if folder is None and on != "probe":
         raise click.UsageError(f"--on {on} needs a CORPUS.")
+    if (
+        out is not None
+    ):  # Before the long work, so that a folder which cannot be made costs nothing.
+        out.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         progress = stack.enter_context(progress_bar())
         if folder is None:
@@ -88,6 +92,12 @@ def evaluate(
             seed=seed,
             progress=progress,
         )
+        if out is not None:
+            from station.evaluation.report import write_report
+
+            page = write_report(found, out, progress=progress)
+    if out is not None:
+        say(f"The report is {page}.")
     if as_json:
         show("", to_json(found), as_json=True)
     else:

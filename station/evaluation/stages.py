@@ -37,6 +37,7 @@ class StageRow:
     stage: Stage
     name: str
     """A recognizer without its version, a modality, or the modalities joined by " + "."""
+    modality: Modality | None
     far: Rate
     frr: Rate
     accuracies: Array | None
@@ -97,6 +98,7 @@ def stage_table(
     people = np.array([trial.source.subject for trial in trials])
     claimants = np.unique(people, return_inverse=True)[1][:, None].repeat(size, axis=1)
     mated = np.array([trial.mated for trial in trials])
+    owners = {r.name: r.modality for r in used} | {str(m): m for m in modalities}
 
     def settled(values: Array) -> Array:
         verdicts = levels.verdicts
@@ -113,7 +115,7 @@ def stage_table(
             for accepted in (values >= cut for cut in THRESHOLDS)
         ]
         far, frr = errors(values >= threshold)
-        return StageRow(stage, name.split("/")[0], far, frr, 1 - np.array(wrong) / 2)
+        return StageRow(stage, name.split("/")[0], owners[name], far, frr, 1 - np.array(wrong) / 2)
 
     rows = [row(Stage.ALONE, name, own.aligned) for name, own in levels.stages.items()]
     rows += [
@@ -124,7 +126,7 @@ def stage_table(
         threshold = best_threshold(*(own[kind & ~np.isnan(own)] for kind in (mask, ~mask)))
         rows.append(row(Stage.MODALITY, modality, settled(levels.points[..., axis]), threshold))
     accepted = settled(svm_scores(svm, levels.points)) >= 0
-    rows.append(StageRow(Stage.SVM, " + ".join(modalities), *errors(accepted), None))
+    rows.append(StageRow(Stage.SVM, " + ".join(modalities), None, *errors(accepted), None))
     return StageTable(
         rows=tuple(rows),
         fitted_on=(int(mask.sum()), int((~mask).sum())),

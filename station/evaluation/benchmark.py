@@ -1,0 +1,231 @@
+"""Every fusion rule on other systems' score matrices.
+
+The subjects are dealt into folds. Each fold's probes are searched for in the whole gallery, with
+parameters from the other folds' rows and columns alone: all are scored, and none by its own scores.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from station.biometrics import Array
+from station.errors import StationError
+from station.evaluation.matrix import Matrix
+from station.evaluation.metrics import Tradeoff, cmc, place
+from station.evaluation.ranking import Cmcs
+from station.evaluation.table import NOTHING, Cell, Table, cmc_table, percent
+from station.evaluation.two_level import FirstLevel, Scores, fit_svm, svm_scores
+from station.fusion.confidence import confidence
+from station.fusion.pipeline import static_weights
+from station.fusion.ranks import (
+    Ballot,
+    RankWeights,
+    Rule,
+    fill_absent,
+    fit_rank_weights,
+    fuse,
+    rank,
+)
+from station.progress import Progress, silent
+
+FOLDS = 5
+FEWEST = 3
+"""Subjects with both a row and a column: one to score, and two to fit on."""
+MOST_FITTED = 600
+"""Rows, and columns, that a fold's parameters are fitted on."""
+MOST_SYSTEMS = 16
+SUM, PIPELINE = "pipeline, sum", "pipeline, SVM"
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    is_distance: bool
+    failed: int
+    """How many of its comparisons."""
+    failure_marks: tuple[float, ...]
+    """The numbers that were read as a failure."""
+
+
+@dataclass(frozen=True, eq=False)
+class Benchmark:
+    gallery: int
+    probes: int
+    unscored_probes: int
+    """Rows whose subject has no column."""
+    folds: int
+    systems: tuple[System, ...]
+    cmc: Cmcs
+    """For each system, each rank rule, `SUM` and `PIPELINE`."""
+    equal_error: Mapping[str, float]
+    """For each system, and for `SUM`."""
+
+
+def benchmark(
+    matrices: Sequence[Matrix],
+    *,
+    distances: Collection[str] = (),
+    failure_marks: Collection[float] = (),
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Benchmark:
+    """A matrix holds distances if `distances` names it, or if its genuine scores are the lower."""
+    rows, columns, raw = _matched(matrices)
+    marks = {name: _marks(scores, failure_marks) for name, scores in raw.items()}
+    column_of = {label: column for column, label in enumerate(columns)}
+    mated = np.array([label in column_of for label in rows])
+    mates = np.array([column_of[label] for label in rows if label in column_of])
+    scores = {n: np.where(np.isin(s, marks[n]), np.nan, s)[mated] for n, s in raw.items()}
+    rng = np.random.default_rng(seed)
+    if len(subjects := rng.permutation(np.unique(mates))) < FEWEST:
+        raise StationError(
+            f"Fusion needs {FEWEST} people with both a row and a column, not {len(subjects)}."
+        )
+
+    lucks = rng.random(len(mates))
+    places: dict[str, Array] = {}
+    summed, votes = np.empty((len(mates), len(columns))), Counter[str]()
+    folds = np.array_split(subjects, min(FOLDS, len(subjects)))
+    for done, fold in enumerate(folds):
+        progress("Fitting and fusing", done, len(folds))
+        fitted = _Fitted.of(scores, mates, subjects[~np.isin(subjects, fold)], distances)
+        votes.update(name for name in scores if fitted.is_distance[name])
+        for row in np.flatnonzero(np.isin(mates, fold)):
+            costs = fitted.costs({name: own[row] for name, own in scores.items()})
+            summed[row] = -costs[SUM]
+            for order, own in costs.items():
+                found = places.setdefault(order, np.empty(len(mates)))
+                found[row] = place(own, mates[row], lucks[row])
+
+    systems = tuple(
+        System(name, 2 * votes[name] > len(folds), int(np.isnan(own).sum()), marks[name])
+        for name, own in scores.items()
+    )
+    genuine = np.arange(len(columns)) == mates[:, None]
+    similarities = {s.name: -scores[s.name] if s.is_distance else scores[s.name] for s in systems}
+    return Benchmark(
+        gallery=len(columns),
+        probes=len(mates),
+        unscored_probes=len(rows) - len(mates),
+        folds=len(folds),
+        systems=systems,
+        cmc={order: cmc(own, mates) for order, own in places.items()},
+        equal_error={
+            name: Tradeoff.of(own[genuine], own[~genuine]).equal_error
+            for name, own in (similarities | {SUM: summed}).items()
+        },
+    )
+
+
+def describe(found: Benchmark) -> tuple[tuple[str, str], list[Table]]:
+    """A heading, and the tables."""
+    unscored = f" {found.unscored_probes} rows have no column of their own and were not scored."
+    summary = (
+        f"Gallery of {found.gallery}; {found.probes} probes, in {found.folds} folds that are each "
+        f"scored with parameters from the others.{unscored if found.unscored_probes else ''}"
+    )
+    rows = [
+        [
+            Cell(system.name),
+            Cell("distances" if system.is_distance else "similarities"),
+            Cell(str(system.failed), ", ".join(f"{mark:g}" for mark in system.failure_marks)),
+            Cell(percent(found.equal_error[system.name], 2)),
+        ]
+        for system in found.systems
+    ]
+    rows.append([Cell(SUM), NOTHING, NOTHING, Cell(percent(found.equal_error[SUM], 2))])
+    note = "Ties are broken at random. Beside rank 1 are its count and a 95% interval by person."
+    systems = Table("Scores", ["", "Read as", "Failed (written as)", "EER"], rows)
+    return ("Fusion of score matrices", summary), [systems, cmc_table(found.cmc, note)]
+
+
+class _Fitted:
+    """One fold's parameters."""
+
+    def __init__(self, scores: Scores, mates: Array, distances: Collection[str]) -> None:
+        genuine = np.arange(mates.max() + 1) == mates[:, None]
+        self.is_distance = {
+            name: _is_distance(name, own[genuine], own[~genuine]) or name in distances
+            for name, own in scores.items()
+        }
+        groups = [{name: 1.0} for name in scores]
+        self._first = FirstLevel.fit(scores, genuine, groups=groups, is_distance=self.is_distance)
+        self._svm = fit_svm(self._first(scores), genuine)
+        self._weights: list[RankWeights] = fit_rank_weights(
+            list(scores.values()), mates, is_distance=list(self.is_distance.values())
+        )
+
+    @classmethod
+    def of(
+        cls, scores: Scores, mates: Array, subjects: Array, distances: Collection[str]
+    ) -> "_Fitted":
+        """From these subjects' rows and columns alone."""
+        rows = np.flatnonzero(np.isin(mates, subjects[:MOST_FITTED]))
+        rows = np.random.default_rng(0).permutation(rows)[:MOST_FITTED]
+        columns, own_mates = np.unique(mates[rows], return_inverse=True)
+        return cls(
+            {n: own[np.ix_(rows, columns)] for n, own in scores.items()}, own_mates, distances
+        )
+
+    def costs(self, scores: Scores) -> dict[str, Array]:
+        """One probe's (people,) costs in each order, NaN for a person with no score at all."""
+        systems = list(zip(scores.values(), self.is_distance.values(), self._weights, strict=True))
+        ranks = fill_absent(np.array([rank(own, is_distance=d) for own, d, _ in systems]))
+        margins = [confidence(own, is_distance=d, widest=w.widest_margin) for own, d, w in systems]
+        ballot = Ballot(
+            ranks=ranks,
+            confidence=np.array([margin or 0.0 for margin in margins]),
+            quality=np.ones_like(ranks),
+            accuracy=np.array([weight.accuracy for weight in self._weights]),
+            logistic=np.array([weight.logistic for weight in self._weights]),
+        )
+        levels = self._first(scores)
+        summed = static_weights(list(levels.points.T), [1.0] * len(systems))
+        costs = {name: own if self.is_distance[name] else -own for name, own in scores.items()}
+        costs |= {str(r): np.where(np.isnan(summed), np.nan, fuse(r, ballot)) for r in Rule}
+        # Elimination's verdict comes first, and the SVM orders those with the same one.
+        settled = np.pi * levels.verdicts + np.arctan(svm_scores(self._svm, levels.points))
+        return costs | {SUM: -summed, PIPELINE: -settled}
+
+
+def _is_distance(name: str, genuine: Array, impostor: Array) -> bool:
+    if np.isnan(genuine).all() or np.isnan(impostor).all():
+        raise StationError(f"Too many of the scores in {name} have failed to fit anything on.")
+    return Tradeoff.of(*(s[~np.isnan(s)] for s in (genuine, impostor))).equal_error > 0.5
+
+
+def _marks(scores: Array, given: Collection[float]) -> tuple[float, ...]:
+    """Unless others are named, -1 marks a failure where no other score is negative."""
+    if given:
+        return tuple(given)
+    return (-1.0,) if np.array_equal(np.unique(scores[scores < 0]), [-1]) else ()
+
+
+def _matched(matrices: Sequence[Matrix]) -> tuple[list[str], list[str], dict[str, Array]]:
+    """Row labels, column labels and scores, all in the labels' order, whatever the files'.
+
+    A person's several probes are matched by their order in each matrix.
+    """
+    first = matrices[0]
+    names = [matrix.name for matrix in matrices]
+    if len(names) > MOST_SYSTEMS:
+        raise StationError(f"At most {MOST_SYSTEMS} matrices can be fused, not {len(names)}.")
+    if taken := [n for n in names if names.count(n) > 1 or n in (*Rule, SUM, PIPELINE)]:
+        raise StationError(f"The name {taken[0]!r} would stand for two things; rename the file.")
+    scores = {}
+    for matrix in matrices:
+        for one, other in ((first, matrix), (matrix, first)):
+            for kind in ("row", "column"):
+                ours, theirs = (
+                    Counter(m.rows if kind == "row" else m.columns) for m in (one, other)
+                )
+                for label in ours - theirs:
+                    raise StationError(
+                        f"{one.name} has a {kind} for {label!r} that {other.name} lacks. "
+                        "Remove it, or add it with empty scores."
+                    )
+        order = (np.argsort(labels, stable=True) for labels in (matrix.rows, matrix.columns))
+        scores[matrix.name] = matrix.scores[np.ix_(*order)]
+    return sorted(first.rows), sorted(first.columns), scores

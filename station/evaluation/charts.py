@@ -1,0 +1,186 @@
+"""An evaluation in charts, the figures of both papers among them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from station.biometrics import Modality
+from station.evaluation.chart import Axis, Chart, Heatmap, Mark, Scale, Series
+from station.evaluation.evaluation import Evaluation
+from station.evaluation.metrics import RANKS, Tradeoff
+from station.evaluation.papers import ALAM_RULES, figure_cells
+from station.evaluation.ranking import FUSED, Cmcs, Confidences
+from station.evaluation.stages import THRESHOLDS, Stage, StageTable
+from station.evaluation.tables import condition, face_level, speech_level
+from station.fusion.ranks import Rule
+
+MOST_DOTS = 1200
+"""Of the impostors on the SVM map. Every error is drawn, up to as many again."""
+
+# A rule and its confidence-based form share a colour.
+_RULES: dict[str, tuple[str, Mark]] = {
+    Rule.HIGHEST: ("1", Mark.DASHES),
+    Rule.MODIFIED_HIGHEST: ("muted", Mark.LINE),
+    Rule.CONFIDENCE_HIGHEST: ("1", Mark.LINE),
+    Rule.BORDA: ("2", Mark.DASHES),
+    Rule.PREDICTOR_BORDA: ("muted", Mark.DASHES),
+    Rule.CONFIDENCE_BORDA: ("2", Mark.LINE),
+    Rule.NANSON: ("3", Mark.DASHES),
+    Rule.QUALITY_BORDA: ("3", Mark.LINE),
+    Rule.LOGISTIC: ("impostor", Mark.DASHES),
+}
+
+
+def decision_charts(evaluation: Evaluation) -> list[Chart]:
+    """FNIR against FPIR, and the DET."""
+    views = evaluation.decisions
+    strangers = views[FUSED].sweep is not None
+    open_set = []
+    for view, own in views.items():
+        if sweep := own.sweep or own.sweep_left_out:
+            fpir = own.fpir if strangers else own.fpir_left_out
+            here = np.array([fpir.value]), np.array([own.fnir.value])
+            open_set += [_curve(view, sweep.curve), Series("", *here, view, Mark.CIRCLES)]
+    det = [
+        _curve(f"{view}, EER {own.det.equal_error:.2%}", own.det, view)
+        for view, own in views.items()
+        if own.det
+    ]
+    whom = "strangers" if strangers else "each person left out"
+    found = [
+        Chart(
+            "FNIR against FPIR",
+            Axis(f"FPIR, on {whom}", (1e-3, 1), Scale.LOG),
+            Axis("FNIR", (1e-3, 1), Scale.LOG),
+            open_set,
+            "A ring is the station's own decision. A rate of zero is drawn on the axis.",
+        ),
+        Chart(
+            "DET",
+            Axis("False match rate", (1e-5, 1), Scale.LOG),
+            Axis("False non-match rate", (1e-3, 1), Scale.LOG),
+            det,
+            "Over every comparison of a probe with a person.",
+        ),
+    ]
+    return [chart for chart in found if chart.series]
+
+
+def ranking_charts(evaluation: Evaluation) -> list[Chart]:
+    """The CMCs, and each modality's confidence."""
+    found = [_cmc("CMC of each modality", evaluation.cmc, [FUSED, *evaluation.modalities])]
+    if len(evaluation.modalities) > 1:
+        found.append(_cmc("CMC of each rank rule", evaluation.cmc, Rule))
+    return found + [_confidence(m, own) for m, own in evaluation.confidence.items()]
+
+
+def noise_charts(evaluation: Evaluation) -> list[Chart | Heatmap]:
+    """Figures 4 to 7 of Alam et al., and the grid for the method and for the paper's rules."""
+    if not (figures := figure_cells(cells := evaluation.noise)):
+        return []
+    found: list[Chart | Heatmap] = [
+        _cmc(f"Figure {number}: {condition(cell)}", cell.cmc, ALAM_RULES)
+        for number, cell in figures.items()
+    ]
+    across = list(dict.fromkeys(face_level(cell.variance) for cell in cells))
+    down = list(dict.fromkeys(speech_level(cell.snr) for cell in cells))
+    x = Axis("Variance of the noise on the face", (0, len(across) - 1), ticks=across)
+    y = Axis("SNR of the speech", (0, len(down) - 1), ticks=down)
+    for order in (FUSED, *(rule for rule in ALAM_RULES if rule is not Rule.PREDICTOR_BORDA)):
+        shares = np.reshape([cell.cmc[order][0].value for cell in cells], (len(down), -1))
+        found.append(Heatmap(f"Rank 1 in noise: {order}", x, y, shares))
+    return found
+
+
+def stage_charts(stages: StageTable | None) -> list[Chart]:
+    """Figures 3 to 6 of Agrawal et al. The last takes exactly two modalities."""
+    if stages is None:
+        return []
+    titles = {
+        Stage.ALONE: "Figure 3: each recognizer alone",
+        Stage.ELIMINATED: "Figure 4: after data elimination",
+        Stage.MODALITY: "Figure 5: fused within each modality",
+    }
+    found = []
+    for stage, title in titles.items():
+        series: list[Series] = []
+        for row in stages.rows:
+            if row.stage is stage and row.accuracies is not None:
+                second = any(one.colour == row.modality for one in series)
+                mark = Mark.DASHES if second else Mark.LINE
+                series.append(Series(row.name, THRESHOLDS, row.accuracies, f"{row.modality}", mark))
+        y = _percent_axis("Accuracy", series)
+        found.append(Chart(title, Axis("Threshold", (0, 1)), y, series))
+    return found + ([_svm_map(stages)] if len(stages.modalities) == 2 else [])
+
+
+def _curve(label: str, curve: Tradeoff, colour: str = "") -> Series:
+    return Series(label, curve.false_positive, curve.false_negative, colour or label)
+
+
+def _cmc(title: str, cmc: Cmcs, orders: Iterable[str]) -> Chart:
+    ranks = np.arange(1, RANKS + 1)
+    series = [
+        Series(
+            str(order),
+            ranks,
+            np.array([rate.value for rate in cmc[order]]),
+            *_RULES.get(order, (order, Mark.LINE)),
+        )
+        for order in orders
+    ]
+    x = Axis("Rank", (1, RANKS), ticks=[str(rank) for rank in ranks])
+    return Chart(title, x, _percent_axis("Identified", series), series)
+
+
+def _percent_axis(label: str, series: Iterable[Series]) -> Axis:
+    """From just below the lowest value, so that close curves come apart."""
+    lowest = min(float(one.y.min()) for one in series)
+    return Axis(label, (max(min(lowest - 0.1 * (1 - lowest), 0.98), 0), 1), Scale.PERCENT)
+
+
+def _confidence(modality: Modality, own: Confidences) -> Chart:
+    kinds = {
+        "right": (own.right, "genuine"),
+        "wrong": (own.mated & ~own.right, "impostor"),
+        "stranger": (~own.mated, "muted"),
+    }
+    rng, series, ticks = np.random.default_rng(0), [], []
+    for place, (kind, (chosen, colour)) in enumerate(kinds.items()):
+        margins = own.margin[chosen & ~np.isnan(own.margin)]
+        ticks.append(f"{kind} ({len(margins)})")
+        if len(margins):
+            spread = place + rng.uniform(-0.28, 0.28, len(margins))
+            bar, median = place + np.array([-0.36, 0.36]), np.full(2, np.median(margins))
+            series += [
+                Series("", spread, margins, colour, Mark.DOTS),
+                Series("", bar, median, FUSED),
+            ]
+    return Chart(
+        f"Confidence of the {modality}",
+        Axis("Its first candidate", (-0.5, 2.5), ticks=ticks),
+        Axis("Alam's C", (0, 1)),
+        series,
+        "As in Figure 3 of Alam et al. A dot is a probe, and a bar the median.",
+    )
+
+
+def _svm_map(stages: StageTable) -> Chart:
+    genuine, accepted = stages.genuine, stages.accepted
+    series = []
+    for label, chosen, colour, mark in (
+        ("impostor", ~genuine, "impostor", Mark.DOTS),
+        ("genuine", genuine, "genuine", Mark.DOTS),
+        ("false accept", accepted & ~genuine, FUSED, Mark.CIRCLES),
+        ("false reject", genuine & ~accepted, FUSED, Mark.SQUARES),
+    ):
+        across, up = np.random.default_rng(0).permutation(stages.points[chosen])[:MOST_DOTS].T
+        series.append(Series(f"{label} ({chosen.sum()})", across, up, colour, mark))
+    # A ring around an impostor who was not drawn would be empty.
+    dots, _, rings, _ = series
+    series[0] = replace(dots, x=np.r_[dots.x, rings.x], y=np.r_[dots.y, rings.y])
+    x, y = (Axis(f"{modality.capitalize()} score", (0, 1)) for modality in stages.modalities)
+    grid = np.stack(np.meshgrid(THRESHOLDS, THRESHOLDS), axis=-1)
+    note = "Data elimination settles some points first, whichever region they lie in."
+    return Chart("Figure 6: the SVM's regions", x, y, series, note, stages.svm(grid))

@@ -1,0 +1,83 @@
+"""An evaluation as files: one self-contained HTML page, JSON, and a CSV for each score matrix."""
+
+import json
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from station.evaluation import charts, tables
+from station.evaluation.chart import Chart, Heatmap
+from station.evaluation.drawing import svg
+from station.evaluation.evaluation import Evaluation
+from station.evaluation.export import to_json
+from station.evaluation.ranking import FUSED
+from station.evaluation.spreadsheet import write_matrix
+from station.evaluation.table import Table, measured
+from station.progress import Progress, silent
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    title: str
+    tables: Sequence[Table]
+    charts: Sequence[Chart | Heatmap]
+
+
+def sections(evaluation: Evaluation) -> list[Section]:
+    """All that there is to show, in order."""
+    stages = evaluation.stages
+    found = [
+        Section(
+            "Decisions", tables.decision_tables(evaluation), charts.decision_charts(evaluation)
+        ),
+        Section("Ranks", tables.ranking_tables(evaluation), charts.ranking_charts(evaluation)),
+        Section("Noise", tables.noise_tables(evaluation), charts.noise_charts(evaluation)),
+        Section("Two-level fusion", tables.stage_tables(stages), charts.stage_charts(stages)),
+    ]
+    return [section for section in found if section.tables]
+
+
+def write_report(evaluation: Evaluation, folder: Path, *, progress: Progress = silent) -> Path:
+    """Returns the page's path. Nothing is written until the page is drawn."""
+    page = html(evaluation, progress=progress)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "report.html").write_text(page, "utf-8")
+    (folder / "evaluation.json").write_text(json.dumps(to_json(evaluation)) + "\n", "utf-8")
+    for matrix in evaluation.scores:
+        write_matrix(matrix, folder / f"scores-{matrix.name}.csv")
+    return folder / "report.html"
+
+
+def html(evaluation: Evaluation, *, progress: Progress = silent) -> str:
+    """It names no subject and shows no face, so it can be passed on."""
+    shown = sections(evaluation)
+    plots = [chart for section in shown for chart in section.charts]
+    images = {}
+    for done, chart in enumerate(plots):
+        progress("Drawing", done, len(plots))
+        images[chart] = "data:image/svg+xml;base64," + b64encode(svg(chart)).decode()
+    fused = evaluation.decisions[FUSED]
+    headlines = {
+        "Ranked first": measured(evaluation.cmc[FUSED][0]),
+        "Missed (FNIR)": measured(fused.fnir),
+        "Given a wrong name": measured(fused.wrong_name),
+        "Strangers named (FPIR)": measured(fused.fpir if fused.fpir.total else fused.fpir_left_out),
+    }
+    pages = Environment(
+        loader=PackageLoader("station.evaluation", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    title, summary = tables.heading(evaluation)
+    return pages.get_template("report.html").render(
+        title=title,
+        summary=summary,
+        seed=evaluation.seed,
+        headlines=headlines,
+        sections=shown,
+        images=images,
+    )

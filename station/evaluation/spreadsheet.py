@@ -1,0 +1,179 @@
+"""Score matrices as CSV files, as a spreadsheet saves them in any locale."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from statistics import median_high
+
+import numpy as np
+from charset_normalizer import from_bytes
+
+from station.biometrics import Array
+from station.errors import StationError
+from station.evaluation.matrix import Matrix
+
+LARGEST = 200
+"""Megabytes in one file: about 5,000 by 5,000 scores."""
+LAYOUT = "The first row must name the enrolled people, and the first column whose each probe is."
+FAILED = re.compile(r"|[-–—?]|n/?a|null|none|#\D.*", re.IGNORECASE)
+"""A cell that stands for a failed comparison, as NaN and infinity also do."""
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+_HEAD = 50
+"""So many lines show where the table starts and what divides its cells."""
+
+Line = tuple[int, list[str]]
+"""A line's number, and its cells."""
+
+
+class _UnreadableError(Exception):
+    """Completes a sentence that starts with the file's name."""
+
+
+def read_matrix(path: Path) -> Matrix:
+    """Titles above the table and blank rows and columns around it are passed over."""
+    try:
+        return _parse(path.stem, _text(path))
+    except csv.Error as error:
+        raise StationError(f"{path} is not a CSV file: {error}.") from error
+    except _UnreadableError as error:
+        raise StationError(f"{path} {error}") from error
+
+
+def write_matrix(matrix: Matrix, path: Path) -> None:
+    """A failed score is an empty cell. The byte-order mark tells Excel that it is UTF-8."""
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        table = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+        table.writerow(["", *map(_as_text, matrix.columns)])
+        for label, scores in zip(matrix.rows, matrix.scores, strict=True):
+            cells = ("" if np.isnan(score) else float(f"{score:.9g}") for score in scores)
+            table.writerow([_as_text(label), *cells])
+
+
+def _as_text(label: str) -> str:
+    """After an apostrophe, a spreadsheet sees no formula, number or date."""
+    return label if label[:1].isalpha() else f"'{label}"
+
+
+def _label(cell: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(cell.split())).removeprefix("'")
+
+
+def _text(path: Path) -> str:
+    with path.open("rb") as file:
+        data = file.read(LARGEST * 10**6 + 1)
+    if len(data) > LARGEST * 10**6:
+        raise _UnreadableError(f"is larger than {LARGEST} MB, the limit for a score matrix.")
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        raise _UnreadableError("is a workbook; save its sheet as CSV.")
+    if (decoded := from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()) is None:
+        raise _UnreadableError("is not text; save it as CSV UTF-8.")
+    return str(decoded).lstrip("\ufeff")
+
+
+def _parse(name: str, text: str) -> Matrix:
+    text = re.sub(r'\A"?sep=.*?(\r|\n)', r"\1", text, flags=re.IGNORECASE)
+    # A comma may also be a decimal one, or part of a name, so it is the last to be tried.
+    delimiter = next((d for d in "\t;|" if _usual_width(text, d) > 1), ",")
+    width = max(_usual_width(text, delimiter), 3)
+    lines = _lines(text, delimiter)
+    start, header = next(((n, c) for n, c in lines if _width(c) >= width), (0, []))
+    if not (head := list(islice(lines, _HEAD))):
+        raise _UnreadableError(f"holds no table of scores for two people or more. {LAYOUT}")
+    first = min(next(i for i, cell in enumerate(cells) if cell.strip()) for _, cells in head)
+    corner, *columns = map(_label, header[first : _width(header)] or [""])
+    if re.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?", corner, re.IGNORECASE):
+        raise _UnreadableError(f"has a number, {corner}, where its labels should start. {LAYOUT}")
+
+    def body() -> Iterator[Line]:
+        end = first + 1 + len(columns)
+        for number, cells in _lines(text, delimiter):
+            if number > start and (len(cells) < end or _width(cells) > end):
+                raise _UnreadableError(
+                    f"has {max(_width(cells) - first - 1, 0)} scores in line {number}, "
+                    f"but {len(columns)} people in line {start}."
+                )
+            if number > start:
+                yield number, cells[first:end]
+
+    mark = _decimal_mark(body(), delimiter)
+    rows, scores = zip(*((_label(c[0]), _numbers(n, c[1:], mark)) for n, c in body()), strict=True)
+    return _checked(Matrix(name, rows, tuple(columns), np.array(scores)))
+
+
+def _checked(matrix: Matrix) -> Matrix:
+    """Without blank columns, which may divide a table."""
+    kept = np.array([bool(label) for label in matrix.columns]) | ~np.isnan(matrix.scores).all(0)
+    columns = tuple(label for label, keep in zip(matrix.columns, kept, strict=True) if keep)
+    if "" in (*matrix.rows, *columns):
+        raise _UnreadableError(f"has a {'column' if '' in columns else 'row'} with no label.")
+    if twice := [label for label, count in Counter(columns).items() if count > 1]:
+        raise _UnreadableError(f"has more than one column for {twice[0]!r}.")
+    if set(matrix.rows).isdisjoint(columns):
+        raise _UnreadableError(f"has no row whose label is also a column's. {LAYOUT}")
+    return Matrix(matrix.name, matrix.rows, columns, matrix.scores[:, kept])
+
+
+def _lines(text: str, delimiter: str) -> Iterator[Line]:
+    """Those that are not blank."""
+    lines = (found[0] for found in re.finditer(r"[^\r\n]*(?:\r*\n|\r|\Z)", text))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    return ((reader.line_num, cells) for cells in reader if _width(cells))
+
+
+def _width(cells: list[str]) -> int:
+    """Up to the last cell that is not blank."""
+    return next((i for i in range(len(cells), 0, -1) if cells[i - 1].strip()), 0)
+
+
+def _usual_width(text: str, delimiter: str) -> int:
+    lines = islice(io.StringIO(text[: 10**6], newline=None), _HEAD)
+    cells = (re.sub(r'"[^"]*"', "x", line).split(delimiter) for line in lines if line.strip())
+    return median_high([width for width in map(_width, cells) if width] or [0])
+
+
+def _decimal_mark(lines: Iterator[Line], delimiter: str) -> str:
+    """1,234 could be either, so a number that can be read only one way must settle it."""
+    plain: dict[str, str] = {}
+    doubtful: dict[str, str] = {}
+    whole = False
+    for number, cells in lines:
+        scores = "\n".join(cells[1:])
+        for mark in (mark for mark in ".," if mark in scores and mark not in plain):
+            m, other = (r"\.", ",") if mark == "." else (",", r"\.")
+            decimal = rf"(?<!\d)0?{m}\d|\d{{4}}{m}|\d{m}(?!\d{{3}}(?![\dEe]))|{other}\d{{3}}{m}"
+            for found, pattern in ((plain, decimal), (doubtful, rf"\d{m}\d")):
+                if cell := re.search(rf"(?m)^.*(?:{pattern}).*", scores):
+                    found.setdefault(mark, f"{cell[0].strip()} in line {number}")
+        whole = whole or bool(not plain and re.search(r"(?m)^\s*\d+\s*$", scores))
+    if len(plain) == 2:
+        raise _UnreadableError(f"mixes decimal marks: {plain['.']} and {plain[',']}.")
+    if plain or not doubtful or (delimiter == "," and "," not in doubtful):
+        return next(iter(plain), ".")
+    if whole or len(doubtful) == 2:
+        raise _UnreadableError(
+            f"has {next(iter(doubtful.values()))}, which could be a decimal or thousands. "
+            "Save the numbers with no thousands separator, or with four decimals."
+        )
+    return next(iter(doubtful))
+
+
+def _numbers(line: int, cells: list[str], mark: str) -> Array:
+    grouping = ",.".replace(mark, "") + " '\u2019\xa0\u202f"
+    plainly = str.maketrans(f"{mark}\N{MINUS SIGN}", ".-", grouping)
+    scores = np.full(len(cells), np.nan)
+    for column, cell in enumerate(cells):
+        number = cell.translate(plainly)
+        try:
+            scores[column] = float(number[:-1]) / 100 if number[-1:] == "%" else float(number)
+        except ValueError:
+            if not FAILED.fullmatch(cell.strip()):
+                raise _UnreadableError(
+                    f"has {cell[:40]!r} in line {line}, which is not a number."
+                ) from None
+    return np.where(np.isfinite(scores), scores, np.nan)
