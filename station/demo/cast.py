@@ -41,7 +41,7 @@ GAZES = {
     "Marigold": Gaze( 5, -3,  2, -8, -3, -7,  3,  2, -4,  3,  5,  9,  6,  1),
     "Onyx":     Gaze( 5,  2,  0,  0, -6, -7,  6, -5, -4, -1,  2,  9,  0, -1),
     "Zephyr":   Gaze( 5, -3, -1,  0, -6, -7,  8,  5, -4,  5,  6,  9, -5, -1),
-    "Sorrel":   Gaze( 4, -3,  2, -8,  7,  7, -2,  5,  9, -1,  2, -9,  5, -1),
+    "Sorrel":   Gaze( 4,  1,  2, -6,  7,  7, -2,  5,  9, -1,  2, -7,  5, -1),
     "Thistle":  Gaze( 5,  9, -2, -8, -6, -7,  2, -5, -4,  6,  5,  9,  8, -1),
 }
 RELIEFS = {
@@ -59,7 +59,7 @@ RELIEFS = {
     "Marigold": Relief( 8,  7,  9,  6, -6, -4, -3, -6,  9,  2, -4,  7, -1,  7, -2),
     "Onyx":     Relief( 9,  8,  9,  3,  5,  0, -3,  7, -7,  9, -3,  9,  1,  0,  0),
     "Zephyr":   Relief(-4,  8,  9,  5, -6, -5,  4,  4, -4, -6,  2,  3, -1, -1, -2),
-    "Sorrel":   Relief( 1,  9, -4,  6, -6,  6, -3,  6,  7,  8,  1,  3,  0,  0,  0),
+    "Sorrel":   Relief( 1,  9, -4,  6, -4,  6, -3,  6,  7,  8,  1,  3,  0,  0,  0),
     "Thistle":  Relief(-4,  5,  9, -5, -6,  6, -3, -2, -7,  9, -8,  4,  0, -9,  6),
 }
 VOICES = {
@@ -117,8 +117,8 @@ LOOKS = {
     "Zephyr":   Looks("#f3cdb3", "#5785ad", "waves", "#d3a363", "jacket",   "#55708c", "#e8d5d8",
                       *_face("Zephyr"), grin=True, lipstick="#cf6f73"),
     "Sorrel":   Looks("#d6a078", "#6b4a26", "bald",  "#3a2a24", "crew",     "#8a4a3c", "#c9dedb",
-                      *_face("Sorrel"), beard="full"),
+                      *_face("Sorrel"), beard="stubble"),
     "Thistle":  Looks("#e7b896", "#6a5a34", "curls", "#6b432a", "shirt",    "#77739f", "#d9e3c9",
-                      *_face("Thistle"), glasses="square", rims="#4f7890"),
+                      *_face("Thistle"), glasses="square", rims="#35566b"),
 }
 # fmt: on

@@ -96,11 +96,12 @@ def test_speech_is_one_clean_phrase(person):
 @everyone
 def test_the_cascades_find_the_face_with_its_mouth_shut_or_open(person):
     finder = CascadeFinder()
-    for frame in person.take(digits="5", video=True).frames[::5]:
-        (face,) = finder(frame)
-        left, right = face.eyes
-        assert right - left == pytest.approx([2 * SCALE * person.looks.eye, 0], abs=12)
-        assert (left[1] + right[1]) / 2 == pytest.approx(EYE_LEVEL, abs=18)
+    found = [finder(frame) for frame in person.take(digits="5", video=True).frames[::5]]
+    assert {len(faces) for faces in found} == {1}
+    # In the blink there are no eyes to find.
+    left, right = np.median([faces[0].eyes for faces in found], axis=0)
+    assert right - left == pytest.approx([2 * SCALE * person.looks.eye, 0], abs=12)
+    assert (left[1] + right[1]) / 2 == pytest.approx(EYE_LEVEL, abs=18)
 
 
 @pytest.mark.parametrize("person", CAST[:4], ids=lambda person: person.name.split()[0])
