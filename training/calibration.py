@@ -21,7 +21,7 @@ from station.engine.comparison import Fusion
 from station.engine.method import Method
 from station.engine.methods import load_method
 from station.engine.two_level_fusion import TwoLevelFusion, first_level
-from station.fusion.evidence import LIMITS, Cohort, EvidenceCurve
+from station.fusion.evidence import LIMITS, Cohort, EvidenceCurve, as_similarities
 from station.fusion.pipeline import CENTRE, ScoreMap
 from station.fusion.ranks import RankWeights, fit_rank_weights
 from station.fusion.svm import Svm
@@ -94,7 +94,7 @@ def _curve(
         if isinstance(method.fusion, TwoLevelFusion):
             return first_level(raw, maps, method.fusion.weights)[0]
         [(name, scores)] = raw.items()
-        return -scores if maps[name].is_distance else scores
+        return as_similarities(scores, is_distance=maps[name].is_distance)
 
     trials = [trial for trial in trials if modality in trial.comparison.scores]
     rows = [similarities(trial.comparison.scores[modality]) for trial in trials]
@@ -132,7 +132,7 @@ def _draw(points: list[Array], trials: list[Trial]) -> tuple[Array, Array]:
 
 
 def _on_every_axis(points: Array) -> Array:
-    return np.concatenate([points[:1200, order] for order in permutations(range(3))])
+    return np.concatenate([points[:400, order] for order in permutations(range(3))])
 
 
 def _monotone_svm(

@@ -35,7 +35,7 @@ class Trial:
 
 
 class Spoiler:
-    """Spoils a take's face and voice, each in its own way and by its own amount."""
+    """Spoils a take's traits, each in its own way and by its own amount."""
 
     def __init__(self, background: Path) -> None:
         self._rng = np.random.default_rng(0)
@@ -46,7 +46,12 @@ class Spoiler:
 
     def __call__(self, take: Take) -> Take:
         audio = None if take.audio is None else self._sound(take.audio)
-        return replace(take, frames=tuple(map(self._picture, take.frames)), audio=audio)
+        frames, irises = map(self._picture, take.frames), map(self._eye, take.irises)
+        return replace(take, frames=tuple(frames), audio=audio, irises=tuple(irises))
+
+    def _eye(self, image: Image) -> Image:
+        rng = self._rng
+        return speckled(blurred(image, rng.uniform(0, 4)), 10 ** rng.uniform(-4, -2), rng)
 
     def _picture(self, image: Image) -> Image:
         rng = self._rng

@@ -8,7 +8,7 @@ from station.biometrics import Array, Modality, Recognizer
 from station.engine.calibration import Calibration
 from station.engine.comparison import Comparison, Reading
 from station.fusion.boundary import Boundary
-from station.fusion.evidence import LIMITS, EvidenceCurve, contest
+from station.fusion.evidence import LIMITS, EvidenceCurve, as_similarities, contest
 from station.fusion.ranks import RankWeights
 
 VETO = -3.0
@@ -29,7 +29,7 @@ class EvidenceFusion:
         for recognizer in self.recognizers:
             if (modality := recognizer.modality) in comparison.scores:
                 scores = comparison.scores[modality][recognizer.name]
-                similarities = -scores if recognizer.is_distance else scores
+                similarities = as_similarities(scores, is_distance=recognizer.is_distance)
                 curve = self.calibration.curves[modality]
                 evidence = weigh(curve, similarities, comparison, modality)
                 readings[modality] = Reading(

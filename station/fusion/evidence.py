@@ -4,6 +4,7 @@ Evidence is one currency for every modality. Zero says nothing, and is all that 
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,8 +12,13 @@ from station.biometrics import Array
 
 LIMITS = (-12.0, 40.0)
 """Evidence levels off: some takes are mislabelled or spoiled in ways that no measure shows."""
-KNOTS = (0.0, 0.05, 0.2, 0.5, 1.0)
-"""The qualities at which a curve's slope and offset are fitted. At the first, both are zero."""
+QUALITIES = (0.0, 0.05, 0.2, 0.5, 1.0)
+"""A line is fitted at each, and blended between them. At the first it is zero throughout."""
+BENDS = (1.5, 2.5, 3.5, 5.0)
+"""Where a line may bend, in deviations above a typical impostor."""
+FLATTEST = 0.05
+"""The least slope, so that a better score is always better evidence."""
+STIFFNESS = 1e-4
 COHORT = 2000
 """So many of a gallery's scores tell all there is to know of their spread."""
 
@@ -28,6 +34,9 @@ class Cohort:
     def fit(cls, impostor_rows: list[Array]) -> "Cohort":
         means, deviations = zip(*((row.mean(), row.std()) for row in impostor_rows), strict=True)
         return cls(float(np.median(means)), float(np.median(deviations)))
+
+    def standard(self, similarities: Array) -> Array:
+        return (similarities - self.mean) / self.deviation
 
     def tighten(self, similarities: Array) -> Array:
         """Lower a probe's (people,) similarities if it is unusually like everybody.
@@ -47,10 +56,11 @@ class Cohort:
 
 @dataclass(frozen=True)
 class EvidenceCurve:
+    """Evidence is a rising broken line of the score, and there is one line for each quality."""
+
     cohort: Cohort
-    slopes: tuple[float, ...]
-    offsets: tuple[float, ...]
-    """One of each for every knot, on similarities in the cohort's deviations."""
+    lines: list[list[float]]
+    """For each of `QUALITIES`: the evidence of a typical impostor, then each segment's slope."""
     amounts: tuple[float, float]
     """The least and the most enrolled material that the curve was fitted on."""
     amount_weight: float
@@ -61,28 +71,48 @@ class EvidenceCurve:
         cls, similarities: Array, genuine: Array, quality: Array, amount: Array, *, cohort: Cohort
     ) -> "EvidenceCurve":
         """By logistic regression on (comparisons,) arrays, the similarities already tightened."""
-        from sklearn.linear_model import LogisticRegression
+        from scipy.optimize import minimize
+        from scipy.special import expit
 
         amounts = float(np.quantile(amount, 0.02)), float(np.quantile(amount, 0.98))
-        shares = np.array([np.interp(quality, KNOTS, knot) for knot in np.eye(len(KNOTS))[1:]]).T
-        standard = (similarities - cohort.mean) / cohort.deviation
-        design = np.c_[shares * standard[:, None], shares, quality * _surplus(amount, amounts)]
+        shares = np.array([np.interp(quality, QUALITIES, one) for one in np.eye(len(QUALITIES))[1:]])
+        terms = np.array([np.ones(len(genuine)), *_segments(cohort.standard(similarities))])
+        shape = len(shares), len(terms)
+        design = np.r_[
+            (shares[:, None] * terms).reshape(-1, len(genuine)), [quality * _surplus(amount, amounts)]
+        ]
         # With the classes weighing the same, the log odds are the log-likelihood ratio.
-        model = LogisticRegression(fit_intercept=False, class_weight="balanced", max_iter=2000)
-        *fitted, amount_weight = model.fit(design, genuine).coef_[0].tolist()
-        slopes, offsets = np.reshape(fitted, (2, -1))
-        offsets = np.where(slopes > 0, offsets, 0)
-        return cls(cohort, (0, *slopes.clip(0)), (0, *offsets), amounts, amount_weight)
+        sign, weight = np.where(genuine, [[1], [1 / genuine.sum()]], [[-1], [1 / (1 - genuine).sum()]])
+        # Where trials are few, a line is held straight, gentle and like its neighbours.
+        every = np.eye(len(design))[:-1].reshape(*shape, -1)
+        kinks = [np.diff(every[:, 1:], axis=1), np.diff(every, axis=0) / 4, every[:, 1:] / 4]
+        roughness = np.concatenate([kink.reshape(-1, len(design)) for kink in kinks])
+        penalty = STIFFNESS * roughness.T @ roughness
+
+        def loss(x: Array) -> tuple[float, Array]:
+            margin = sign * (x @ design)
+            gradient = 2 * penalty @ x - design @ (weight * sign * expit(-margin))
+            return float(weight @ np.logaddexp(0, -margin) + x @ penalty @ x), gradient
+
+        line = [(-np.inf, np.inf)] + [(FLATTEST, np.inf)] * (len(terms) - 1)
+        bounds = [*line * len(shares), (-np.inf, 0)]
+        x = minimize(loss, np.zeros(len(design)), jac=True, bounds=bounds, tol=1e-9).x.round(4)
+        return cls(cohort, [[0] * len(terms), *x[:-1].reshape(shape).tolist()], amounts, x[-1])
 
     def __call__(self, similarities: Array, *, quality: float, amount: Array) -> Array:
         """(people,) evidence from their similarities and how much each enrolled. NaN stays NaN."""
-        slope, offset = (float(np.interp(quality, KNOTS, y)) for y in (self.slopes, self.offsets))
-        standard = (self.cohort.tighten(similarities) - self.cohort.mean) / self.cohort.deviation
-        ratio = slope * standard + offset
-        ratio += quality * self.amount_weight * _surplus(amount, self.amounts)
-        limit = np.where(ratio < 0, *np.float32(LIMITS))
+        offset, *slopes = (float(np.interp(quality, QUALITIES, y)) for y in np.transpose(self.lines))
+        segments = _segments(self.cohort.standard(self.cohort.tighten(similarities)))
+        ratio = offset + quality * self.amount_weight * _surplus(amount, self.amounts)
+        ratio = sum((slope * run for slope, run in zip(slopes, segments, strict=True)), ratio)
+        limit = np.where(ratio < 0, *np.array(LIMITS, np.float32))
         evidence: Array = limit * np.tanh(ratio / limit)
         return evidence
+
+
+def as_similarities(scores: Array, *, is_distance: bool) -> Array:
+    """Distances crowd towards zero, and their logarithm spreads them out again."""
+    return -np.log(scores + 1e-3) if is_distance else scores
 
 
 def contest(evidence: Array) -> Array:
@@ -95,6 +125,12 @@ def contest(evidence: Array) -> Array:
     plainly = float(np.log(max(len(evidence), 10))) + 3
     lowered: Array = evidence - np.maximum(best - plainly - np.maximum(evidence, 0), 0) / 2
     return np.maximum(lowered, LIMITS[0])
+
+
+def _segments(standard: Array) -> list[Array]:
+    """How far each score runs along each segment of the line. Their sum is the score."""
+    edges = pairwise([-np.inf, *BENDS, np.inf])
+    return [np.clip(standard, low, high) - max(low, 0) for low, high in edges]
 
 
 def _surplus(amount: Array, amounts: tuple[float, float]) -> Array:
