@@ -53,8 +53,8 @@ class System:
 class Benchmark:
     gallery: int
     probes: int
-    unscored_probes: int
-    """Rows whose subject has no column."""
+    unscored: tuple[str, ...]
+    """The labels of the rows that have no column."""
     folds: int
     systems: tuple[System, ...]
     cmc: Cmcs
@@ -108,7 +108,7 @@ def benchmark(
     return Benchmark(
         gallery=len(columns),
         probes=len(mates),
-        unscored_probes=len(rows) - len(mates),
+        unscored=tuple(label for label in rows if label not in column_of),
         folds=len(folds),
         systems=systems,
         cmc={order: cmc(own, mates) for order, own in places.items()},
@@ -121,11 +121,12 @@ def benchmark(
 
 def describe(found: Benchmark) -> tuple[tuple[str, str], list[Table]]:
     """A heading, and the tables."""
-    unscored = f" {found.unscored_probes} rows have no column of their own and were not scored."
     summary = (
         f"Gallery of {found.gallery}; {found.probes} probes, in {found.folds} folds that are each "
-        f"scored with parameters from the others.{unscored if found.unscored_probes else ''}"
+        f"scored with parameters from the others."
     )
+    if rest := found.unscored:
+        summary += f" Rows with no column were not scored: {len(rest)}, such as {rest[0]!r}."
     rows = [
         [
             Cell(system.name),

@@ -76,6 +76,8 @@ def _draw_chart(axes: Axes, chart: Chart) -> None:
         x, y = np.clip(series.x, *chart.x.limits), np.clip(series.y, *chart.y.limits)
         (line,) = axes.plot(x, y, color=COLOURS[series.colour], label=series.label, clip_on=False)
         line.set(**_MARKS[series.mark], in_layout=False)
+        if (series.colour, series.mark) == ("fused", Mark.LINE):
+            line.set_linewidth(3.4)  # It still shows where a modality's curve lies on top of it.
     if labelled := sum(bool(series.label) for series in chart.series):
         axes.legend(
             loc="lower left",

@@ -77,9 +77,7 @@ def _text(path: Path) -> str:
 
 
 def _parse(name: str, text: str) -> Matrix:
-    text = re.sub(r'\A"?sep=.*?(\r|\n)', r"\1", text, flags=re.IGNORECASE)
-    # A comma may also be a decimal one, or part of a name, so it is the last to be tried.
-    delimiter = next((d for d in "\t;|" if _usual_width(text, d) > 1), ",")
+    delimiter = _delimiter(text)
     width = max(_usual_width(text, delimiter), 3)
     lines = _lines(text, delimiter)
     start, header = next(((n, c) for n, c in lines if _width(c) >= width), (0, []))
@@ -115,7 +113,10 @@ def _checked(matrix: Matrix) -> Matrix:
     if twice := [label for label, count in Counter(columns).items() if count > 1]:
         raise _UnreadableError(f"has more than one column for {twice[0]!r}.")
     if set(matrix.rows).isdisjoint(columns):
-        raise _UnreadableError(f"has no row whose label is also a column's. {LAYOUT}")
+        raise _UnreadableError(
+            f"has no label that is both a row's, such as {matrix.rows[0]!r}, "
+            f"and a column's, such as {matrix.columns[0]!r}. {LAYOUT}"
+        )
     return Matrix(matrix.name, matrix.rows, columns, matrix.scores[:, kept])
 
 
@@ -129,6 +130,13 @@ def _lines(text: str, delimiter: str) -> Iterator[Line]:
 def _width(cells: list[str]) -> int:
     """Up to the last cell that is not blank."""
     return next((i for i in range(len(cells), 0, -1) if cells[i - 1].strip()), 0)
+
+
+def _delimiter(text: str) -> str:
+    if declared := re.match(r'"?sep=([^\r\n"])', text, re.IGNORECASE):
+        return declared[1]
+    # A comma may also be a decimal one, or part of a name, so it is the last to be tried.
+    return next((mark for mark in "\t;|" if _usual_width(text, mark) > 1), ",")
 
 
 def _usual_width(text: str, delimiter: str) -> int:

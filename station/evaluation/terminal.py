@@ -17,7 +17,9 @@ def print_tables(heading: tuple[str, str], tables: Sequence[Table]) -> None:
     console = Console()
     if not console.is_terminal:
         console.width = PIPE_WIDTH
-    console.print(Text(heading[0], "bold"), Text(heading[1]), sep="\n")
+    console.print(
+        Text(heading[0], "bold"), Text(heading[1]), sep="\n", soft_wrap=not console.is_terminal
+    )
     for table in tables:
         grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="none")
         for column in table.columns:

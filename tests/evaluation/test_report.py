@@ -1,0 +1,40 @@
+import json
+import re
+from base64 import b64decode
+from xml.etree import ElementTree
+
+from station.evaluation.export import to_json
+from station.evaluation.report import sections, write_report
+from station.evaluation.spreadsheet import read_matrix
+
+
+def titles(evaluation):
+    return " ".join(x.title for s in sections(evaluation) for x in (*s.tables, *s.charts))
+
+
+def test_each_paper_s_figures_are_there(in_noise, staged):
+    assert re.findall(r"Figure (\d):", titles(in_noise)) == list("4567")
+    assert "Confidence of the voice" in titles(in_noise)
+    assert re.findall(r"Figure (\d):", titles(staged)) == list("3456")
+
+
+def test_json_is_strict_and_holds_the_grid(in_noise):
+    found = json.loads(json.dumps(to_json(in_noise), allow_nan=False))
+    assert found["decisions"]["voice"]["fnir"]["total"] == 4
+    assert (found["noise"][-1]["snr"], found["noise"][-1]["variance"]) == (6, 0.9)
+    assert len(found["noise"][-1]["cmc"]["confidence Borda"]) == 10
+
+
+def test_the_page_stands_alone_escapes_text_and_names_nobody(staged, tmp_path):
+    page = write_report(staged, tmp_path / "new").read_text("utf-8")
+    assert "agrawal2007 on R&amp;D" in page
+    assert not re.search(r"R&D|=cy|stranger0|<script|<link", page)
+    sources = re.findall(r'src="([^,]*),([^"]*)"', page)
+    assert {kind for kind, _ in sources} == {"data:image/svg+xml;base64"}
+    assert len(sources) == sum(len(section.charts) for section in sections(staged))
+    for _, data in sources:
+        assert not ElementTree.fromstring(b64decode(data)).findall(".//{*}image")
+    assert (
+        read_matrix(tmp_path / "new" / "scores-face-haar.csv").columns == staged.scores[0].columns
+    )
+    assert json.loads((tmp_path / "new" / "evaluation.json").read_text()) == to_json(staged)
