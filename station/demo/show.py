@@ -1,15 +1,17 @@
 """The demo's script: who is enrolled, and who walks up next."""
 
 import itertools
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from station.biometrics import Take
 from station.demo.people import CAST, STRANGERS
+from station.demo.speech import with_noise
 from station.engine.enrollment import screen
 from station.engine.station import Station
 from station.errors import MediaError
@@ -37,8 +39,6 @@ class _Role:
 class _Turn:
     caption: str
     take: Callable[[], Take]
-    stay: float = STAY_SECONDS
-    gap: float = GAP_SECONDS
 
 
 class Show:
@@ -52,7 +52,6 @@ class Show:
         self.check_liveness = self.synthetic
         self._visitors = self._walk_ups()
         self._volunteers = itertools.cycle(reversed(self._strangers or self._known))
-        self._urgent: deque[_Turn] = deque()
         self._next: tuple[_Turn, Future[Take]] | None = None
         self._worker: ThreadPoolExecutor | None = ThreadPoolExecutor(1, "show")
 
@@ -74,13 +73,13 @@ class Show:
         if self._worker is None:
             return
         if self._next is None:
-            turn = self._urgent.popleft() if self._urgent else next(self._visitors)
+            turn = next(self._visitors)
             self._next = turn, self._worker.submit(turn.take)
         turn, take = self._next
         if self._replay.idle and take.done():
             self._next = None
-            self._replay.play(take.result(), lead=LEAD_SECONDS, tail=turn.stay)
-            self._replay.pause(turn.gap)
+            self._replay.play(take.result(), lead=LEAD_SECONDS, tail=STAY_SECONDS)
+            self._replay.pause(GAP_SECONDS)
             self.caption = turn.caption
 
     def volunteer(self) -> None:
@@ -88,7 +87,6 @@ class Show:
         role = next(self._volunteers)
         self.caption = f"{role.name} volunteers"
         self._replay.clear()
-        self._urgent.clear()
         self._next = None
         if self._worker:
             self._worker.submit(self._give_takes, role)
@@ -125,10 +123,6 @@ def _rounds(roles: Sequence[_Role]) -> Iterator[tuple[str, Callable[[], Take]]]:
 
 
 def _noisy(make: Callable[[], Take]) -> Take:
-    import numpy as np
-
-    from station.demo.speech import with_noise
-
     take = make()
     if take.audio is None:
         return take

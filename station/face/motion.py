@@ -14,8 +14,16 @@ SIZE = (112, 128)
 EYES = np.array([56, 48])
 """Where the point between the eyes is drawn."""
 
-_GRID = np.array([(x, y) for y in (-0.14, 0, 0.14, 0.28) for x in (-0.24, -0.08, 0.08, 0.24)])
-_HEAD = (EYES + HEIGHT * _GRID).astype(np.float32)
+# Places on a face, in face heights from between the eyes.
+_RIGID = [(x, y) for y in (-0.14, 0.03, 0.2) for x in (-0.2, 0, 0.2)]
+_UPPER_LIP = [(x, 0.33) for x in (-0.06, 0.06)]
+_JAW = [(x, y) for y in (0.47, 0.55) for x in (-0.06, 0.06)]
+_CORNERS = [(x, 0.41) for x in (-0.15, 0.15)]
+_POINTS = (EYES + HEIGHT * np.array([*_RIGID, *_UPPER_LIP, *_JAW, *_CORNERS])).astype(np.float32)
+_HEAD, _MOUTH, _CHIN = slice(0, 9), slice(9, 17), slice(11, 15)
+_DESIGN = np.c_[_POINTS, np.ones(len(_POINTS))]
+_WITH_HEAD = _DESIGN @ np.linalg.pinv(_DESIGN[_HEAD])
+"""(points, rigid points): how every point would move if it only went with the head."""
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.02)
 
 
@@ -24,10 +32,14 @@ class Lips:
     """What the mouth did between two frames, in face heights."""
 
     time: float
-    opening: float
-    """How much further it opened. Closing is negative."""
+    drop: float
+    """How far the lower lip and the chin sank, apart from the head."""
     doubt: float
-    """How far the rigid parts of the face seemed to move apart, which is the measure's noise."""
+    """How far the rigid parts seemed to move apart, which is the noise of `drop`."""
+    bend: float
+    """How far the mouth moved in ways that no flat picture can."""
+    change: float
+    """How many times more the mouth's pixels changed than the rest, once all movement is undone."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,27 +77,49 @@ class Patch:
 
 def carry(before: Patch, after: Patch) -> Face | None:
     """Where the face of `before` is in the frame that `after` was drawn from, by optical flow."""
-    moved, found, _ = cv2.calcOpticalFlowPyrLK(
-        before.pixels,
-        after.pixels,
-        _HEAD,
-        _HEAD.copy(),
-        winSize=(15, 15),
-        maxLevel=2,
-        criteria=_STOP,
-    )
-    kept = found.ravel() > 0
-    if kept.mean() < 0.5:
-        return None
-    step, agree = cv2.estimateAffinePartial2D(_HEAD[kept], moved[kept], ransacReprojThreshold=1.5)
-    if step is None or agree.sum() < len(_HEAD) / 2:
+    moved, _ = _flow(before.pixels, after.pixels, _POINTS[_HEAD], window=15, levels=2)
+    step, agree = cv2.estimateAffinePartial2D(_POINTS[_HEAD], moved, ransacReprojThreshold=1.5)
+    if step is None or agree.mean() < 0.5 or not 0.7 < np.hypot(*step[0, :2]) < 1.4:
         return None
     back = cv2.invertAffineTransform(after.matrix)
     return before.face.transformed(back @ _square(step) @ _square(before.matrix))
 
 
-def read_lips(before: Patch, after: Patch, time: float) -> Lips:
-    return Lips(time, 0.0, 0.0)
+def read_lips(before: Patch, after: Patch, time: float) -> Lips | None:
+    moved, _ = _flow(before.pixels, after.pixels, _POINTS, window=11, levels=1)
+    shifts = (moved - _POINTS) / HEIGHT
+    own = shifts - _WITH_HEAD @ shifts[_HEAD]
+    # However a flat picture is turned or tipped, one homography undoes it. Flow is a little wrong
+    # where a picture stretches, so it is measured again once the first guess is undone.
+    if (plane := _plane(moved)) is None:
+        return None
+    flattened = cv2.warpPerspective(after.pixels, plane, SIZE)
+    moved, errors = _flow(before.pixels, flattened, _POINTS, window=11, levels=0)
+    if (plane := _plane(moved)) is None:
+        return None
+    left = (cv2.perspectiveTransform(moved[None], plane)[0] - _POINTS)[_MOUTH] / HEIGHT
+    return Lips(
+        time,
+        drop=float(own[_CHIN, 1].mean()),
+        doubt=float(np.abs(own[_HEAD]).mean()),
+        bend=float(np.linalg.norm(left) / len(left) ** 0.5),
+        change=float(errors[_MOUTH].mean() / (np.sort(errors[_HEAD])[len(_RIGID) // 2] + 0.3)),
+    )
+
+
+def _flow(
+    before: Image, after: Image, points: Array, *, window: int, levels: int
+) -> tuple[Array, Array]:
+    """Where the points have gone (Lucas and Kanade), and the grey levels left unexplained there."""
+    moved, found, errors = cv2.calcOpticalFlowPyrLK(
+        before, after, points, points.copy(), None, None, (window, window), levels, _STOP
+    )
+    return moved, np.where(found, errors, 0).ravel()
+
+
+def _plane(moved: Array) -> Array | None:
+    """(3, 3): the homography that best takes the points back."""
+    return cv2.findHomography(moved, _POINTS)[0]
 
 
 def _square(matrix: Array) -> Array:

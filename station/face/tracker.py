@@ -31,6 +31,8 @@ MEMORY_SECONDS = 0.15
 """Over about this long, a face's look is averaged."""
 EASING_SECONDS = 0.3
 """Over about this long, the finder's corrections are blended in."""
+LIPS_SECONDS = 0.022
+"""Between frames that are closer in time, a mouth moves too little to be measured."""
 SAME = 0.72
 """The correlation of looks below which a face is somebody else's."""
 
@@ -67,6 +69,7 @@ class _Track:
         self.patch = Patch.of(image, face)
         self.seen = self.confirmed = time
         self.lips: Lips | None = None
+        self._read = self.patch, time
         self._look = self.patch.look()
         self._error = np.zeros_like(_numbers_of(face))
 
@@ -82,8 +85,9 @@ class _Track:
             return False
         self._look += (look - self._look) * -math.expm1((self.seen - time) / MEMORY_SECONDS)
         self._error -= correction
-        self.lips = read_lips(self.patch, patch, time)
-        self.patch, self.seen = patch, time
+        self.patch, self.seen, self.lips = patch, time, None
+        if time - self._read[1] >= LIPS_SECONDS:
+            self.lips, self._read = read_lips(self._read[0], patch, time), (patch, time)
         return True
 
     def confirm(self, found: Face, time: float) -> None:

@@ -20,7 +20,7 @@ from station.voice.spectrum import FRAMES_PER_SECOND, HOP
 MOST_FACES = 12
 MOST_LIPS = 600
 STALE_SECONDS = 3.0
-"""A word or a cough that nothing follows for this long is forgotten."""
+"""A word, a cough or a twitch that nothing follows for this long is forgotten."""
 
 
 class Visit:
@@ -86,7 +86,7 @@ class Visit:
         return Presentation(samples={Modality.VOICE: (sample,)})
 
     def mouth_moves(self) -> bool:
-        return mouth_moves(self._lips)
+        return mouth_moves([step for step in self._lips if step.time > self.seen - STALE_SECONDS])
 
     def mouth_speaks(self) -> bool:
         if not self._said:
