@@ -1,17 +1,21 @@
 """What every page is given. Pages speak to each other only through it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from station.engine.result import Result
+from station.errors import StationError
 from station.gallery.records import Person
-from station.live.desk import Desk
 from station.logs import explain
-from station.progress import Progress
+from station.ui.live.feed import Feed
+from station.ui.opening import real_devices
+from station.ui.portraits import Portraits
 from station.ui.preferences import Preferences
+from station.ui.recognizers import Recognizers
 from station.ui.session import Mode, Session
+from station.ui.snapshot import Snapshot
 from station.ui.tasks import Tasks
 from station.ui.theme.colours import Tone
 from station.ui.theme.current import theme
@@ -26,48 +30,73 @@ class Context(QObject):
     result_added = Signal(object)
     results_dropped = Signal()
     """Someone was removed, so whoever holds a `Result` must let go of it."""
+    people_changed = Signal()
+    policy_changed = Signal()
+    method_changed = Signal()
+    preferences_changed = Signal()
+
     lab_requested = Signal(object)
     """Emit a `Result` to open it in the Fusion lab."""
     page_requested = Signal(str)
     """Emit a page's title to go there."""
+    enrollment_requested = Signal(object)
+    """Emit a list of files, which may be empty, to start enrolling someone."""
+    expired_requested = Signal()
     mode_requested = Signal(object)
-    people_changed = Signal()
-    method_changed = Signal()
-    preferences_changed = Signal()
 
     def __init__(self, session: Session, preferences: Preferences) -> None:
         super().__init__()
         self.session = session
         self.station = session.station
         self.preferences = preferences
+        self.snapshot = session.snapshot
+        """The gallery as of a second ago at most, whichever process changed it."""
         self.theme = theme()
         self.tasks = Tasks(self)
         self.run = self.tasks.run
-        self.desk = Desk(self.station, session.camera, session.microphone, on_error=self._complain)
-        self.people: Sequence[Person] = ()
-        """As of a second ago at most, whichever process changed the gallery."""
+        self.feed = Feed(session, self.tasks)
+        self.portraits = Portraits(self.station.gallery, self.tasks)
+        self.recognizers = Recognizers(self.station, session.models, self.tasks)
         self.last_result: Result | None = None
         self._results: dict[int, Result] = {}
-        self._revision = -1
         self._is_looking = self._look_again = False
-        self.tasks.failed.connect(lambda sentence: self.notify(sentence, Tone.BAD))
+        self._fault = ""
+        self.tasks.failed.connect(self._complain)
+        self.recognizers.noticed.connect(self.noticed)
+        self.recognizers.changed.connect(self.method_changed)
         self._watch = QTimer(self, interval=WATCH_MILLISECONDS)
         self._watch.timeout.connect(self.look_for_changes)
         self._watch.start()
-        self.look_for_changes()
+
+    @property
+    def people(self) -> Sequence[Person]:
+        """In order of name."""
+        return self.snapshot.people
 
     def notify(self, sentence: str, tone: Tone = Tone.GOOD) -> None:
         self.noticed.emit(sentence, tone)
 
+    def change(self, work: Callable[[], object], news: str = "") -> None:
+        """Make a short change to the gallery, off the GUI thread, and let every page see it."""
+        self.run(
+            lambda progress: work(),
+            done=lambda _: self.notify(news) if news else None,
+            ended=self.look_for_changes,
+        )
+
     def prefer(self, **changes: str) -> None:
         """A demo's preferences last only as long as the demo."""
         self.preferences = replace(self.preferences, **changes)
+        self.theme.choose(self.preferences.theme)
         self.preferences_changed.emit()
-        if self.session.mode is not Mode.DEMO:
-            try:
-                self.preferences.save()
-            except Exception as error:
-                self._complain(error)
+        if self.session.mode is Mode.DEMO:
+            return
+        if changes.keys() & {"camera", "microphone"}:
+            self.feed.use(*real_devices(self.preferences))
+        try:
+            self.preferences.save()
+        except (StationError, OSError) as error:
+            self._complain(explain(error))
 
     def remember(self, result: Result, attempt_id: int | None = None) -> None:
         """Results hold strangers' faces and voices, so they stay in memory, and few of them."""
@@ -81,48 +110,50 @@ class Context(QObject):
         return self._results.get(attempt_id)
 
     def look_for_changes(self) -> None:
-        """Bring `people` up to date now, without waiting for the next look."""
-        if self._is_looking:
-            self._look_again = True
-            return
-        gallery, known = self.station.gallery, self._revision
-
-        def look(progress: Progress) -> tuple[int, list[Person]] | None:
-            revision = gallery.revision()
-            return None if revision == known else (revision, gallery.people())
-
-        self._is_looking = True
-        self.run(look, done=self._adopt, failed=self._look_failed)
+        """Bring `snapshot` up to date now, without waiting for the next look."""
+        self._look_again = self._is_looking
+        if not self._is_looking:
+            self._is_looking, old = True, self.snapshot
+            self.run(
+                lambda progress: Snapshot.of(self.station, old),
+                done=self._adopt,
+                failed=self._look_failed,
+            )
 
     def stop(self) -> None:
         """Returns at once. `close` waits for the work to end."""
         self._watch.stop()
         self.tasks.close()
+        self.feed.stop()
 
     def close(self) -> None:
         """After `stop`, on any thread."""
-        self.desk.stop()
         self.tasks.wait()
+        self.feed.desk.stop()
         self.session.close()
 
-    def _adopt(self, found: tuple[int, list[Person]] | None) -> None:
-        self._is_looking = False
-        if found is not None:
-            before = {person.id for person in self.people}
-            self._revision, self.people = found
-            if before - {person.id for person in self.people}:
+    def _adopt(self, new: Snapshot) -> None:
+        old, self.snapshot = self.snapshot, new
+        self._is_looking, self._fault = False, ""
+        if new.people is not old.people:
+            if new.changed - new.ids:
                 # Each result ranks everyone who was enrolled, so each holds the removed person.
                 self.last_result = None
                 self._results.clear()
                 self.results_dropped.emit()
+            self.portraits.forget(new.changed)
+        if new.people is not old.people or new.expired != old.expired:
             self.people_changed.emit()
+        if new.policy != old.policy:
+            self.policy_changed.emit()
         if self._look_again:
-            self._look_again = False
             self.look_for_changes()
 
     def _look_failed(self, sentence: str) -> None:
         self._is_looking = False
-        self.notify(sentence, Tone.BAD)
+        if sentence != self._fault:  # A lasting fault is told once.
+            self._fault = sentence
+            self._complain(sentence)
 
-    def _complain(self, error: Exception) -> None:
-        self.notify(explain(error), Tone.BAD)
+    def _complain(self, sentence: str) -> None:
+        self.notify(sentence, Tone.BAD)

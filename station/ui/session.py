@@ -1,4 +1,4 @@
-"""A station with its devices, from opening to closing. It holds no Qt, so any thread may make it."""
+"""A station with its devices. It holds no Qt, so any thread may make it."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from station.demo.show import Show
     from station.engine.station import Station
     from station.media.devices import Camera, Microphone
+    from station.ui.snapshot import Snapshot
 
 
 class Mode(Enum):
@@ -20,10 +21,23 @@ class Mode(Enum):
     """Replayed devices, and a gallery in memory."""
 
 
+@dataclass(frozen=True)
+class Launch:
+    """What the command line asked for."""
+
+    gallery: Path
+    models: Path
+    method: str | None = None
+    corpus: Path | None = None
+    """Whom the demo replays, in place of the generated people."""
+
+
 @dataclass(frozen=True, eq=False)
 class Session:
     mode: Mode
     station: "Station"
+    snapshot: "Snapshot"
+    """Of the gallery as it was opened."""
     camera: "Camera"
     microphone: "Microphone"
     models: Path

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication
 from station.ui.theme import scale
 from station.ui.theme.colours import DARK, LIGHT, Colours, Tone, mix
 
-CHOICES = ("system", "light", "dark")
 _FOLDER = Path(__file__).parent
 
 
@@ -28,7 +27,7 @@ class Theme(QObject):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
 
     def choose(self, choice: str) -> None:
-        """One of `CHOICES`."""
+        """Either "light" or "dark". Anything else follows the system."""
         self._choice = choice
         self._apply()
 

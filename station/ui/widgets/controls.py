@@ -16,7 +16,7 @@ from station.ui.widgets.text import plain_tip
 
 
 class Button(QPushButton):
-    """`role` is primary, danger, quiet, tab or nothing. Without text, `tip` names it."""
+    """`role` is primary, danger, quiet, link, tab or nothing. Without text, `tip` names it."""
 
     def __init__(
         self,
@@ -54,7 +54,7 @@ class Button(QPushButton):
         if self._icon:
             c, role = colours(), self.property("role")
             usual = c.accent if self.isChecked() else c.muted
-            colour = {"primary": c.on_accent, "danger": c.bad}.get(role, usual)
+            colour = {"primary": c.on_accent, "danger": c.bad, "link": c.accent}.get(role, usual)
             gap = 0 if not self.text() else S if role == "tab" else XS
             self.setIcon(icon(self._icon, colour, gap=gap))
             self.setIconSize(QSize(16 + gap, 16))

@@ -1,15 +1,16 @@
 """Strokes that the hand-painted widgets share."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QTransform
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QWidget
 
-from station.biometrics import Image
+from station.biometrics import Audio, Image
 from station.ui.theme.current import colours
 from station.ui.theme.icons import draw_icon
-from station.ui.theme.scale import BODY, font
+from station.ui.theme.scale import BODY, CONTROL_RADIUS, font
 
+Index = QModelIndex | QPersistentModelIndex
 LEFT, CENTRE, RIGHT = (
     Qt.AlignmentFlag.AlignVCenter | across
     for across in (
@@ -84,6 +85,27 @@ def draw_portrait(painter: QPainter, box: QRectF, image: QImage | None) -> None:
     fill_rounded(painter, box, colours().sunken, box.width() / 2)
     inset = box.width() / 4
     draw_icon(painter, "person", box.adjusted(inset, inset, -inset, -inset), colours().muted)
+
+
+def draw_sound(painter: QPainter, box: QRectF, audio: Audio) -> None:
+    """A recording's loudness from start to end, as bars."""
+    count = max(1, min(int(box.width() // 4), len(audio)))
+    peaks = np.abs(audio[: len(audio) // count * count]).reshape(count, -1).max(axis=1, initial=0)
+    for place, peak in enumerate((peaks / max(peaks.max(), 1e-6)).tolist()):
+        height = max(2, peak * box.height())
+        bar = QRectF(box.left() + 4 * place + 1, box.center().y() - height / 2, 2, height)
+        fill_rounded(painter, bar, colours().voice, 1)
+
+
+def draw_selection(painter: QPainter, box: QRectF, option: QStyleOptionViewItem) -> None:
+    """An item's background, with a ring where the keyboard is. It also smooths the painter."""
+    c = colours()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    if option.state & QStyle.StateFlag.State_Selected:
+        has_focus = option.state & QStyle.StateFlag.State_HasFocus
+        painter.setPen(QColor(c.accent) if has_focus else QColor(Qt.GlobalColor.transparent))
+        painter.setBrush(QColor(c.wash(c.accent)))
+        painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), CONTROL_RADIUS, CONTROL_RADIUS)
 
 
 def fitted(size: QSizeF, box: QRectF) -> QRectF:

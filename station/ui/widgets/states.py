@@ -1,6 +1,6 @@
 """What shows when there is nothing, when work is under way, and when there is news."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from station.ui.tasks import Task
@@ -37,7 +37,7 @@ class Notice(QFrame):
         super().__init__()
         self.setProperty("role", "notice")
         self.label = Label(wrap=True)
-        self.label.setMinimumHeight(28)
+        self.label.setMinimumHeight(24)
         self._glyph = Glyph("info")
         box = row(self._glyph, (self.label, 1), *actions)
         box.setContentsMargins(M, XS, S, XS)
@@ -59,6 +59,8 @@ class Notice(QFrame):
 
 class TaskProgress(QWidget):
     """A task's stage, a bar and Cancel. It shows only while the task that it follows runs."""
+
+    ended = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -89,3 +91,4 @@ class TaskProgress(QWidget):
         self.setVisible(task.is_running)
         if not task.is_running:
             self._timer.stop()
+            self.ended.emit()

@@ -180,7 +180,7 @@ class SvmMap(QWidget):
             painter.setBrush(faded(colour, 0.13))
             found, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
             for outline in found:
-                corners = values[cv2.approxPolyDP(outline, 1.0, closed=True)[:, 0]]
+                corners = values[cv2.approxPolyDP(outline, 1.0, closed=True)[:, 0].astype(int)]
                 painter.drawPolygon(QPolygonF([self._place(x, y) for x, y in corners]))
         for mask, text, colour in (
             (accepted, "Match", c.good),

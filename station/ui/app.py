@@ -1,0 +1,38 @@
+"""Where the window starts."""
+
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from station.logs import explain, start_log
+from station.ui.session import Launch, Mode
+from station.ui.shell.window import Window
+from station.ui.theme.colours import Tone
+from station.ui.theme.icons import LOGO
+
+
+def run(
+    *,
+    gallery: Path,
+    models: Path,
+    method: str | None,
+    demo: bool = False,
+    corpus: Path | None = None,
+) -> int:
+    """Show the window until it is closed. Without `method`, the one in Settings is used."""
+    start_log()
+    app = QApplication(["station"])
+    app.setApplicationName("Station")
+    app.setDesktopFileName("station")
+    app.setWindowIcon(QIcon(str(LOGO)))
+    window = Window(Launch(gallery, models, method, corpus))
+    sys.excepthook = lambda kind, error, trace: window.toast.say(explain(error), Tone.BAD)
+    signal.signal(signal.SIGINT, lambda *_: app.exit(130))
+    window.show()
+    window.enter(Mode.DEMO if demo else Mode.OWN)
+    status = app.exec()
+    window.shut_down()
+    return status

@@ -1,0 +1,131 @@
+"""One enrollment under way. It is all in memory until it is saved, so cancelling leaves nothing."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from station.biometrics import Modality
+from station.engine.enrollment import Review
+from station.engine.probe import Presentation
+from station.gallery.records import Person
+from station.iris.sample import IrisSample
+from station.live.enrollment import EnrollmentState, GuidedEnrollment
+from station.progress import Progress
+from station.ui.context import Context
+from station.ui.enroll.consent import Applicant
+from station.ui.files import acquire_files
+from station.ui.widgets.text import counted
+
+
+class Draft(QObject):
+    changed = Signal()
+    saved = Signal(str)
+    """With a sentence that says so."""
+
+    def __init__(self, context: Context, applicant: Applicant) -> None:
+        super().__init__()
+        self._context, self._station = context, context.station
+        self.applicant = applicant
+        self.guide: GuidedEnrollment | None = None
+        self.state = EnrollmentState()
+        """The guide's, as of the last `poll`."""
+        self.is_capturing = self.is_saving = False
+        self.extras: tuple[Presentation, ...] = ()
+        """Takes from files and from the iris camera."""
+        self.review: Review | None = None
+        self.namesakes: list[Person] = []
+        self.fault = ""
+
+    @property
+    def takes(self) -> tuple[Presentation, ...]:
+        return (*self.state.takes, *self.extras)
+
+    def capture(self) -> None:
+        if self.guide is None:
+            self.guide = GuidedEnrollment(self._station, modalities=self.applicant.modalities)
+            if (show := self._context.session.show) is not None:
+                show.volunteer()
+        self.state, self.is_capturing = self.guide.state, True
+        self._revise()
+
+    def poll(self) -> None:
+        if self.guide is not None and self.is_capturing:
+            old, self.state = self.state, self.guide.state
+            if self.state.done and self.state.takes != old.takes:
+                self.stop_capturing()
+            elif (self.state.takes, self.state.message) != (old.takes, old.message):
+                self.changed.emit()
+
+    def stop_capturing(self) -> None:
+        self.is_capturing = False
+        self._revise()
+
+    def retake(self, take: Presentation) -> None:
+        if self.guide is not None and take in self.guide.state.takes:
+            self.guide.retake(self.guide.state.takes.index(take))
+            self.capture()
+
+    def drop(self, take: Presentation) -> None:
+        self.extras = tuple(other for other in self.extras if other is not take)
+        self._revise()
+
+    def add_iris(self, sample: IrisSample) -> None:
+        number = sum(Modality.IRIS in take.samples for take in self.extras) + 1
+        self.extras += (Presentation(f"Iris {number}", {Modality.IRIS: (sample,)}),)
+        self._revise()
+
+    def add_files(self, paths: list[Path]) -> None:
+        def keep(found: tuple[list[Presentation], list[str]]) -> None:
+            takes, faults = found
+            # What the person waived is not kept, even if a file holds it.
+            given = (take.only(*self.applicant.modalities, Modality.IRIS) for take in takes)
+            self.extras += tuple(take for take in given if take.samples or take.problems)
+            self.is_capturing = self.is_capturing and bool(self.state.takes)
+            self._revise(" ".join(faults[:3]))
+
+        self._context.run(
+            lambda progress: acquire_files(self._station.method, paths, progress=progress),
+            done=keep,
+            owner=self,
+            title="Reading the files",
+        )
+
+    def save(self, person: Person | None = None) -> None:
+        """As a new person, or as more samples and a fresh consent of `person`."""
+        if (review := self.review) is None or self.is_saving:
+            return
+        station, (name, reference, _) = self._station, self.applicant.details
+        consent = self.applicant.consent
+
+        def work(progress: Progress) -> str:
+            if person is None:
+                station.enroll(name, review, consent=consent, reference=reference)
+                return f"{name} is enrolled."
+            count = station.add(person, review)
+            station.gallery.renew(person.id, consent)
+            return f"Added {counted(count, 'sample')} to {person.name}."
+
+        def fail(sentence: str) -> None:
+            self.is_saving, self.fault = False, sentence
+            self.changed.emit()
+
+        self.is_saving = True
+        self.changed.emit()
+        self._context.run(work, done=self.saved.emit, failed=fail, owner=self)
+
+    def _revise(self, fault: str = "") -> None:
+        takes, name = self.takes, self.applicant.details.name
+
+        def adopt(found: tuple[Review, list[Person]]) -> None:
+            if takes == self.takes and not self.is_capturing:
+                self.review, self.namesakes = found
+                self.changed.emit()
+
+        self.review, self.fault = None, fault
+        self.changed.emit()
+        if takes and not self.is_capturing:
+            self._context.run(
+                lambda progress: (self._station.review(takes), self._station.gallery.named(name)),
+                done=adopt,
+                owner=self,
+            )

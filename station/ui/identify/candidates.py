@@ -1,0 +1,150 @@
+"""The fused list, with each modality's rank and score, under any rule."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from station.biometrics import Modality
+from station.engine.result import Candidate, Result
+from station.fusion.ranks import Rule
+from station.ui.context import Context
+from station.ui.theme.current import colours
+from station.ui.theme.scale import CAPTION, CONTROL_RADIUS, XS, L, M, S
+from station.ui.widgets.controls import Choice
+from station.ui.widgets.layout import Card, add
+from station.ui.widgets.painting import (
+    CENTRE,
+    RIGHT,
+    draw_bar,
+    draw_portrait,
+    draw_text,
+    fill_rounded,
+    smooth_painter,
+)
+from station.ui.widgets.text import Label, plain_tip
+
+HEAD, ROW = 20, 27
+
+
+class CandidatesCard(Card):
+    def __init__(self, context: Context) -> None:
+        super().__init__("Candidates", gap=XS)
+        self.body.setContentsMargins(L, M, L, S)
+        self._context = context
+        self._result: Result | None = None
+        self._method = context.station.method
+        rules = [(f"{rule[0].upper()}{rule[1:]}", rule) for rule in Rule]
+        self.rule = Choice("Order by", [("SVM score", None), *rules], lambda _: self._refresh())
+        self.rule.setProperty("role", "quiet")
+        self.rule.setToolTip(plain_tip("A rule reorders this list. It never changes the decision."))
+        self.rule.select(self._method.rule)
+        self.table = CandidateTable(context)
+        add(self.header, Label("Order by", "caption"), self.rule)
+        add(self.body, (self.table, 1))
+
+    def show_result(self, result: Result | None) -> None:
+        if (method := self._context.station.method) is not self._method:
+            self._method = method
+            self.rule.select(method.rule)
+        self._result = result
+        self._refresh()
+
+    def _refresh(self) -> None:
+        result = self._result
+        self.table.fill(result, result.ranking.candidates(self.rule.value) if result else ())
+
+
+class CandidateTable(QWidget):
+    """As many rows as fit."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._portraits = context.portraits
+        self._result: Result | None = None
+        self.candidates: Sequence[Candidate] = ()
+        self.places: list[str] = []
+        self.setMinimumHeight(HEAD + 2 * ROW)
+        self.setAccessibleName("Candidates, best first")
+        context.portraits.arrived.connect(self.update)
+
+    def fill(self, result: Result | None, candidates: Sequence[Candidate]) -> None:
+        self._result, self.candidates = result, candidates
+        costs = [(c.score if c.fused_rank is None else c.fused_rank) for c in candidates]
+        self.places = [
+            f"{'=' * c.tied}{costs.index(cost) + 1}"
+            for c, cost in zip(candidates, costs, strict=True)
+        ]
+        self.setAccessibleDescription(", ".join(c.person.name for c in candidates))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        c, result = colours(), self._result
+        with smooth_painter(self) as painter:
+            if result is None or not self.candidates:
+                advice = "The closest people are ranked here."
+                draw_text(painter, QRectF(self.rect()), advice, c.muted, align=CENTRE)
+                return
+            self._draw_head(painter, result)
+            for place, candidate in enumerate(self.candidates[: (self.height() - HEAD) // ROW]):
+                box = QRectF(0, HEAD + place * ROW, self.width(), ROW)
+                if candidate.person == result.subject:
+                    fill_rounded(painter, box, c.wash(c.good), CONTROL_RADIUS)
+                self._draw_row(painter, box, result, candidate, self.places[place])
+
+    def _cells(self, box: QRectF, result: Result) -> list[QRectF]:
+        """The name's, the fused value's, and one for each modality."""
+        count = len(result.ranking.readings) + 1
+        width = min(box.width() * (0.6 if count < 4 else 0.7) / count, 180)
+        start = box.right() - count * width
+        return [
+            QRectF(56, box.top(), start - 56 - S, box.height()),
+            *(QRectF(start + i * width, box.top(), width - M, box.height()) for i in range(count)),
+        ]
+
+    def _draw_head(self, painter: QPainter, result: Result) -> None:
+        c = colours()
+        name, fused, *cells = self._cells(QRectF(0, 0, self.width(), HEAD), result)
+        order = "Fused" if self.candidates[0].fused_rank is None else "Fused rank"
+        draw_text(painter, name.translated(-28, 0), "Person", c.muted, size=CAPTION)
+        draw_text(painter, fused, order, c.muted, size=CAPTION)
+        for modality, cell in zip(result.ranking.readings, cells, strict=True):
+            draw_text(painter, cell, modality.capitalize(), c.muted, size=CAPTION)
+            draw_text(painter, cell, "rank", c.muted, size=CAPTION, align=RIGHT)
+
+    def _draw_row(
+        self, painter: QPainter, box: QRectF, result: Result, candidate: Candidate, place: str
+    ) -> None:
+        c, person, boundary = colours(), candidate.person, result.ranking.boundary
+        name, fused, *cells = self._cells(box, result)
+        draw_text(painter, QRectF(0, box.top(), 26, ROW), place, c.muted, size=12, align=CENTRE)
+        draw_portrait(painter, QRectF(28, box.top() + 2.5, 22, 22), self._portraits.get(person.id))
+        draw_text(painter, name, person.name, c.text, bold=person == result.subject)
+        if candidate.fused_rank is None:
+            share = _share(candidate.score, result)
+            _draw_value(painter, fused, candidate.score, share, c.accent)
+        else:
+            share = (self.candidates[0].fused_rank or 1) / (candidate.fused_rank or 1)
+            _draw_value(painter, fused, candidate.fused_rank, share, c.accent)
+        low, high = boundary.limits
+        for modality, cell in zip(result.ranking.readings, cells, strict=True):
+            if (standing := candidate.modalities.get(modality)) is None:
+                draw_text(painter, cell, "absent", c.muted, size=CAPTION)
+                continue
+            share = (candidate.point[list(Modality).index(modality)] - low) / (high - low)
+            _draw_value(painter, cell.adjusted(0, 0, -26, 0), standing.score, share, c.of(modality))
+            rank = str(standing.rank) if standing.rank < 1000 else f"{standing.rank // 1000}k"
+            draw_text(painter, cell, rank, c.text, size=CAPTION, bold=True, align=RIGHT)
+
+
+def _share(score: float, result: Result) -> float:
+    """Half a bar at the threshold."""
+    return 0.5 + math.atan(score - result.ranking.boundary.threshold) / math.pi
+
+
+def _draw_value(painter: QPainter, cell: QRectF, value: float, share: float, colour: str) -> None:
+    text = f"{value:.{2 if abs(value) < 10 else 1 if abs(value) < 100 else 0}f}".replace("-", "−")
+    draw_bar(painter, cell.adjusted(0, 0, -40, 0), float(share), colour)
+    draw_text(painter, cell, text, colours().muted, size=CAPTION, align=RIGHT)

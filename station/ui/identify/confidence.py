@@ -1,0 +1,67 @@
+"""How sure each modality is of the leading candidate."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from station.biometrics import Modality
+from station.engine.result import Confidence, Result
+from station.ui.theme.current import colours
+from station.ui.theme.icons import draw_icon
+from station.ui.theme.scale import CAPTION, M
+from station.ui.widgets.painting import RIGHT, draw_bar, draw_text, smooth_painter
+from station.ui.widgets.text import plain_tip
+
+ROW = 22
+_TIP = (
+    "The bar is the probability that this is the leading candidate, on that modality alone. "
+    "C is Alam's confidence: only the margin over the next candidates, so it can be high for a "
+    "stranger."
+)
+
+
+class ConfidenceBars(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._rows: dict[Modality, Confidence | None] = {}
+        self._nothing = ""
+        self.setAccessibleName("Confidence")
+        self.setToolTip(plain_tip(_TIP))
+
+    def show_result(
+        self, result: Result | None, modalities: Sequence[Modality], *, is_final: bool
+    ) -> None:
+        self._rows = {m: result.confidence.get(m) if result else None for m in modalities}
+        self._nothing = "absent" if is_final else "–"
+        self.setFixedHeight(ROW * len(modalities))
+        self.setAccessibleDescription(
+            ", ".join(f"{m} {self._percent(sure)}" for m, sure in self._rows.items())
+        )
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        c = colours()
+        with smooth_painter(self) as painter:
+            for place, (modality, sure) in enumerate(self._rows.items()):
+                top, end = place * ROW, self.width() - 190
+                draw_icon(painter, modality, QRectF(0, top + 3, 16, 16), c.of(modality))
+                draw_text(painter, QRectF(24, top, 48, ROW), modality.capitalize(), c.text)
+                share = sure.probability if sure else 0
+                draw_bar(painter, QRectF(76, top, end - 76, ROW), share, c.of(modality), thick=8)
+                percent, ink = self._percent(sure), c.text if sure else c.muted
+                box = QRectF(end, top, 60, ROW)
+                draw_text(painter, box, percent, ink, bold=sure is not None, align=RIGHT)
+                if sure is not None:
+                    margin = "C –" if sure.margin is None else f"C {sure.margin:.2f}"
+                    draw_text(painter, box.translated(60 + M, 0), margin, c.muted, size=CAPTION)
+                    box = QRectF(end + 120, top, 70, ROW)
+                    draw_text(painter, box, sure.quality.flaw, c.warning, size=CAPTION)
+
+    def _percent(self, sure: Confidence | None) -> str:
+        if sure is None:
+            return self._nothing
+        # No evidence makes anything certain.
+        percent = round(100 * sure.probability)
+        return {0: "<1%", 100: ">99%"}.get(percent, f"{percent}%")

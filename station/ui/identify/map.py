@@ -1,0 +1,49 @@
+"""The SVM map of the result on show, for any pair of modalities."""
+
+from itertools import combinations
+
+from station.engine.decision import SMALLEST_GALLERY
+from station.engine.result import Result
+from station.ui.context import Context
+from station.ui.theme.scale import L, M, S
+from station.ui.widgets.controls import Choice
+from station.ui.widgets.layout import Card, add
+from station.ui.widgets.svm_map import SvmMap
+
+
+class MapCard(Card):
+    def __init__(self, context: Context) -> None:
+        super().__init__("SVM map", gap=0)
+        self.body.setContentsMargins(L, M, L, S)
+        self._context = context
+        self.map = SvmMap()
+        self.pair = Choice("Axes", chosen=lambda pair: self.map.set_pair(*pair))
+        self.pair.setProperty("role", "quiet")
+        self.pair.setMinimumWidth(140)
+        add(self.header, self.pair)
+        add(self.body, (self.map, 1))
+        context.method_changed.connect(self._offer_pairs)
+        self._offer_pairs()
+
+    def show_result(self, result: Result | None) -> None:
+        if result is None or not result.ranking.readings:
+            self._show_boundary_alone()
+            return
+        present = set(result.ranking.readings)
+        # The operator's choice of axes stands, unless other axes would show more of this probe.
+        pairs = list(combinations(self._context.station.method.modalities, 2))
+        best = max([self.pair.value, *pairs], key=lambda pair: len(present & set(pair)))
+        self.pair.select(best)
+        self.map.set_pair(*best)
+        self.map.show_boundary(result.ranking.boundary, result.candidates)
+
+    def _show_boundary_alone(self) -> None:
+        context = self._context
+        fmr = context.snapshot.policy.fpir / max(len(context.people), SMALLEST_GALLERY)
+        self.map.show_boundary(context.station.method.fusion.boundary({}, fmr=fmr))
+
+    def _offer_pairs(self) -> None:
+        pairs = list(combinations(self._context.station.method.modalities, 2))
+        self.pair.offer((f"{a.capitalize()} and {b}", (a, b)) for a, b in pairs)
+        self.pair.setEnabled(len(pairs) > 1)
+        self.map.set_pair(*pairs[0])

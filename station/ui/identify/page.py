@@ -1,0 +1,197 @@
+"""Who is this? From the live devices, or from files."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QCheckBox, QStackedWidget
+
+from station.biometrics import Modality, Take
+from station.engine.probe import Presentation, Probe
+from station.engine.result import Result
+from station.gallery.records import Person
+from station.iris.sample import IrisSample
+from station.live.view import LiveView
+from station.live.walkup import Phase, WalkUp, WalkUpState
+from station.media.files import read_take
+from station.progress import Progress
+from station.ui.context import Context
+from station.ui.identify.candidates import CandidatesCard
+from station.ui.identify.decision import DecisionCard
+from station.ui.identify.map import MapCard
+from station.ui.identify.shown import Shown
+from station.ui.identify.stills import StillsPane, view_of
+from station.ui.live.iris import IrisDialog
+from station.ui.live.pane import LivePane
+from station.ui.session import Mode
+from station.ui.tasks import Task
+from station.ui.theme.scale import M
+from station.ui.widgets.controls import Button
+from station.ui.widgets.dialogs import choose_files
+from station.ui.widgets.layout import Page, add, column, row
+from station.ui.widgets.people_list import choose_person
+
+
+class IdentifyPage(Page):
+    def __init__(self, context: Context) -> None:
+        super().__init__("Identify")
+        self._context = context
+        self.shown = Shown()
+        self.claimed: Person | None = None
+        self._state = WalkUpState()
+        self._task = Task("")
+        self.live = LivePane(
+            context,
+            Button("Open files…", self._choose_files, role="primary"),
+            Button("Watch the demo", lambda: context.mode_requested.emit(Mode.DEMO)),
+        )
+        self.stills = StillsPane()
+        self.decision, self.candidates = DecisionCard(context), CandidatesCard(context)
+        self.map = MapCard(context)
+        self._left = QStackedWidget()
+        self._left.addWidget(self.live)
+        self._left.addWidget(self.stills)
+        self._back = Button("Back to the camera", self._go_live, icon="camera", role="primary")
+        self._verify = Button("", self._toggle_claim, icon="verify", tip="Check one person, 1:1")
+        self._iris = Button("Iris…", self._take_iris, icon="iris")
+        files = Button("Open files…", self._choose_files, icon="folder")
+        files.setShortcut(QKeySequence.StandardKey.Open)
+        add(self.header, self._back, self._verify, self._iris, files)
+        right = column(self.decision, (self.candidates, 5), (self.map, 6), gap=M)
+        add(self.body, (row((self._left, 8), (right, 9), gap=M), 1))
+        self.live.ticked.connect(self._tick)
+        self.decision.disputed.connect(self._dispute)
+        context.results_dropped.connect(self._forget)
+        for signal in (context.people_changed, context.method_changed, context.policy_changed):
+            signal.connect(self._refresh)
+        self._go_live()
+
+    def take_files(self, paths: list[Path]) -> None:
+        """All the files are one probe."""
+
+        def find() -> tuple[Probe, Take]:
+            take = read_take(paths)
+            return self._context.station.method.probe(take), take
+
+        self._judge(find, tuple(paths))
+
+    def verify(self, person: Person | None) -> None:
+        """From now on, check that one person. With None, search everyone again."""
+        self.claimed = person
+        self._go_live()
+
+    def _go_live(self) -> None:
+        context = self._context
+        self._task.cancel()
+        self._walk_up = WalkUp(
+            context.station, claimed=self.claimed, check_liveness=context.feed.checks_liveness
+        )
+        self._state = self._walk_up.state
+        self._left.setCurrentWidget(self.live)
+        self.stills.show_probe(Presentation(), LiveView())
+        self.live.set_activity(self._walk_up)
+        self._show(Shown())
+
+    def _tick(self) -> None:
+        state, old = self._walk_up.state, self._state
+        self.live.prompt(state.prompt, state.digits)
+        if self.claimed is None and (show := self._context.session.show) is not None:
+            self.subtitle.setText(show.caption)
+        self._state = state
+        if state.result is old.result and state.phase is old.phase:
+            return
+        if state.phase is Phase.WAITING:
+            # The last decision stays for the operator, who may look up a moment too late.
+            self._show(replace(self.shown, has_left=True) if self.shown.decided else Shown())
+        elif state.phase is Phase.LISTENING:
+            self._show(Shown(state.result, is_listening=True))
+        elif state.result is not None and state.attempt_id != old.attempt_id:
+            self._conclude(Shown(state.result, state.attempt_id))
+
+    def _judge(self, find: Callable[[], tuple[Probe, Take]], paths: tuple[Path, ...]) -> None:
+        station, claimed = self._context.station, self.claimed
+
+        def work(progress: Progress) -> tuple[Result, int, LiveView]:
+            probe, take = find()
+            progress("Comparing", 0, 0)
+            result = station.verify(claimed, probe) if claimed else station.identify(probe)
+            view = view_of(probe.presentation, take, station.method.finder)
+            progress("Comparing", 0, 0)
+            return result, station.record(result), view
+
+        def done(found: tuple[Result, int, LiveView]) -> None:
+            result, attempt_id, view = found
+            self.stills.show_probe(result.presentation, view)
+            self._left.setCurrentWidget(self.stills)
+            self._conclude(Shown(result, attempt_id, paths=paths))
+
+        self._task.cancel()
+        self._task = self._context.run(work, done=done, owner=self, title="Reading")
+
+    def _conclude(self, shown: Shown) -> None:
+        assert shown.result is not None
+        self._context.remember(shown.result, shown.attempt_id)
+        self._show(shown)
+
+    def _show(self, shown: Shown) -> None:
+        self.shown = shown
+        names = ", ".join(path.name for path in shown.paths)
+        self.subtitle.setText(f"Verifying {self.claimed.name}" if self.claimed else names)
+        self._back.setVisible(self._left.currentWidget() is self.stills)
+        self._verify.relabel("Stop verifying" if self.claimed else "Verify…")
+        self._verify.setEnabled(bool(self._context.people))
+        self._iris.setEnabled(Modality.IRIS in self._context.station.method.modalities)
+        self.decision.show_state(shown, self.claimed)
+        self.candidates.show_result(shown.result)
+        self.map.show_result(shown.result)
+
+    def _refresh(self) -> None:
+        self._show(self.shown)
+
+    def _forget(self) -> None:
+        is_gone = self.claimed is not None and self.claimed.id not in self._context.snapshot.ids
+        self.verify(None if is_gone else self.claimed)
+
+    def _dispute(self) -> None:
+        if (attempt_id := self.shown.attempt_id) is None:
+            return
+        history, walk_up = self._context.station.gallery.history, self._walk_up
+        is_present = walk_up.state.attempt_id == attempt_id
+        self._context.change(walk_up.dispute if is_present else lambda: history.dispute(attempt_id))
+        self._show(replace(self.shown, is_disputed=True))
+
+    def _choose_files(self) -> None:
+        choose_files(self, "Identify from files", self.take_files)
+
+    def _toggle_claim(self) -> None:
+        if self.claimed is not None:
+            self.verify(None)
+            return
+        choose_person(
+            self,
+            self._context,
+            "Verify one person",
+            "Visitors and files are then compared with this person only.",
+            verb="Verify",
+            then=self.verify,
+            keep=lambda person: not person.is_expired(),
+        )
+
+    def _take_iris(self) -> None:
+        shown, method = self.shown, self._context.station.method
+        earlier = shown.decided.presentation if shown.decided else Presentation()
+        together = QCheckBox("Combine it with the face and voice on show")
+        together.setChecked(not shown.has_left)
+        is_combinable = bool(earlier.only(Modality.FACE, Modality.VOICE).samples)
+
+        def identify(sample: IrisSample) -> None:
+            found = Presentation(samples={Modality.IRIS: (sample,)})
+            combines = is_combinable and together.isChecked()
+            found = earlier | found if combines else found
+            self._judge(lambda: (method.extract(found), Take()), shown.paths if combines else ())
+
+        verb = "Verify" if self.claimed else "Identify"
+        IrisDialog(
+            self, self._context, *[together] * is_combinable, verb=verb, then=identify
+        ).open()

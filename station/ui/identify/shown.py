@@ -1,0 +1,22 @@
+"""One result as the Identify page has it on show."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from station.engine.result import Result
+
+
+@dataclass(frozen=True)
+class Shown:
+    result: Result | None = None
+    attempt_id: int | None = None
+    """None until it is decided."""
+    is_listening: bool = False
+    has_left: bool = False
+    is_disputed: bool = False
+    paths: tuple[Path, ...] = ()
+    """The files that it came from, if any."""
+
+    @property
+    def decided(self) -> Result | None:
+        return None if self.attempt_id is None else self.result

@@ -1,0 +1,104 @@
+"""The kiosk. It takes the main window's place, and only the passphrase gives that back."""
+
+import hmac
+import time
+import unicodedata
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QDialog, QWidget
+
+from station.live.view import LiveView
+from station.live.walkup import WalkUp
+from station.ui.context import Context
+from station.ui.kiosk.board import Board
+from station.ui.live.camera import CameraView
+from station.ui.shell.banners import mode_warning
+from station.ui.theme.scale import XL, XXL, L
+from station.ui.widgets.controls import Button
+from station.ui.widgets.dialogs import ask_passphrase
+from station.ui.widgets.layout import column, row
+from station.ui.widgets.text import Label
+
+ASKING_SECONDS = 30
+"""After which a question that a visitor left open goes away."""
+PAUSE_SECONDS = 2.0
+"""After a wrong passphrase, so that guessing is slow."""
+
+
+class Kiosk(QWidget):
+    unlocked = Signal()
+
+    def __init__(self, context: Context, passphrase: str) -> None:
+        super().__init__()
+        self._context, self._feed = context, context.feed
+        self._passphrase = _bytes(passphrase)
+        self._next_try = 0.0
+        self._remembered: int | None = None
+        self.setWindowTitle("Station")
+        self.setAcceptDrops(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.camera, self.board = CameraView(), Board()
+        leave = Button("Operator", self._ask, icon="lock", role="quiet", tip="Leave the kiosk")
+        foot = row((Label(mode_warning(context.session), "heading", elide=True), 1), leave)
+        box = column((row((self.camera, 1), (self.board, 1), gap=XL), 1), foot, gap=L)
+        box.setContentsMargins(XXL, XXL, XXL, L)
+        self.setLayout(box)
+        self._start_afresh()
+        self._feed.ticked.connect(self._tick)
+        context.results_dropped.connect(self._start_afresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._feed.lend(self, self._walk_up)
+        self.setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._feed.release(self)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._ask()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+        self._ask()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.WindowStateChange:
+            QTimer.singleShot(0, self, self._fill_screen)
+
+    def _fill_screen(self) -> None:
+        if self.isVisible() and (self.isMinimized() or not self.isFullScreen()):
+            self.showFullScreen()
+
+    def _start_afresh(self) -> None:
+        self._walk_up = WalkUp(self._context.station, check_liveness=self._feed.checks_liveness)
+        if self._feed.holder is self:
+            self._feed.lend(self, self._walk_up)
+
+    def _tick(self, view: LiveView) -> None:
+        state = self._walk_up.state
+        self.camera.show_frame(view.frame, view.face, view.others)
+        self.board.show_state(state, view)
+        if state.result is not None and state.attempt_id not in (None, self._remembered):
+            self._remembered = state.attempt_id
+            self._context.remember(state.result, state.attempt_id)
+
+    def _ask(self) -> None:
+        if not any(dialog.isVisible() for dialog in self.findChildren(QDialog)):
+            about = "Type the passphrase that was set when the kiosk was started."
+            dialog = ask_passphrase(self, "Leave the kiosk", about, verb="Leave", then=self._check)
+            dialog.accepted.connect(self.unlocked)
+            QTimer.singleShot(1000 * ASKING_SECONDS, dialog, dialog.reject)
+
+    def _check(self, typed: str) -> str | None:
+        if time.monotonic() < self._next_try:
+            return "Wait a moment, then try again."
+        if hmac.compare_digest(_bytes(typed), self._passphrase):
+            return None
+        self._next_try = time.monotonic() + PAUSE_SECONDS
+        return "That is not the passphrase."
+
+
+def _bytes(passphrase: str) -> bytes:
+    return unicodedata.normalize("NFC", passphrase).encode()

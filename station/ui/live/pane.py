@@ -1,0 +1,68 @@
+"""The camera above the sound. It holds the devices for as long as it is on show."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from station.live.activity import Activity
+from station.live.view import LiveView
+from station.ui.context import Context
+from station.ui.live.camera import CameraView, Words
+from station.ui.live.sound import SoundView
+from station.ui.theme.colours import Tone
+from station.ui.theme.scale import M
+from station.ui.widgets.layout import Card, column
+from station.ui.widgets.states import EmptyState
+
+
+class LivePane(QWidget):
+    """`remedies` are offered when the camera gives no picture."""
+
+    ticked = Signal()
+
+    def __init__(self, context: Context, *remedies: QWidget) -> None:
+        super().__init__()
+        self._feed = context.feed
+        self._activity: Activity | None = None
+        self._hint = ""
+        self.camera, self.sound = CameraView(), SoundView()
+        self.no_picture = EmptyState("camera", "No picture", "", *remedies, tone=Tone.WARNING)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.camera)
+        self._stack.addWidget(Card("", self.no_picture))
+        self.setLayout(column((self._stack, 7), (self.sound, 2), gap=M))
+        self._feed.ticked.connect(self._show_view)
+
+    def set_activity(self, activity: Activity | None) -> None:
+        self._activity = activity
+        self._follow()
+
+    def prompt(self, prompt: str, digits: str) -> None:
+        self.camera.say(Words(self._hint, prompt, digits))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._release()
+
+    def _follow(self) -> None:
+        if self._activity is not None and self.isVisible():
+            self._feed.lend(self, self._activity)
+        else:
+            self._release()
+
+    def _release(self) -> None:
+        self._feed.release(self)
+        self.camera.show_frame(None)  # The next to come must not see who was here last.
+        self.sound.show_view(LiveView())
+
+    def _show_view(self, view: LiveView) -> None:
+        if self._feed.holder is not self:
+            return
+        self._hint = view.hint
+        self._stack.setCurrentIndex(bool(view.camera_problem))
+        self.no_picture.advice.setText(view.camera_problem)
+        self.camera.show_frame(view.frame, view.face, view.others)
+        self.sound.show_view(view)
+        self.ticked.emit()

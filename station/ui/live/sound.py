@@ -1,0 +1,122 @@
+"""The waveform with speech shaded, the MFCCs, and the level."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPaintEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from station.biometrics import Array, Audio, Modality
+from station.live.view import LiveView
+from station.ui.theme.colours import mix
+from station.ui.theme.current import colours, theme
+from station.ui.theme.scale import XS, M, S
+from station.ui.widgets.controls import Glyph
+from station.ui.widgets.layout import Card, add, column, holder, row
+from station.ui.widgets.painting import fill_rounded, smooth_painter
+from station.ui.widgets.text import Label
+
+BARS = 400
+QUIETEST, CLIPPING = -60.0, -3.0
+"""On the meter, in dBFS."""
+SPREAD = 18.0
+"""How far from its usual value a liftered coefficient has its full colour."""
+
+
+class SoundView(Card):
+    def __init__(self, *, is_live: bool = True) -> None:
+        super().__init__(margin=M)
+        self.setAccessibleName("Waveform and MFCCs")
+        self._waveform: Audio | None = None
+        self._plot = pg.GraphicsView(background=None)
+        self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # Both plots share one box: the waveform from 0 to 1, and the MFCCs from -1 to 0.
+        view = pg.ViewBox(enableMouse=False, enableMenu=False)
+        view.setRange(xRange=(0, 1), yRange=(-1, 1), padding=0)
+        self._plot.setCentralItem(view)
+        self._speech, self._cepstra = pg.ImageItem(), pg.ImageItem()
+        self._curve = pg.PlotCurveItem(connect="pairs", skipFiniteCheck=True)
+        for item in (self._speech, self._curve, self._cepstra):
+            view.addItem(item, ignoreBounds=True)
+        self.meter = LevelMeter()
+        names = column(
+            (Label("Sound", "caption"), 1), (Label("MFCC", "caption"), 1), gap=0, margin=0
+        )
+        self.problem = Label("", "muted", wrap=True)
+        self._icon = Glyph("microphone", Modality.VOICE, size=40, disc=True)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(holder(row(names, (self._plot, 1), *[self.meter] * is_live)))
+        self._stack.addWidget(holder(row(S, self._icon, XS, (self.problem, 1))))
+        add(self.body, self._stack)
+        self.setMinimumHeight(128)
+        self.setMaximumHeight(200)
+        theme().changed.connect(self._tint)
+        self._tint()
+
+    def show_view(self, view: LiveView) -> None:
+        self.problem.setText(view.microphone_problem)
+        self._stack.setCurrentIndex(bool(view.microphone_problem))
+        if not view.microphone_problem and view.waveform is not self._waveform:
+            self._waveform = view.waveform
+            self._draw(view.waveform, view.speech, view.mfcc)
+            self.meter.set_level(view.level)
+
+    def _draw(self, waveform: Audio, speech: Array, cepstra: Array) -> None:
+        bars = waveform[: len(waveform) // BARS * BARS].reshape(BARS, -1)
+        reach = np.abs(bars).max(axis=1)
+        # Scaled to the loudest, but a quiet room stays a thin line.
+        reach = 0.44 * reach / max(float(reach.max()), 0.05) + 0.01
+        x = np.linspace(0, 1, BARS).repeat(2)
+        self._curve.setData(x, 0.52 + np.c_[-reach, reach].ravel(), connect="pairs")
+        shade = speech[:, None].astype(np.uint8)
+        self._speech.setImage(shade, autoLevels=False, rect=QRectF(0, 0.04, 1, 0.96))
+        self._cepstra.setImage(_shades(cepstra), autoLevels=False, rect=QRectF(0, -1, 1, 0.96))
+
+    def _tint(self) -> None:
+        c = colours()
+        ground = mix(c.surface, c.sunken, 0.7)
+        self._plot.setBackground(c.surface)
+        self._curve.setPen(pg.mkPen(c.voice))
+        self._speech.setLookupTable(_table([ground] + [c.wash(c.voice, 0.22)] * 255))
+        shares = np.linspace(-1, 1, 256).tolist()
+        diverging = [mix(ground, c.voice if s > 0 else c.muted, abs(s)) for s in shares]
+        self._cepstra.setLookupTable(_table(diverging))
+
+
+class LevelMeter(QWidget):
+    STEPS = 16
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lit = 0
+        self.setFixedWidth(M)
+        self.setAccessibleName("Sound level")
+        self.setToolTip("Sound level")
+
+    def set_level(self, decibels: float) -> None:
+        share = (decibels - QUIETEST) / (CLIPPING - QUIETEST)
+        if (lit := int(np.clip(share * self.STEPS, 0, self.STEPS))) != self.lit:
+            self.lit = lit
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        c, height = colours(), (self.height() + 2) / self.STEPS
+        with smooth_painter(self) as painter:
+            for step in range(self.STEPS):
+                ink = c.bad if step >= self.STEPS - 2 else c.voice
+                box = QRectF(0, self.height() + 2 - (step + 1) * height, self.width(), height - 2)
+                fill_rounded(painter, box, ink if step < self.lit else c.sunken, 1.5)
+
+
+def _shades(cepstra: Array) -> Array:
+    """(frames, 13) to uint8 about 128: each coefficient against its median over what was heard."""
+    heard = np.count_nonzero(cepstra, axis=1) > 0
+    usual = np.median(cepstra[heard][::4], axis=0) if heard.any() else 0
+    lifter = np.sqrt(np.arange(cepstra.shape[1]) + 0.3)
+    shares = np.clip((cepstra - usual) * lifter * heard[:, None] / SPREAD, -1, 1)
+    shades: Array = (128 + 127 * shares).astype(np.uint8)
+    return shades
+
+
+def _table(shades: list[str]) -> Array:
+    return np.array([QColor(shade).getRgb() for shade in shades], np.uint8)

@@ -1,0 +1,196 @@
+"""One person: their details, retention and samples, and all that can be done to them."""
+
+from pathlib import Path
+
+from station.biometrics import Modality
+from station.gallery.records import Consent, Person, StoredSample
+from station.progress import Progress
+from station.ui.context import Context
+from station.ui.files import acquire_files
+from station.ui.people.details import DetailsForm
+from station.ui.people.samples import SampleGrid
+from station.ui.policy import consent_now, retention_options
+from station.ui.theme.colours import Tone
+from station.ui.theme.scale import XL, XS, M
+from station.ui.widgets.controls import Button, Choice
+from station.ui.widgets.dialogs import Dialog, choose_files, confirm
+from station.ui.widgets.layout import Card, add, column, field, row, rule, scrolling
+from station.ui.widgets.people_list import byline, choose_person
+from station.ui.widgets.pictures import Portrait
+from station.ui.widgets.states import Notice
+from station.ui.widgets.text import Label, counted, day
+
+
+class PersonCard(Card):
+    def __init__(self, context: Context) -> None:
+        super().__init__(gap=M, margin=XL)
+        self._context, self._gallery = context, context.station.gallery
+        self.person: Person | None = None
+        self._portrait = Portrait(64)
+        self._name, self._about = Label("", "title", elide=True), Label("", "muted", elide=True)
+        self.expiry = Notice()
+        self._consent = Label("", "caption", elide=True)
+        self.form, self.grid = DetailsForm(context), SampleGrid(context)
+        self._counts = Label("", "muted", elide=True)
+        self._open = Button("View", self.grid.open_sample, icon="play", role="quiet")
+        self._delete = Button("Delete", self._ask_to_delete, icon="trash", role="quiet")
+        self._merge = Button("Merge…", self._ask_to_merge, icon="merge")
+        heading = row(
+            self._portrait,
+            XS,
+            (column(None, self._name, self._about, None, gap=XS), 1),
+            Button("Renew…", self._ask_to_renew, icon="retry", tip="Record a fresh consent"),
+            self._merge,
+            Button("Remove…", self._ask_to_remove, icon="trash", role="danger"),
+        )
+        more = Button(
+            "Add files…",
+            lambda: choose_files(self, "Add samples", self.add_files),
+            icon="plus",
+            role="quiet",
+            tip="Photos, recordings, videos, and iris images with .iris. in their names",
+        )
+        tools = row(Label("Samples", "heading"), (self._counts, 1), self._open, self._delete, more)
+        add(
+            self.body, heading, self.expiry, self.form, self._consent, rule(), tools, (self.grid, 1)
+        )
+        self.grid.currentRowChanged.connect(self._follow_sample)
+        context.portraits.arrived.connect(self._show_portrait)
+
+    def show_person(self, person: Person | None) -> None:
+        if person is None or self.person is None or person.id != self.person.id:
+            self._fill([], None)
+        self.person = person
+        self.form.show_person(person)
+        self._show_portrait()
+        self.setVisible(person is not None)
+        if person is None:
+            return
+        self._name.setText(person.name)
+        self._merge.setEnabled(len(self._context.people) > 1)
+        until = day(person.expires_at) if person.expires_at else "removed"
+        self._about.setText(
+            f"#{person.id} · enrolled {day(person.enrolled_at)} · kept until {until}"
+        )
+        expired = f"Retention ended on {until}, so this person is not matched. Renew or remove."
+        self.expiry.say(expired if person.is_expired() else "", Tone.WARNING)
+        self._context.run(
+            lambda progress: (self._gallery.samples(person.id), self._gallery.consent(person.id)),
+            done=lambda found: self._fill(*found) if self.person is person else None,
+            failed=lambda sentence: self._context.look_for_changes(),
+            owner=self,
+        )
+
+    def add_files(self, paths: list[Path]) -> None:
+        if (person := self.person) is None:
+            return
+        context, station = self._context, self._context.station
+
+        def work(progress: Progress) -> tuple[int, list[str]]:
+            takes, faults = acquire_files(station.method, paths, progress=progress)
+            if faults and not takes:
+                return 0, faults
+            review = station.review(takes)
+            skipped = [f"{name}: {why}." for name, why in review.skipped]
+            return station.add(person, review), faults + skipped
+
+        def report(outcome: tuple[int, list[str]]) -> None:
+            count, faults = outcome
+            added = f"Added {counted(count, 'sample')}." if count else "Nothing new was added."
+            context.notify(" ".join([added, *faults[:3]]), Tone.WARNING if faults else Tone.GOOD)
+
+        context.run(work, done=report, ended=context.look_for_changes, title="Adding samples")
+
+    def _fill(self, samples: list[StoredSample], consent: Consent | None) -> None:
+        self.grid.fill(samples)
+        counts = [f"{n} {m}" for m in Modality if (n := sum(s.modality is m for s in samples))]
+        self._counts.setText(" · ".join(counts))
+        agreed = f"Agreed on {day(consent.given_at)}: {consent.text}" if consent else ""
+        self._consent.setText(agreed or "No consent is recorded. Renew to record one.")
+        self._follow_sample()
+
+    def _show_portrait(self) -> None:
+        self._portrait.set_image(
+            self._context.portraits.get(self.person.id) if self.person else None
+        )
+
+    def _follow_sample(self) -> None:
+        sample = self.grid.sample
+        self._open.relabel("Play" if sample and sample.modality is Modality.VOICE else "View")
+        self._open.setEnabled(sample is not None)
+        self._delete.setEnabled(sample is not None)
+
+    def _ask_to_delete(self) -> None:
+        if (sample := self.grid.sample) is not None:
+            confirm(
+                self,
+                f"Delete this {sample.modality} sample?",
+                "The person is then recognized by their other samples. This cannot be undone.",
+                verb="Delete",
+                then=lambda: self._context.change(lambda: self._gallery.delete_sample(sample.id)),
+                danger=True,
+            )
+
+    def _ask_to_remove(self) -> None:
+        if (person := self.person) is not None:
+            confirm(
+                self,
+                f"Remove {person.name}?",
+                f"This erases the samples, templates and history of {byline(person)}. "
+                "It cannot be undone.",
+                verb="Remove",
+                then=lambda: self._context.change(
+                    lambda: self._gallery.remove(person.id), f"{person.name} was erased."
+                ),
+                danger=True,
+            )
+
+    def _ask_to_merge(self) -> None:
+        if (person := self.person) is None:
+            return
+
+        def check(other: Person) -> None:
+            confirm(
+                self,
+                f"Merge {other.name} into {person.name}?",
+                f"The samples, notes and history of #{other.id} become those of #{person.id}. "
+                "Do this only if both are one person: it cannot be undone.",
+                verb="Merge",
+                then=lambda: self._context.change(
+                    lambda: self._gallery.merge(person.id, other.id), f"Merged into {person.name}."
+                ),
+                danger=True,
+            )
+
+        choose_person(
+            self,
+            self._context,
+            "Merge a duplicate",
+            f"Choose the other entry of {person.name}.",
+            verb="Continue",
+            then=check,
+            keep=lambda other: other.id != person.id,
+        )
+
+    def _ask_to_renew(self) -> None:
+        if (person := self.person) is None:
+            return
+        policy = self._context.snapshot.policy
+        retention = Choice("Keep for", retention_options(policy.retention_days))
+        retention.select(policy.retention_days)
+
+        def renew() -> None:
+            consent = consent_now(policy.consent_text, retention.value)
+            self._context.change(lambda: self._gallery.renew(person.id, consent), "Renewed.")
+
+        words = scrolling(column(Label(policy.consent_text, wrap=True), None))
+        words.setFixedHeight(120)
+        Dialog(
+            self,
+            f"Renew {person.name}",
+            "Ask them to agree again. These words are recorded with the time.",
+            words,
+            field("Keep for", retention),
+            verb="They agree",
+            answer=renew,
+        ).open()

@@ -1,0 +1,140 @@
+"""Many people at once: import a folder, export the gallery, restore an export."""
+
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
+
+from station.engine.importing import Imported, import_people
+from station.gallery.archive import Restored, export, restore
+from station.progress import Progress
+from station.ui.context import Context
+from station.ui.widgets.dialogs import (
+    Dialog,
+    ask_passphrase,
+    choose_destination,
+    choose_files,
+    confirm,
+)
+from station.ui.widgets.recovery import offer_recovery_key
+from station.ui.widgets.text import counted
+
+
+def ask_to_import(parent: QWidget, context: Context, root: Path) -> None:
+    imported: list[Imported] = []
+
+    def work(progress: Progress) -> None:
+        for one in import_people(context.station, root, progress=progress):
+            imported.append(one)
+
+    def report() -> None:
+        """Also after Cancel or a failure, since those imported until then stay."""
+        context.look_for_changes()
+        if imported:
+            dialog = _report(parent, imported)
+            dialog.accepted.connect(lambda: offer_recovery_key(parent, context))
+            dialog.open()
+
+    confirm(
+        parent,
+        f"Import {root.name}?",
+        "Each folder in it becomes one person, named after the folder. No consent is recorded and "
+        "no retention is set, so import only people who have agreed.",
+        verb="Import",
+        then=lambda: context.run(work, ended=report, owner=parent, title="Importing"),
+    )
+
+
+def ask_to_export(parent: QWidget, context: Context) -> None:
+    def start(path: Path, passphrase: str) -> None:
+        gallery = context.station.gallery
+        context.run(
+            lambda progress: export(gallery, path, passphrase, overwrite=True, progress=progress),
+            done=lambda count: context.notify(
+                f"Exported {counted(count, 'person', 'people')} to {path.name}."
+            ),
+            title="Exporting",
+        )
+
+    def protect(path: Path) -> None:
+        ask_passphrase(
+            parent,
+            "Protect the export",
+            "The file holds everyone's samples, and nothing but this passphrase opens it. "
+            "Several unrelated words make a good one.",
+            verb="Export",
+            then=lambda passphrase: start(path, passphrase),
+            new=True,
+        )
+
+    choose_destination(parent, "Export the gallery", f"gallery-{date.today()}.station", protect)
+
+
+def ask_to_restore(parent: QWidget, context: Context) -> None:
+    def report(restored: Restored) -> None:
+        left = f" {restored.skipped:,} removed here stayed out." if restored.skipped else ""
+        context.notify(
+            f"Restored: {restored.added:,} added, {restored.updated:,} updated, "
+            f"{restored.unchanged:,} unchanged.{left}"
+        )
+
+    def unlock(path: Path, why: str = "") -> None:
+        removed = QCheckBox("Also bring back people who were removed here")
+
+        def start(passphrase: str) -> None:
+            bring_back = removed.isChecked()
+
+            def work(progress: Progress) -> Restored:
+                gallery = context.station.gallery
+                restored = restore(
+                    gallery, path, passphrase, bring_back_removed=bring_back, progress=progress
+                )
+                context.station.refresh(progress=progress)
+                return restored
+
+            context.run(
+                work,
+                done=report,
+                failed=lambda sentence: unlock(path, sentence),
+                ended=context.look_for_changes,
+                owner=parent,
+                title="Restoring",
+            )
+
+        about = "Its people are added to this gallery. Nobody here is removed."
+        title = f"Restore {path.name}"
+        ask_passphrase(parent, title, about, removed, verb="Restore", then=start).complain(why)
+
+    choose_files(
+        parent,
+        "Restore an export",
+        lambda paths: unlock(paths[0]),
+        kind="Station exports",
+        suffixes=[".station"],
+        many=False,
+    )
+
+
+def _report(parent: QWidget, imported: Sequence[Imported]) -> Dialog:
+    gained = [one for one in imported if one.added]
+    samples = counted(sum(one.added for one in gained), "sample")
+    twins = [
+        f"{one.name} looks or sounds like {one.lookalike.name} (#{one.lookalike.id}). "
+        "Merge them if they are one person."
+        for one in imported
+        if one.lookalike
+    ]
+    notes = [*twins, *(f"Skipped {line}" for one in imported for line in one.skipped)]
+    lines = QPlainTextEdit("\n".join(notes), readOnly=True, tabChangesFocus=True)
+    lines.setAccessibleName("What needs a look")
+    lines.setFixedHeight(220)
+    return Dialog(
+        parent,
+        f"Imported {counted(len(gained), 'person', 'people')}",
+        f"Added {samples}. " + ("These need a look:" if notes else "Nothing was skipped."),
+        *([lines] if notes else []),
+        verb="Done",
+        cancel="",
+        width=640 if notes else 480,
+    )

@@ -1,0 +1,68 @@
+"""What people agree to, how long they are kept, and the key to it all."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QPlainTextEdit
+
+from station.ui.context import Context
+from station.ui.policy import CONSENT, RETENTION, retention_options
+from station.ui.theme.scale import M
+from station.ui.widgets.controls import Button, Choice
+from station.ui.widgets.layout import Card, add, field, row
+from station.ui.widgets.recovery import show_recovery_key
+from station.ui.widgets.text import Label
+
+
+class ConsentCard(Card):
+    def __init__(self, context: Context) -> None:
+        super().__init__("Consent", gap=M)
+        self._context = context
+        self.text = QPlainTextEdit(tabChangesFocus=True)
+        self.text.setFixedHeight(104)
+        self.retention = Choice("Keep people for", chosen=lambda days: self._set(RETENTION, days))
+        add(
+            self.body,
+            field("What each person agrees to", self.text),
+            field(
+                "Keep people for",
+                self.retention,
+                "For new enrollments. Afterwards they are not matched until renewed.",
+            ),
+        )
+        self._pause = QTimer(self, singleShot=True, interval=800)
+        self._pause.timeout.connect(self._save_text)
+        self._refresh()
+        self.text.textChanged.connect(self._pause.start)
+        context.policy_changed.connect(self._refresh)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._pause.isActive():
+            self._save_text()
+
+    def _save_text(self) -> None:
+        self._pause.stop()
+        self._set(CONSENT, self.text.toPlainText())
+
+    def _set(self, key: str, value: object) -> None:
+        self._context.change(lambda: self._context.station.gallery.set_setting(key, str(value)))
+
+    def _refresh(self) -> None:
+        policy = self._context.snapshot.policy
+        self.retention.offer(retention_options(policy.retention_days))
+        self.retention.select(policy.retention_days)
+        if not (self.text.hasFocus() or self._pause.isActive()):
+            self.text.setPlainText(policy.consent_text)
+            self._pause.stop()
+
+
+def gallery_card(context: Context) -> Card:
+    card, folder = Card("Gallery", gap=M), context.station.gallery.folder
+    if folder is None:
+        about = "This gallery is only in memory. It has no file, and needs no key."
+        add(card.body, Label(about, "muted", wrap=True))
+        return card
+    about = "It is encrypted. If this computer loses the key, only the recovery key opens it."
+    key = Button("Show the recovery key…", lambda: show_recovery_key(card, context), icon="key")
+    place = Label(str(folder), "caption", elide=True)
+    add(card.body, Label(about, "muted", wrap=True), row((place, 1), key))
+    return card

@@ -1,0 +1,91 @@
+"""The method, how cautious it is, and the pretrained models."""
+
+from station.ui.context import Context
+from station.ui.recognizers import MEGABYTES
+from station.ui.theme.colours import Tone
+from station.ui.theme.scale import M
+from station.ui.widgets.controls import Button, Choice
+from station.ui.widgets.layout import Card, add, field, row
+from station.ui.widgets.text import Badge, Label, set_tone
+
+METHODS = {
+    "standard": "Standard: the best that is installed",
+    "alam2014": "Alam 2014: face and voice, rank fusion",
+    "agrawal2007": "Agrawal 2007: two-level score fusion",
+}
+TARGETS = {0.05: "Lenient", 0.01: "Balanced", 0.001: "Strict", 0.0001: "Very strict"}
+
+
+class RecognitionCard(Card):
+    def __init__(self, context: Context) -> None:
+        super().__init__("Recognition", gap=M)
+        self._context = context
+        methods = [(text, name) for name, text in METHODS.items()]
+        self.method = Choice("Method", methods, self._switch)
+        self.target = Choice("Caution with strangers", chosen=self._set_target)
+        add(
+            self.body,
+            field("Method", self.method, "Nobody has to enroll again after a change."),
+            field(
+                "Caution with strangers",
+                self.target,
+                "The stricter it is, the more often an enrolled person has to try again.",
+            ),
+        )
+        context.method_changed.connect(self._refresh)
+        context.policy_changed.connect(self._refresh)
+        self._refresh()
+
+    def _switch(self, name: str) -> None:
+        self._context.prefer(method=name)
+        self._context.recognizers.switch(name)
+
+    def _set_target(self, share: float) -> None:
+        self._context.change(lambda: setattr(self._context.station, "fpir", share))
+
+    def _refresh(self) -> None:
+        context, fpir = self._context, self._context.snapshot.policy.fpir
+        self.method.setEnabled(not context.recognizers.is_busy)
+        if not context.recognizers.is_busy or not self.isVisible():
+            self.method.select(context.station.method.name)
+        self.target.offer(
+            (f"{TARGETS.get(share, 'Custom')}: names at most 1 stranger in {1 / share:,.0f}", share)
+            for share in sorted({*TARGETS, fpir}, reverse=True)
+        )
+        self.target.select(fpir)
+
+
+class ModelsCard(Card):
+    def __init__(self, context: Context) -> None:
+        super().__init__("Pretrained models", gap=M)
+        self._context = context
+        self.state, self._about = Badge(), Label("", "muted", wrap=True)
+        self._download = Button(
+            f"Download ({MEGABYTES} MB)", context.recognizers.download, icon="download"
+        )
+        folder = Label(str(context.session.models), "caption", elide=True)
+        add(self.header, self.state)
+        add(self.body, self._about, row((folder, 1), self._download))
+        context.method_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        recognizers, method = self._context.recognizers, self._context.station.method
+        if method.pretrained:
+            state, tone, about = "In use", Tone.GOOD, "YuNet, SFace and CAM++ run on this computer."
+        elif not recognizers.are_installed:
+            state, tone = "Not installed", Tone.NEUTRAL
+            about = (
+                "They recognize far better on another day, in poor light and in noise. "
+                "Fetching them from huggingface.co is the station's only use of the network."
+            )
+        elif method.name == "standard" and not recognizers.is_busy:
+            state, tone = "Not in use", Tone.WARNING
+            about = "They could not be loaded. Delete them from this folder, and download again."
+        else:
+            state, tone, about = "Installed", Tone.NEUTRAL, "The standard method uses them."
+        self.state.setText(state)
+        set_tone(self.state, tone)
+        self._about.setText(about)
+        self._download.setHidden(method.pretrained or state == "Installed")
+        self._download.setEnabled(not recognizers.is_busy)

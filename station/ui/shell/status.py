@@ -1,0 +1,51 @@
+"""The status bar: camera, microphone, recognizers and people."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame
+
+from station.ui.context import Context
+from station.ui.theme.colours import Tone
+from station.ui.theme.scale import XL, XS, L
+from station.ui.widgets.controls import Glyph
+from station.ui.widgets.layout import add, row
+from station.ui.widgets.text import Label, counted, plain_tip
+
+
+class StatusBar(QFrame):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self.setProperty("role", "status")
+        self.setFixedHeight(28)
+        icons = ("camera", "microphone", "chip", "people")
+        self._glyphs = {name: Glyph(name, size=14) for name in icons}
+        self.labels = {name: Label("", "caption", elide=True) for name in icons}
+        box = row(XL, gap=XS)
+        for name in icons:
+            add(box, self._glyphs[name], self.labels[name], L)
+        add(box, None)
+        self.setLayout(box)
+        timer = QTimer(self, interval=500)
+        timer.timeout.connect(self._refresh)
+        timer.start()
+        context.people_changed.connect(self._refresh)
+        context.method_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        context, method = self._context, self._context.station.method
+        desk = context.feed.desk
+        for name, device in (("camera", desk.camera), ("microphone", desk.microphone)):
+            if not desk.running:
+                self._show(name, f"{name.capitalize()} off")
+            elif problem := device.problem:
+                self._show(name, problem.partition(". ")[0].rstrip("."), Tone.WARNING, problem)
+            else:
+                self._show(name, device.name, Tone.GOOD)
+        self._show("chip", f"{method.name}: {method.description}")
+        self._show("people", counted(len(context.people), "person", "people"))
+
+    def _show(self, name: str, text: str, tone: Tone = Tone.NEUTRAL, tip: str = "") -> None:
+        self._glyphs[name].set_icon(name, tone)
+        self.labels[name].setText(text)
+        self.labels[name].setToolTip(plain_tip(tip))

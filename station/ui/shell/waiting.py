@@ -1,0 +1,79 @@
+"""What the window shows while a station opens, and when it cannot."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtSvgWidgets import QSvgWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from station.ui.tasks import Task, Tasks
+from station.ui.theme.colours import Tone
+from station.ui.theme.icons import LOGO
+from station.ui.theme.scale import XL, L
+from station.ui.widgets.controls import Button
+from station.ui.widgets.layout import Card, column, field, holder, row
+from station.ui.widgets.states import EmptyState, TaskProgress
+from station.ui.widgets.text import Label
+
+
+class Opening(QWidget):
+    def __init__(self, task: Task) -> None:
+        super().__init__()
+        logo, progress = QSvgWidget(str(LOGO)), TaskProgress()
+        logo.setFixedSize(72, 72)
+        middle = holder(column(None, row(None, logo, None), progress, None, gap=XL), width=380)
+        self.setLayout(row(None, middle, None))
+        progress.follow(task)
+
+
+class NotOpen(EmptyState):
+    def __init__(self, why: str, retry: Callable[[], object], leave: Callable[[], object] | None):
+        """`leave` goes back to the real gallery, where it was another that failed to open."""
+        back = [Button("Open my gallery", leave)] if leave else []
+        others = "Nothing was changed. Guest mode and the demo work without the gallery."
+        super().__init__(
+            "warning",
+            "The station is not open",
+            why if leave else f"{why}\n\n{others}",
+            Button("Try again", retry, icon="retry", role="primary"),
+            *back,
+            tone=Tone.WARNING,
+        )
+
+
+class KeyMissing(QWidget):
+    def __init__(self, why: str, gallery: Path, tasks: Tasks, retry: Callable[[], object]) -> None:
+        super().__init__()
+        self._gallery, self._tasks, self._retry = gallery, tasks, retry
+        self.key = QLineEdit(placeholderText="ABCD-EFGH-…")
+        self.key.returnPressed.connect(self._recover)
+        self.error = Label("", "error", wrap=True)
+        card = Card(
+            "",
+            Label("The gallery needs its recovery key", "title", wrap=True),
+            Label(f"{why} Nothing has been changed.", "muted", wrap=True),
+            field("Recovery key", self.key, "14 groups of 4 characters, in any case."),
+            self.error,
+            row(
+                None,
+                Button("Look for the key again", retry),
+                Button("Unlock", self._recover, icon="key", role="primary"),
+            ),
+            gap=L,
+            margin=XL,
+        )
+        self.error.hide()
+        card.setFixedWidth(600)
+        self.setLayout(column(None, row(None, card, None), None))
+        self.setFocusProxy(self.key)
+
+    def _recover(self) -> None:
+        from station.gallery.keys import recover
+
+        typed = self.key.text()
+        self._tasks.run(
+            lambda progress: recover(self._gallery, typed),
+            done=lambda _: self._retry(),
+            failed=self.error.say,
+            owner=self,
+        )

@@ -1,0 +1,220 @@
+"""The main window. It shows at once, and opens each session behind a progress bar."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import (
+    QDragEnterEvent,
+    QDropEvent,
+    QKeySequence,
+    QResizeEvent,
+    QShortcut,
+)
+from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
+
+from station.progress import Progress
+from station.ui.pages import PAGES
+from station.ui.preferences import Preferences
+from station.ui.session import Launch, Mode, Session
+from station.ui.shell.sidebar import Sidebar
+from station.ui.shell.toast import Toast
+from station.ui.shell.waiting import KeyMissing, NotOpen, Opening
+from station.ui.tasks import Tasks
+from station.ui.theme.colours import Tone
+from station.ui.theme.current import theme
+from station.ui.widgets.dialogs import ask_passphrase, confirm
+from station.ui.widgets.layout import holder, row
+from station.ui.widgets.text import counted
+
+if TYPE_CHECKING:
+    from station.ui.context import Context
+    from station.ui.kiosk.window import Kiosk
+    from station.ui.shell.workspace import Workspace
+
+SIZE, SMALLEST = QSize(1440, 900), QSize(1100, 660)
+_TITLES = {Mode.OWN: "Station", Mode.GUEST: "Station: guest mode", Mode.DEMO: "Station: demo"}
+_OPENING = {Mode.OWN: "Opening", Mode.GUEST: "Starting guest mode", Mode.DEMO: "Preparing the demo"}
+
+
+class Window(QMainWindow):
+    def __init__(self, launch: Launch) -> None:
+        super().__init__()
+        self._launch = launch
+        self._preferences = Preferences.load()
+        theme().choose(self._preferences.theme)
+        self.workspace: Workspace | None = None
+        self.kiosk: Kiosk | None = None
+        self.content = QWidget()
+        self._tasks = Tasks(self)
+        self._unclaimed: list[Session] = []
+        self.sidebar = Sidebar()
+        self._box = row(self.sidebar, (self.content, 1), gap=0)
+        self.setCentralWidget(holder(self._box))
+        self.toast = Toast(self)
+        self.sidebar.page_chosen.connect(self._go)
+        self.sidebar.mode_chosen.connect(self._ask_to_enter)
+        self.sidebar.kiosk_chosen.connect(self._ask_for_kiosk)
+        QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(self.close)
+        self.setAcceptDrops(True)
+        self.setMinimumSize(SMALLEST)
+        self.resize(SIZE.boundedTo(self.screen().availableSize() - QSize(0, 32)))
+
+    def enter(self, mode: Mode) -> None:
+        """Close the session that is open, and open one in that mode."""
+        leaving = self._leave()
+        launch, preferences = self._launch, self._preferences
+
+        def work(progress: Progress) -> Session | str:
+            if leaving is not None:
+                leaving.close()
+            from station.gallery.keys import KeyMissingError
+            from station.ui.opening import open_session
+
+            try:
+                self._unclaimed.append(open_session(launch, mode, preferences, progress))
+            except KeyMissingError as error:
+                return str(error)
+            _import_workspace()
+            return self._unclaimed[-1]
+
+        def stopped(why: str = "Opening was cancelled.") -> None:
+            back = None if mode is Mode.OWN else lambda: self.enter(Mode.OWN)
+            self._show(NotOpen(why, lambda: self.enter(mode), back))
+            self.sidebar.setEnabled(True)
+
+        self.setWindowTitle(_TITLES[mode])
+        self.sidebar.set_mode(None)
+        self.sidebar.setEnabled(False)
+        task = self._tasks.run(
+            work, done=self._arrive, failed=stopped, ended=stopped, title=_OPENING[mode]
+        )
+        self._show(Opening(task))
+
+    def shut_down(self) -> None:
+        """Stop all work, and wait for it. The window is off the screen by then."""
+        self._drop_kiosk()
+        self.hide()
+        self._tasks.close()
+        leaving = self._leave()
+        self._tasks.wait()
+        if leaving is not None:
+            leaving.close()
+        while self._unclaimed:
+            self._unclaimed.pop().close()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.toast.place()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.workspace is not None and _dropped(event):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if self.workspace is not None and (paths := _dropped(event)):
+            # Anything but a copy would let the file manager delete the originals.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.workspace.take_files(paths)
+
+    def _arrive(self, session: Session | str) -> None:
+        """A sentence in place of a session says why the gallery's key is missing."""
+        if isinstance(session, str):
+            gallery = self._launch.gallery
+            self._show(KeyMissing(session, gallery, self._tasks, lambda: self.enter(Mode.OWN)))
+            self.content.setFocus()
+            return
+        from station.ui.context import Context
+        from station.ui.shell.workspace import Workspace
+
+        self._unclaimed.remove(session)
+        context = Context(session, self._preferences)
+        context.noticed.connect(self.toast.say)
+        context.mode_requested.connect(self._ask_to_enter)
+        self.workspace = Workspace(context)
+        self.workspace.page_shown.connect(self.sidebar.mark)
+        self._show(self.workspace)
+        self.sidebar.set_mode(session.mode)
+        self.sidebar.mark(self.workspace.current)
+        if session.warning:
+            self.toast.say(session.warning, Tone.WARNING)
+        context.recognizers.warm_up()
+
+    def _leave(self) -> "Context | None":
+        """Returns the context, which is still to be closed."""
+        workspace, self.workspace = self.workspace, None
+        if workspace is None:
+            return None
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        workspace.hide()
+        workspace.context.stop()
+        if workspace.context.session.mode is not Mode.DEMO:
+            self._preferences = workspace.context.preferences
+        theme().choose(self._preferences.theme)
+        return workspace.context
+
+    def _show(self, content: QWidget) -> None:
+        self._box.replaceWidget(self.content, content)
+        self.content.hide()
+        self.content.deleteLater()
+        self.content = content
+
+    def _go(self, title: str) -> None:
+        if self.workspace is not None:
+            self.workspace.go(title)
+
+    def _ask_to_enter(self, mode: Mode) -> None:
+        context = self.workspace.context if self.workspace else None
+        if context is None or context.session.mode is not Mode.GUEST or not context.people:
+            self.enter(mode)
+            return
+        confirm(
+            self,
+            "Leave guest mode?",
+            f"This erases {counted(len(context.people), 'guest')} and the history of their visits.",
+            verb="Erase and leave",
+            then=lambda: self.enter(mode),
+            danger=True,
+        )
+
+    def _ask_for_kiosk(self) -> None:
+        ask_passphrase(
+            self,
+            "Start the kiosk",
+            "The screen will show visitors their own result and nothing else. "
+            "To come back, press Esc and type this passphrase.",
+            verb="Start",
+            then=self._start_kiosk,
+            new=True,
+        )
+
+    def _start_kiosk(self, passphrase: str) -> None:
+        from station.ui.kiosk.window import Kiosk
+
+        if self.workspace is not None:
+            self.kiosk = Kiosk(self.workspace.context, passphrase)
+            self.kiosk.unlocked.connect(self._end_kiosk)
+            self.kiosk.setGeometry(self.screen().geometry())
+            self.hide()
+            self.kiosk.showFullScreen()
+
+    def _end_kiosk(self) -> None:
+        self._drop_kiosk()
+        self.show()
+
+    def _drop_kiosk(self) -> None:
+        if self.kiosk is not None:
+            self.kiosk.hide()
+            self.kiosk.deleteLater()
+            self.kiosk = None
+
+
+def _import_workspace() -> None:
+    import station.ui.shell.workspace  # noqa: F401
+
+    PAGES["Identify"].load()
+
+
+def _dropped(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

@@ -1,0 +1,95 @@
+"""The pages of one session, between its banners and its status bar."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from station.engine.result import Result
+from station.ui.context import Context
+from station.ui.pages import PAGES, Builder
+from station.ui.shell.banners import Banners
+from station.ui.shell.status import StatusBar
+from station.ui.tasks import Task
+from station.ui.theme.scale import XL, M, S
+from station.ui.widgets.layout import Card, column, holder
+from station.ui.widgets.states import TaskProgress
+
+HOME, LAB = "Identify", "Fusion lab"
+
+
+class Workspace(QWidget):
+    """A page that has a method `take_files(paths)` is given the files dropped on it."""
+
+    page_shown = Signal(str)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+        self.pages: dict[str, QWidget] = {}
+        self.current = HOME
+        self.banners, self.status = Banners(context), StatusBar(context)
+        self._stack = QStackedWidget()
+        self._work = column()
+        self._work.setContentsMargins(XL, 0, XL, 0)
+        self.setLayout(column(self.banners, (self._stack, 1), self._work, self.status, gap=0))
+        context.page_requested.connect(self.go)
+        context.lab_requested.connect(self._open_in_lab)
+        context.enrollment_requested.connect(self._enroll)
+        context.expired_requested.connect(self._review_expired)
+        context.results_dropped.connect(self._drop_lab)
+        context.tasks.started.connect(self._show_progress)
+        self._show(HOME, PAGES[HOME].load())
+
+    def go(self, title: str, then: Callable[[Any], object] | None = None) -> None:
+        """Show a page, and hand it to `then`."""
+        self.current = title
+        self.page_shown.emit(title)
+
+        def arrive(builder: Builder) -> None:
+            if self.current == title:
+                page = self._show(title, builder)
+                if then is not None:
+                    then(page)
+
+        if title in self.pages:
+            arrive(PAGES[title].load())
+        else:
+            self.context.run(lambda progress: PAGES[title].load(), done=arrive, owner=self)
+
+    def take_files(self, paths: list[Path]) -> None:
+        takes_them = hasattr(self.pages.get(self.current), "take_files")
+        self.go(self.current if takes_them else HOME, lambda page: page.take_files(paths))
+
+    def _show(self, title: str, builder: Builder) -> QWidget:
+        if title not in self.pages:
+            self.pages[title] = builder(self.context)
+            self._stack.addWidget(self.pages[title])
+        self._stack.setCurrentWidget(self.pages[title])
+        return self.pages[title]
+
+    def _open_in_lab(self, result: Result) -> None:
+        self.go(LAB, lambda page: page.show_result(result))
+
+    def _enroll(self, paths: list[Path]) -> None:
+        self.go("Enroll", lambda page: page.start_afresh(paths))
+
+    def _review_expired(self) -> None:
+        self.go("People", lambda page: page.show_expired())
+
+    def _drop_lab(self) -> None:
+        if (lab := self.pages.pop(LAB, None)) is not None:
+            lab.deleteLater()
+            if self.current == LAB:
+                self.go(LAB)
+
+    def _show_progress(self, task: Task) -> None:
+        progress = TaskProgress()
+        card = Card("", progress, margin=S)
+        card.body.setContentsMargins(M, S, S, S)
+        strip = holder(column(card, S, gap=0))
+        self._work.addWidget(strip)
+        progress.ended.connect(strip.deleteLater)
+        progress.follow(task)

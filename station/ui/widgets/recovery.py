@@ -1,0 +1,65 @@
+"""The dialog that shows the recovery key."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from station.gallery.files import replacing
+from station.progress import Progress
+from station.ui.context import Context
+from station.ui.policy import RECOVERY
+from station.ui.widgets.controls import Button
+from station.ui.widgets.dialogs import Dialog, choose_destination
+from station.ui.widgets.layout import row
+from station.ui.widgets.text import Label
+
+
+def offer_recovery_key(parent: QWidget, context: Context) -> None:
+    """Once for each gallery that has one, when it first holds something to lose."""
+    if context.station.gallery.folder and not context.snapshot.policy.recovery_offered:
+        show_recovery_key(parent, context)
+
+
+def show_recovery_key(parent: QWidget, context: Context) -> None:
+    gallery = context.station.gallery
+    key = gallery.recovery_key()
+    groups = key.split("-")
+    shown = Label("\n".join(map("-".join, (groups[:7], groups[7:]))), "code", centred=True)
+    shown.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    shown.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+    def copy() -> None:
+        QGuiApplication.clipboard().setText(key)
+        copier.relabel("Copied")
+
+    def save(path: Path) -> None:
+        def write(progress: Progress) -> None:
+            with replacing(path, spare=gallery.database.path) as draft:
+                draft.write_text(key + "\n", encoding="ascii")
+
+        context.run(
+            write, done=lambda _: saver.relabel("Saved"), failed=dialog.complain, owner=dialog
+        )
+
+    copier = Button("Copy", copy, icon="copy")
+    saver = Button(
+        "Save to a file…",
+        lambda: choose_destination(dialog, "Save the recovery key", "station-key.txt", save),
+        icon="download",
+    )
+    dialog = Dialog(
+        parent,
+        "Keep the recovery key safe",
+        "The gallery is encrypted. If this computer loses its key, only this opens it again. "
+        "Keep it away from the computer: whoever has both can read the gallery. "
+        "Settings can show it again.",
+        shown,
+        row(copier, saver, None),
+        verb="Done",
+        cancel="",
+        width=520,
+    )
+    dialog.open()
+    context.change(lambda: gallery.set_setting(RECOVERY, "yes"))
