@@ -1,7 +1,7 @@
 """Who the generated people are. The last three are the demo's strangers.
 
 Colours and styles are a matter of taste. Proportions and voices come from a search that kept the
-people apart under SFace and CAM++, so results on them say nothing of accuracy on real people.
+people apart under the recognizers, so results on them say nothing of accuracy on real people.
 """
 
 from station.demo.looks import Gaze, Looks, Relief, Shape
@@ -77,8 +77,8 @@ VOICES = {
     "Marigold": Voice(262, 15.6,   0.7,   0.4,    2.0,   8.0,  1.0, 1.20,   911,   324),
     "Onyx":     Voice(132, 19.6,   1.0,   0.0,    1.0,  -5.0,  1.0, 1.19,   473,   430),
     "Zephyr":   Voice(151, 13.6,   0.7,   0.0,    0.5,   8.0,  0.0, 1.12,   963,   464),
-    "Sorrel":   Voice( 72, 18.1,   1.2,   0.0,    0.5,   2.4,  0.2, 0.88,   999,    13),
-    "Thistle":  Voice(158, 19.5,   1.5,   0.0,    0.5,   1.5,  0.3, 1.20,   225,   785),
+    "Sorrel":   Voice( 72, 16.0,   1.4,   1.0,    0.5,   8.0,  0.4, 0.88,   999,    13),
+    "Thistle":  Voice(175, 19.5,   1.4,   0.0,    0.5,  -5.0,  0.1, 1.20,   225,   717),
 }
 
 
