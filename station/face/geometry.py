@@ -30,6 +30,11 @@ class Face:
     def width(self) -> float:
         return float(self.box[2])
 
+    @property
+    def tilt(self) -> float:
+        """Degrees clockwise from level eyes."""
+        return float(np.angle((self.eyes[1] - self.eyes[0]) @ [1, 1j], deg=True))
+
     def transformed(self, matrix: Array) -> "Face":
         """The same face after a (2, 3) similarity transform. The box stays upright."""
         linear, shift = matrix[:, :2], matrix[:, 2]
@@ -40,6 +45,13 @@ class Face:
     def moved(self, *, scale: float = 1.0, shift: Array | tuple[float, float] = (0, 0)) -> "Face":
         """The same face after the image was scaled and then shifted."""
         return self.transformed(np.c_[np.eye(2) * scale, shift])
+
+
+def similarity(factor: complex, shift: complex) -> Array:
+    """The (2, 3) matrix of z -> factor z + shift, where a point is x + iy."""
+    return np.array(
+        [[factor.real, -factor.imag, shift.real], [factor.imag, factor.real, shift.imag]]
+    )
 
 
 FaceFinder = Callable[[Image], list[Face]]

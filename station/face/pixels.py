@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from station.biometrics import Array, Matcher, Modality
+from station.face.geometry import similarity
 from station.face.sample import FaceSample
 from station.subspace import span, spread, subspace_matcher, unit
 
@@ -14,10 +15,16 @@ WINDOW = 0.8
 """The side of the square that is read, in face widths."""
 EYE_LINE = 0.3
 """How far down that square the eyes are."""
-SHIFTS = ((0, 0), (1, 0), (-1, 0), (0, 1), (0, -1))
-"""Each enrolled face also counts moved by a pixel, since eyes are found no more exactly."""
-RANK = 12
-MOST_ENROLLED, MOST_PROBED = 120, 15
+JITTER = (
+    *((1, shift) for shift in (0, 1, -1, 1j, -1j)),
+    *((turn, 0) for turn in (0.95, 1.05, 1 + 0.06j, 1 - 0.06j)),
+)
+"""Each enrolled face also counts moved, scaled and turned by about a pixel, since eyes are found
+no more exactly. Each is a complex factor on the square, and a shift in its pixels."""
+SMOOTHING = 0.7
+"""In pixels. Finer detail than this depends on where the square fell more than on the face."""
+RANK = 14
+MOST_ENROLLED, MOST_PROBED = 60, 15
 
 
 class PixelLrc:
@@ -32,36 +39,40 @@ class PixelLrc:
         would pass any one threshold if distances were in grey levels.
         """
         faces = [thumbnail(sample) for sample in spread(samples, MOST_PROBED)]
-        return np.array([face.ravel() / _detail(face) for face in faces])
+        return np.array([_smooth(face) / _detail(face) for face in faces])
 
     def template(self, samples: Sequence[FaceSample]) -> Array:
         """(at most `RANK`, 1600): an orthonormal basis."""
-        faces = [np.pad(thumbnail(sample), 1, "edge") for sample in spread(samples, MOST_ENROLLED)]
-        moved = [face[1 + y :, 1 + x :][:SIDE, :SIDE].ravel() for face in faces for x, y in SHIFTS]
-        return span(unit(np.array(moved)), rank=RANK).astype(np.float16)
+        kept = spread(samples, MOST_ENROLLED)
+        faces = [_smooth(thumbnail(sample, *jitter)) for sample in kept for jitter in JITTER]
+        return span(unit(np.array(faces)), rank=RANK).astype(np.float16)
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
         return subspace_matcher(templates)
 
 
-def thumbnail(sample: FaceSample) -> Array:
+def thumbnail(sample: FaceSample, factor: complex = 1, shift: complex = 0) -> Array:
     """(40, 40) float32 from 1 to 256: the face with its eyes level, shrunk by area.
 
     The size comes from the box, which is steadier than the distance between the eyes.
     """
-    eyes, side = sample.face.eyes, max(round(WINDOW * sample.face.width), 1)
-    tilt = np.arctan2(*(eyes[1] - eyes[0])[::-1])
-    turn = np.array([[np.cos(tilt), -np.sin(tilt)], [np.sin(tilt), np.cos(tilt)]])
-    corner = eyes.mean(axis=0) - turn @ (side / 2, EYE_LINE * side)
+    left, right = sample.face.eyes @ [1, 1j]
+    side = max(round(WINDOW * sample.face.width), 1)
+    turn = factor * np.exp(1j * np.angle(right - left))
+    corner = (left + right) / 2 - turn * side * (0.5 + EYE_LINE * 1j - shift / SIDE)
     square = cv2.warpAffine(
         cv2.cvtColor(sample.data, cv2.COLOR_BGR2GRAY),
-        np.c_[turn, corner],
+        similarity(turn, corner),
         (side, side),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
     # Black must not be the zero vector, which lies in every subspace.
     return cv2.resize(square.astype(np.float32) + 1, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+
+
+def _smooth(face: Array) -> Array:
+    return cv2.GaussianBlur(face, (0, 0), SMOOTHING).ravel()
 
 
 def _detail(face: Array) -> float:

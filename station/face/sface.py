@@ -7,9 +7,10 @@ import cv2
 import numpy as np
 
 from station.biometrics import Array, Image, Matcher, Modality
+from station.face.geometry import similarity
 from station.face.restore import restore, sharpen
 from station.face.sample import FaceSample
-from station.face.yunet import warp
+from station.face.warp import warp
 from station.networks.catalogue import SFACE
 from station.networks.embeddings import Remembered, cosine_matcher, pool
 from station.networks.runtime import Network
@@ -57,5 +58,4 @@ def align(sample: FaceSample) -> Image:
     spread = found - found.mean()
     turn = np.vdot(spread, LANDMARKS) / np.vdot(spread, spread)
     shift = LANDMARKS.mean() - turn * found.mean()
-    matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
-    return warp(sample.data, matrix, (SIDE, SIDE))
+    return warp(sample.data, similarity(turn, shift), (SIDE, SIDE))

@@ -9,11 +9,13 @@ import numpy as np
 from station.biometrics import Array, Image
 from station.face.geometry import Face
 from station.face.restore import restore
+from station.face.symmetry import tilt_by_symmetry
+from station.face.warp import view, warp
 from station.networks.catalogue import YUNET
 from station.networks.runtime import Network
 
 STRIDES = (8, 16, 32)
-LEAST, SURE = 0.4, 0.75
+LEAST, SURE = 0.4, 0.885
 """The confidence of a possible face, and of one that ends the search."""
 CLOSE_SIDE, CLOSE_FACE = 128, 64
 """The close look's canvas, and how wide the face is drawn on it, in pixels."""
@@ -31,8 +33,9 @@ class YuNet:
         best: list[Face] = []
         for matrix, size in _views(image):
             found = sorted(self._look(image, matrix, size), key=lambda face: -face.width)
-            faces = [seen for face in found[:MOST_FACES] if (seen := self.follow(image, face))]
-            if _surest(faces) > _surest(best):
+            faces = [seen for face in found[:MOST_FACES] if (seen := self._settle(image, face))]
+            # A later view must be clearly better: YuNet also half sees faces upside down.
+            if _surest(faces) > _surest(best) + 0.015:
                 best = faces
             if _surest(best) >= SURE:
                 break
@@ -44,10 +47,21 @@ class YuNet:
 
     def follow(self, image: Image, face: Face) -> Face | None:
         """Find a face again near where it was, upright and at the size that YuNet knows best."""
-        across = face.eyes[1] - face.eyes[0]
-        tilt = np.degrees(np.arctan2(across[1], across[0]))
+        return self._close_look(image, face, face.tilt if abs(face.tilt) > 10 else 0)
+
+    def _settle(self, image: Image, face: Face) -> Face | None:
+        """YuNet draws level eyes on a head that leans by 20°, so the lean is measured apart."""
+        if (seen := self.follow(image, face)) and (
+            tilt := tilt_by_symmetry(image, seen)
+        ) is not None:
+            upright = self._close_look(image, seen, tilt)
+            if upright and upright.confidence > seen.confidence - 0.015:
+                return upright
+        return seen
+
+    def _close_look(self, image: Image, face: Face, tilt: float) -> Face | None:
         size = (CLOSE_SIDE, CLOSE_SIDE)
-        matrix = _view(face.centre, tilt if abs(tilt) > 10 else 0, CLOSE_FACE / face.width, size)
+        matrix = view(face.centre, tilt, CLOSE_FACE / face.width, size)
         offsets = {
             float(np.linalg.norm(seen.centre - face.centre)): seen
             for seen in self._look(image, matrix, size)
@@ -61,19 +75,6 @@ class YuNet:
         return [face.transformed(back) for face in _decode(outputs, size[0])]
 
 
-def warp(image: Image, matrix: Array, size: tuple[int, int]) -> Image:
-    """A similarity transform that averages when it shrinks, as `cv2.warpAffine` alone does not."""
-    if (step := int(1 / np.hypot(*matrix[0, :2]) + 0.3)) > 1:
-        corners = np.array([[[0, 0], [size[0], 0], [0, size[1]], size]], float)
-        reach = cv2.transform(corners, cv2.invertAffineTransform(matrix))[0]
-        last = np.array(image.shape[1::-1]) - 1
-        low, high = np.clip([reach.min(0) - step, reach.max(0) + step], 0, last).astype(int)
-        image = cv2.blur(image[low[1] : high[1] + 1, low[0] : high[0] + 1], (step, step))
-        # An even box leans half a pixel.
-        matrix = np.c_[matrix[:, :2], matrix @ np.r_[low - (0.5 if step % 2 == 0 else 0), 1]]
-    return cv2.warpAffine(image, matrix, size)
-
-
 def _views(image: Image) -> Iterator[tuple[Array, tuple[int, int]]]:
     """The whole image: as usual; small with a border, for close-ups; large; then turned."""
     extent = np.array(image.shape[1::-1])
@@ -84,14 +85,7 @@ def _views(image: Image) -> Iterator[tuple[Array, tuple[int, int]]]:
         scale = side / extent.max()
         drawn = (extent if turn == 0 else np.full(2, extent.max())) * scale + border
         width, height = (np.ceil(drawn / 32 - 1e-6).clip(1) * 32).astype(int).tolist()
-        yield _view(extent / 2, turn, scale, (width, height)), (width, height)
-
-
-def _view(centre: Array, degrees: float, scale: float, size: tuple[int, int]) -> Array:
-    """Turn and scale about `centre`, and put it in the middle of a canvas of `size`."""
-    matrix: Array = cv2.getRotationMatrix2D(centre.tolist(), degrees, scale)
-    matrix[:, 2] += np.array(size) / 2 - centre
-    return matrix
+        yield view(extent / 2, turn, scale, (width, height)), (width, height)
 
 
 def _decode(outputs: dict[str, Array], width: int) -> list[Face]:

@@ -1,0 +1,173 @@
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+import pytest
+
+from station.biometrics import RATE, Modality, Take
+from station.demo.eyes import draw_eye
+from station.demo.people import CAST, STRANGERS
+from station.engine.methods import NAMES, load_method
+from station.engine.result import Decision
+from station.engine.station import Station
+from station.errors import AcquisitionError, CancelledError, GalleryError
+from station.fusion.ranks import Rule
+from station.gallery.records import Consent
+from station.gallery.store import Gallery
+
+FACE, VOICE, IRIS = Modality
+
+
+def enroll(station, presented):
+    return [station.enroll(f"person {i}", station.review(own)) for i, own in enumerate(presented)]
+
+
+def identify(station, take):
+    return station.identify(station.method.probe(take))
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("size", [1, 4])
+def test_enrolled_people_are_named_and_a_stranger_is_not(station, presented, name, size):
+    people = enroll(station, presented[:size])
+    station.use(load_method(name, None))
+    for person, generated in zip(people, CAST, strict=False):
+        assert identify(station, generated.take(7)).subject == person
+    stranger = identify(station, STRANGERS[0].take(7))
+    assert stranger.decision is Decision.UNKNOWN
+    assert len(stranger.candidates) == size
+
+
+def test_an_empty_gallery_names_nobody(station):
+    result = identify(station, CAST[0].take())
+    assert (result.decision, result.reason) == (Decision.UNKNOWN, "Nobody is enrolled.")
+
+
+def test_nothing_usable_is_a_retry_with_both_reasons(station, presented):
+    enroll(station, presented[:1])
+    blank = Take(frames=(np.full((240, 320, 3), 90, np.uint8),), audio=np.zeros(RATE, np.float32))
+    result = identify(station, blank)
+    assert result.decision is Decision.RETRY
+    assert result.reason == "No face was found, and no speech was found."
+
+
+def test_a_take_that_is_not_live_is_a_retry(station, presented):
+    enroll(station, presented[:1])
+    probe = station.method.extract(replace(presented[0][0], live=False))
+    assert station.identify(probe).decision is Decision.RETRY
+
+
+def test_verification_judges_only_the_claim(station, presented):
+    first, second, *_ = enroll(station, presented)
+    probe = station.method.probe(CAST[0].take(7))
+    assert station.verify(first, probe).subject == first
+    refused = station.verify(second, probe)
+    assert refused.subject is None
+    assert [candidate.person for candidate in refused.candidates] == [second]
+
+
+def test_a_person_without_a_voice_is_neither_favoured_nor_buried(station, presented):
+    mute = [take.only(FACE) for take in presented[0]]
+    first, second, *_ = enroll(station, [mute, *presented[1:]])
+    own = identify(station, CAST[0].take(7))
+    assert own.subject == first
+    assert list(own.confidence) == [FACE]
+    assert identify(station, CAST[1].take(7)).subject == second
+    assert identify(station, Take(audio=CAST[0].speak())).subject != first
+
+
+def test_every_rule_orders_the_same_result(station, presented):
+    people = enroll(station, presented)
+    ranking = identify(station, CAST[2].take(7)).ranking
+    for rule in Rule:
+        candidates = ranking.candidates(rule)
+        assert candidates[0].person == people[2]
+        assert [c.fused_rank for c in candidates] == sorted(c.fused_rank for c in candidates)
+
+
+def test_a_tie_is_shown_and_settled_by_the_svm(station, presented):
+    enroll(station, presented)
+    mixed = Take(frames=(CAST[3].photo(7),), audio=CAST[0].speak())
+    first, second, third, _ = identify(station, mixed).ranking.candidates(Rule.HIGHEST)
+    assert (first.tied, second.tied, first.fused_rank) == (True, True, 1)
+    assert third.fused_rank > 1
+    assert first.score > second.score
+
+
+@pytest.mark.parametrize("name", ["standard", "agrawal2007"])
+def test_either_enrolled_eye_names_its_owner(station, name):
+    station.use(load_method(name, None))
+
+    def eyes(*seeds):
+        takes = [Take(irises=(draw_eye(seed, take),)) for seed in seeds for take in range(2)]
+        return [station.method.acquire(take, enrolling=True) for take in takes]
+
+    first, _ = enroll(station, [eyes(1, 2), eyes(3)])
+    named = [identify(station, Take(irises=(draw_eye(seed, 5),))).subject for seed in (1, 2, 4)]
+    assert named == [first, first, None]
+
+
+def test_an_eye_in_a_webcam_frame_is_never_scored(station, presented):
+    enroll(station, presented[:1])
+    result = identify(station, Take(irises=(CAST[0].photo()[..., 1],)))
+    assert result.decision is Decision.RETRY
+    assert result.reason.startswith("Too little iris")
+
+
+def test_changes_by_another_process_are_seen(tmp_path, built_in, presented):
+    with Gallery.open(tmp_path) as one, Gallery.open(tmp_path) as other:
+        window, command = Station(one, built_in), Station(other, built_in)
+        [person] = enroll(command, presented[:1])
+        assert identify(window, CAST[0].take(7)).subject == person
+        other.update(person.id, name="renamed")
+        assert identify(window, CAST[0].take(7)).subject.name == "renamed"
+        other.remove(person.id)
+        assert identify(window, CAST[0].take(7)).candidates == ()
+
+
+def test_an_expired_person_is_not_matched_until_renewed(station, presented):
+    now = datetime.now(UTC)
+    lapsed = Consent("text", now - timedelta(2), now - timedelta(1))
+    person = station.enroll("lapsed", station.review(presented[0]), consent=lapsed)
+    probe = station.method.probe(CAST[0].take(7))
+    assert station.identify(probe).candidates == ()
+    with pytest.raises(GalleryError, match="expired"):
+        station.verify(person, probe)
+    station.gallery.renew(person.id, Consent("text", now, None))
+    assert station.identify(probe).subject.id == person.id
+
+
+def test_a_cancelled_rebuild_leaves_the_old_method_at_work(station, presented):
+    people = enroll(station, presented)
+
+    def cancel(stage, done, total):
+        if done == 2:
+            raise CancelledError
+
+    with pytest.raises(CancelledError):
+        station.use(load_method("agrawal2007", None), progress=cancel)
+    assert identify(station, CAST[3].take(7)).subject == people[3]
+
+
+def test_nobody_enrolls_again_when_the_models_arrive(station, presented, pretrained):
+    people = enroll(station, presented)
+    earlier = station.method.probe(CAST[1].take(7))
+    station.use(pretrained)
+    assert identify(station, CAST[2].take(7)).subject == people[2]
+    assert station.identify(earlier).subject == people[1]
+
+
+def test_the_same_person_under_another_name_is_noticed(station, presented):
+    first, _ = enroll(station, presented[:2])
+    again = [station.method.acquire(CAST[0].take(8), enrolling=True)]
+    assert station.review(again).lookalike == first
+    assert station.review(presented[2]).lookalike is None
+
+
+def test_only_a_persons_own_new_samples_are_added(station, presented):
+    [person] = enroll(station, [presented[0][:2]])
+    assert station.add(person, station.review(presented[0])) == 2
+    assert station.add(person, station.review(presented[0])) == 0
+    with pytest.raises(AcquisitionError, match="is not that of person 0"):
+        station.add(person, station.review(presented[1]))
+    assert station.gallery.sample_counts()[person.id] == {FACE: 3, VOICE: 3}
