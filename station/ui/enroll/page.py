@@ -64,6 +64,7 @@ class EnrollPage(Page):
         else:
             draft.stop_capturing()
         self._stack.setCurrentIndex(self._stack.addWidget(self.capture))
+        self.capture.setFocus()
         if self._waiting:
             draft.add_files(self._waiting)
         elif not is_live:

@@ -52,7 +52,9 @@ class AttemptModel(QAbstractTableModel):
             "Time": f"{day(attempt.at)}  {attempt.at.astimezone():%H:%M:%S}",
             "Outcome": outcome.word,
             "Person": attempt.name or "–",
-            "Reason": "The operator said: not this person." if attempt.disputed else attempt.reason,
+            "Reason": "The operator said: not this person."
+            if attempt.disputed
+            else attempt.reason or "–",
             "Method": attempt.method,
             "Score": "–" if attempt.score is None else f"{attempt.score:.2f}",
         }[name]

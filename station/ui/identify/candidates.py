@@ -11,6 +11,7 @@ from station.biometrics import Modality
 from station.engine.result import Candidate, Result
 from station.fusion.ranks import Rule
 from station.ui.context import Context
+from station.ui.theme.colours import faded
 from station.ui.theme.current import colours
 from station.ui.theme.scale import CAPTION, CONTROL_RADIUS, XS, L, M, S
 from station.ui.widgets.controls import Choice
@@ -26,7 +27,7 @@ from station.ui.widgets.painting import (
 )
 from station.ui.widgets.text import Label, plain_tip
 
-HEAD, ROW = 20, 27
+HEAD, ROW = 20, 26
 
 
 class CandidatesCard(Card):
@@ -97,11 +98,11 @@ class CandidateTable(QWidget):
     def _cells(self, box: QRectF, result: Result) -> list[QRectF]:
         """The name's, the fused value's, and one for each modality."""
         count = len(result.ranking.readings) + 1
-        width = min(box.width() * (0.6 if count < 4 else 0.7) / count, 180)
+        width = min(box.width() * (0.66 if count < 4 else 0.74) / count, 180)
         start = box.right() - count * width
         return [
             QRectF(56, box.top(), start - 56 - S, box.height()),
-            *(QRectF(start + i * width, box.top(), width - M, box.height()) for i in range(count)),
+            *(QRectF(start + i * width, box.top(), width - L, box.height()) for i in range(count)),
         ]
 
     def _draw_head(self, painter: QPainter, result: Result) -> None:
@@ -111,8 +112,15 @@ class CandidateTable(QWidget):
         draw_text(painter, name.translated(-28, 0), "Person", c.muted, size=CAPTION)
         draw_text(painter, fused, order, c.muted, size=CAPTION)
         for modality, cell in zip(result.ranking.readings, cells, strict=True):
-            draw_text(painter, cell, modality.capitalize(), c.muted, size=CAPTION)
-            draw_text(painter, cell, "rank", c.muted, size=CAPTION, align=RIGHT)
+            draw_text(
+                painter,
+                cell.adjusted(0, 0, L, 0),
+                f"{modality.capitalize()} rank",
+                c.muted,
+                size=CAPTION,
+            )
+            if cell.width() > 104:
+                draw_text(painter, cell, "score", c.muted, size=CAPTION, align=RIGHT)
 
     def _draw_row(
         self, painter: QPainter, box: QRectF, result: Result, candidate: Candidate, place: str
@@ -120,10 +128,10 @@ class CandidateTable(QWidget):
         c, person, boundary = colours(), candidate.person, result.ranking.boundary
         name, fused, *cells = self._cells(box, result)
         draw_text(painter, QRectF(0, box.top(), 26, ROW), place, c.muted, size=12, align=CENTRE)
-        draw_portrait(painter, QRectF(28, box.top() + 2.5, 22, 22), self._portraits.get(person.id))
+        draw_portrait(painter, QRectF(28, box.top() + 2, 22, 22), self._portraits.get(person.id))
         draw_text(painter, name, person.name, c.text, bold=person == result.subject)
         if candidate.fused_rank is None:
-            share = _share(candidate.score, result)
+            share = _share(candidate.score - boundary.threshold)
             _draw_value(painter, fused, candidate.score, share, c.accent)
         else:
             share = (self.candidates[0].fused_rank or 1) / (candidate.fused_rank or 1)
@@ -133,15 +141,18 @@ class CandidateTable(QWidget):
             if (standing := candidate.modalities.get(modality)) is None:
                 draw_text(painter, cell, "absent", c.muted, size=CAPTION)
                 continue
-            share = (candidate.point[list(Modality).index(modality)] - low) / (high - low)
-            _draw_value(painter, cell.adjusted(0, 0, -26, 0), standing.score, share, c.of(modality))
+            lead = candidate.point[list(Modality).index(modality)] - boundary.neutral
+            share, colour = _share(16 * lead / (high - low)), c.of(modality)
+            _draw_value(painter, cell.adjusted(30, 0, 0, 0), standing.score, share, colour)
             rank = str(standing.rank) if standing.rank < 1000 else f"{standing.rank // 1000}k"
-            draw_text(painter, cell, rank, c.text, size=CAPTION, bold=True, align=RIGHT)
+            chip = QRectF(cell.left(), cell.top() + XS, 25, ROW - S)
+            fill_rounded(painter, chip, faded(colour, 0.16), XS)
+            draw_text(painter, chip, rank, c.text, size=CAPTION, align=CENTRE)
 
 
-def _share(score: float, result: Result) -> float:
-    """Half a bar at the threshold."""
-    return 0.5 + math.atan(score - result.ranking.boundary.threshold) / math.pi
+def _share(lead: float) -> float:
+    """Half a bar for a value that speaks neither for nor against."""
+    return 0.5 + math.atan(lead) / math.pi
 
 
 def _draw_value(painter: QPainter, cell: QRectF, value: float, share: float, colour: str) -> None:

@@ -5,22 +5,24 @@ from itertools import combinations
 from station.engine.decision import SMALLEST_GALLERY
 from station.engine.result import Result
 from station.ui.context import Context
-from station.ui.theme.scale import L, M, S
+from station.ui.theme.scale import L, M
 from station.ui.widgets.controls import Choice
 from station.ui.widgets.layout import Card, add
 from station.ui.widgets.svm_map import SvmMap
+from station.ui.widgets.text import Label
 
 
 class MapCard(Card):
     def __init__(self, context: Context) -> None:
-        super().__init__("SVM map", gap=0)
-        self.body.setContentsMargins(L, M, L, S)
+        super().__init__()
+        self.body.setContentsMargins(L, M, L, M)
         self._context = context
         self.map = SvmMap()
         self.pair = Choice("Axes", chosen=lambda pair: self.map.set_pair(*pair))
         self.pair.setProperty("role", "quiet")
-        self.pair.setMinimumWidth(140)
-        add(self.header, self.pair)
+        self.pair.setFixedWidth(128)
+        self.map.side.insertWidget(0, Label("SVM map", "heading"))
+        self.map.side.insertWidget(1, self.pair)
         add(self.body, (self.map, 1))
         context.method_changed.connect(self._offer_pairs)
         self._offer_pairs()
@@ -44,6 +46,6 @@ class MapCard(Card):
 
     def _offer_pairs(self) -> None:
         pairs = list(combinations(self._context.station.method.modalities, 2))
-        self.pair.offer((f"{a.capitalize()} and {b}", (a, b)) for a, b in pairs)
+        self.pair.offer((f"{a.capitalize()}, {b}", (a, b)) for a, b in pairs)
         self.pair.setEnabled(len(pairs) > 1)
         self.map.set_pair(*pairs[0])

@@ -84,17 +84,17 @@ class IdentifyPage(Page):
     def _go_live(self) -> None:
         context = self._context
         self._task.cancel()
-        self._walk_up = WalkUp(
+        self.walk_up = WalkUp(
             context.station, claimed=self.claimed, check_liveness=context.feed.checks_liveness
         )
-        self._state = self._walk_up.state
+        self._state = self.walk_up.state
         self._left.setCurrentWidget(self.live)
         self.stills.show_probe(Presentation(), LiveView())
-        self.live.set_activity(self._walk_up)
+        self.live.set_activity(self.walk_up)
         self._show(Shown())
 
     def _tick(self) -> None:
-        state, old = self._walk_up.state, self._state
+        state, old = self.walk_up.state, self._state
         self.live.prompt(state.prompt, state.digits)
         if self.claimed is None and (show := self._context.session.show) is not None:
             self.subtitle.setText(show.caption)
@@ -156,7 +156,7 @@ class IdentifyPage(Page):
     def _dispute(self) -> None:
         if (attempt_id := self.shown.attempt_id) is None:
             return
-        history, walk_up = self._context.station.gallery.history, self._walk_up
+        history, walk_up = self._context.station.gallery.history, self.walk_up
         is_present = walk_up.state.attempt_id == attempt_id
         self._context.change(walk_up.dispute if is_present else lambda: history.dispute(attempt_id))
         self._show(replace(self.shown, is_disputed=True))

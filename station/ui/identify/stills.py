@@ -49,7 +49,7 @@ class StillsPane(QWidget):
         self.picture, self.sound = CameraView(is_live=False), SoundView(is_live=False)
         self.iris = IrisView()
         self._iris_card = Card("", self.iris, margin=M)
-        self.setLayout(column((self.picture, 7), (self._iris_card, 7), (self.sound, 2), gap=M))
+        self.setLayout(column((self.picture, 1), (self._iris_card, 1), self.sound, gap=M))
 
     def show_probe(self, found: Presentation, view: LiveView) -> None:
         iris = next(iter(found.samples.get(Modality.IRIS, ())), None)

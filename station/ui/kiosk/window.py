@@ -38,7 +38,7 @@ class Kiosk(QWidget):
         self.setWindowTitle("Station")
         self.setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.camera, self.board = CameraView(), Board()
+        self.camera, self.board = CameraView(is_mirrored=self._feed.is_real), Board()
         leave = Button("Operator", self._ask, icon="lock", role="quiet", tip="Leave the kiosk")
         foot = row((Label(mode_warning(context.session), "heading", elide=True), 1), leave)
         box = column((row((self.camera, 1), (self.board, 1), gap=XL), 1), foot, gap=L)

@@ -25,12 +25,12 @@ class Words:
 
 
 class CameraView(QWidget):
-    """A live picture is mirrored, as people expect of themselves, and fills the widget."""
+    """A live picture fills the widget. People expect to see themselves mirrored."""
 
-    def __init__(self, *, is_live: bool = True) -> None:
+    def __init__(self, *, is_live: bool = True, is_mirrored: bool = False) -> None:
         super().__init__()
         self.words = Words()
-        self._is_live = is_live
+        self._is_live, self._is_mirrored = is_live, is_mirrored
         self._frame: Image | None = None
         self._image = QImage()
         self._face: Face | None = None
@@ -72,7 +72,7 @@ class CameraView(QWidget):
         scale = max(scales) if self._is_live else min(scales)
         painter.save()
         painter.translate(box.center())
-        painter.scale(-scale if self._is_live else scale, scale)
+        painter.scale(-scale if self._is_mirrored else scale, scale)
         painter.translate(-size.width() / 2, -size.height() / 2)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.drawImage(0, 0, self._image)

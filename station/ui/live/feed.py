@@ -38,6 +38,10 @@ class Feed(QObject):
     def checks_liveness(self) -> bool:
         return self._show is None or self._show.check_liveness
 
+    @property
+    def is_real(self) -> bool:
+        return self._show is None
+
     def lend(self, holder: QObject, activity: Activity) -> None:
         self.holder, self.desk.activity = holder, activity
         self._timer.start()

@@ -1,7 +1,7 @@
 """The camera above the sound. It holds the devices for as long as it is on show."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from station.live.activity import Activity
@@ -25,12 +25,12 @@ class LivePane(QWidget):
         self._feed = context.feed
         self._activity: Activity | None = None
         self._hint = ""
-        self.camera, self.sound = CameraView(), SoundView()
+        self.camera, self.sound = CameraView(is_mirrored=self._feed.is_real), SoundView()
         self.no_picture = EmptyState("camera", "No picture", "", *remedies, tone=Tone.WARNING)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.camera)
         self._stack.addWidget(Card("", self.no_picture))
-        self.setLayout(column((self._stack, 7), (self.sound, 2), gap=M))
+        self.setLayout(column((self._stack, 1), self.sound, gap=M))
         self._feed.ticked.connect(self._show_view)
 
     def set_activity(self, activity: Activity | None) -> None:
@@ -39,6 +39,11 @@ class LivePane(QWidget):
 
     def prompt(self, prompt: str, digits: str) -> None:
         self.camera.say(Words(self._hint, prompt, digits))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The sound takes what a 4:3 picture leaves, so that little of the picture is cropped."""
+        spare = self.height() - M - self.width() * 3 // 4
+        self.sound.setFixedHeight(min(max(spare, 128), self.height() // 3))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPaintEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from station.biometrics import Array, Audio, Modality
+from station.biometrics import Array, Modality
 from station.live.view import LiveView
 from station.ui.theme.colours import mix
 from station.ui.theme.current import colours, theme
@@ -16,7 +16,6 @@ from station.ui.widgets.layout import Card, add, column, holder, row
 from station.ui.widgets.painting import fill_rounded, smooth_painter
 from station.ui.widgets.text import Label
 
-BARS = 400
 QUIETEST, CLIPPING = -60.0, -3.0
 """On the meter, in dBFS."""
 SPREAD = 18.0
@@ -27,7 +26,7 @@ class SoundView(Card):
     def __init__(self, *, is_live: bool = True) -> None:
         super().__init__(margin=M)
         self.setAccessibleName("Waveform and MFCCs")
-        self._waveform: Audio | None = None
+        self._view = LiveView()
         self._plot = pg.GraphicsView(background=None)
         self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # Both plots share one box: the waveform from 0 to 1, and the MFCCs from -1 to 0.
@@ -48,27 +47,29 @@ class SoundView(Card):
         self._stack.addWidget(holder(row(names, (self._plot, 1), *[self.meter] * is_live)))
         self._stack.addWidget(holder(row(S, self._icon, XS, (self.problem, 1))))
         add(self.body, self._stack)
-        self.setMinimumHeight(128)
-        self.setMaximumHeight(200)
+        self.setFixedHeight(128)
+        view.sigResized.connect(self._draw)
         theme().changed.connect(self._tint)
         self._tint()
 
     def show_view(self, view: LiveView) -> None:
         self.problem.setText(view.microphone_problem)
         self._stack.setCurrentIndex(bool(view.microphone_problem))
-        if not view.microphone_problem and view.waveform is not self._waveform:
-            self._waveform = view.waveform
-            self._draw(view.waveform, view.speech, view.mfcc)
+        old, self._view = self._view, view
+        if not view.microphone_problem and view.waveform is not old.waveform:
+            self._draw()
             self.meter.set_level(view.level)
 
-    def _draw(self, waveform: Audio, speech: Array, cepstra: Array) -> None:
-        bars = waveform[: len(waveform) // BARS * BARS].reshape(BARS, -1)
-        reach = np.abs(bars).max(axis=1)
+    def _draw(self) -> None:
+        """With one bar for each pixel."""
+        waveform, speech, cepstra = self._view.waveform, self._view.speech, self._view.mfcc
+        count = max(round(self._plot.width() * self.devicePixelRatioF()), 1)
+        reach = np.maximum.reduceat(np.abs(waveform), np.arange(count) * len(waveform) // count)
         # Scaled to the loudest, but a quiet room stays a thin line.
-        reach = 0.44 * reach / max(float(reach.max()), 0.05) + 0.01
-        x = np.linspace(0, 1, BARS).repeat(2)
+        reach = 0.44 * reach / max(float(reach.max()), 0.05) + 0.005
+        x = ((np.arange(count) + 0.5) / count).repeat(2)
         self._curve.setData(x, 0.52 + np.c_[-reach, reach].ravel(), connect="pairs")
-        shade = speech[:, None].astype(np.uint8)
+        shade = np.c_[speech, speech].astype(np.uint8)
         self._speech.setImage(shade, autoLevels=False, rect=QRectF(0, 0.04, 1, 0.96))
         self._cepstra.setImage(_shades(cepstra), autoLevels=False, rect=QRectF(0, -1, 1, 0.96))
 

@@ -90,6 +90,7 @@ class Window(QMainWindow):
             work, done=self._arrive, failed=stopped, ended=stopped, title=_OPENING[mode]
         )
         self._show(Opening(task))
+        self.content.setFocus()
 
     def shut_down(self) -> None:
         """Stop all work, and wait for it. The window is off the screen by then."""
@@ -134,6 +135,7 @@ class Window(QMainWindow):
         self.workspace = Workspace(context)
         self.workspace.page_shown.connect(self.sidebar.mark)
         self._show(self.workspace)
+        self.workspace.setFocus()
         self.sidebar.set_mode(session.mode)
         self.sidebar.mark(self.workspace.current)
         if session.warning:

@@ -67,6 +67,8 @@ class Workspace(QWidget):
         if title not in self.pages:
             self.pages[title] = builder(self.context)
             self._stack.addWidget(self.pages[title])
+        if self._stack.currentWidget().isAncestorOf(self.focusWidget() or self):
+            self.setFocus()  # Qt would pass it to the new page's first button, whichever that is.
         self._stack.setCurrentWidget(self.pages[title])
         return self.pages[title]
 

@@ -45,6 +45,7 @@ class Button(QPushButton):
     def relabel(self, text: str) -> None:
         self.setText(text.replace("&", "&&"))
         self.setAccessibleName(text)
+        self._tint()
 
     def _act(self) -> None:
         if self._action is not None:

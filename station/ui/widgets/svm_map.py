@@ -23,12 +23,14 @@ from station.fusion.boundary import Boundary
 from station.ui.theme.colours import faded
 from station.ui.theme.current import colours
 from station.ui.theme.icons import draw_icon
-from station.ui.theme.scale import CAPTION, CONTROL_RADIUS, XS, L, S, font
+from station.ui.theme.scale import CAPTION, CONTROL_RADIUS, XS, L, M, font
+from station.ui.widgets.layout import column, row
+from station.ui.widgets.map_legend import MapLegend
 from station.ui.widgets.painting import CENTRE, RIGHT, draw_text, fill_rounded, smooth_painter
 
 GRID = 200
 """Points along each axis at which the boundary is asked."""
-OVERHANG = 0.05
+OVERHANG = 0.04
 """How far the axes go past the coordinates' limits, so that a point on a limit shows whole."""
 CLOUD = 300
 """The most points drawn of a cloud."""
@@ -46,13 +48,18 @@ class SvmMap(QWidget):
         self._hovered: Candidate | None = None
         self._backdrop = QPixmap()
         self._backdrop_key: tuple[object, ...] = ()
-        self.setMinimumSize(240, 140)
+        self._limits = (0.0, 1.0)
+        self.side = column(None, MapLegend(), gap=XS)
+        """The column beside the plot. A title or controls may be inserted above the legend."""
+        self.setLayout(row(self.side, None))
+        self.setMinimumSize(340, 140)
         self.setMouseTracking(True)
         self.setAccessibleName("SVM map")
 
     def show_boundary(self, boundary: Boundary, candidates: Sequence[Candidate] = ()) -> None:
         """The third modality is held at the first candidate's coordinate."""
         self._boundary, self._candidates, self._hovered = boundary, candidates, None
+        self._limits = _limits_of(boundary, candidates)
         self.update()
 
     def set_pair(self, across: Modality, up: Modality) -> None:
@@ -62,7 +69,7 @@ class SvmMap(QWidget):
     def position(self, point: Array) -> QPointF:
         """Where a (3,) point is drawn. An absent coordinate is drawn as the neutral one."""
         assert self._boundary is not None
-        x, y = np.clip(self._boundary.filled(point)[self._axes], *self._boundary.limits)
+        x, y = self._boundary.filled(point)[self._axes]
         return self._place(x, y)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -98,12 +105,11 @@ class SvmMap(QWidget):
 
     @property
     def _plot(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(44, 20, -1, -32)
+        return QRectF(self.rect()).adjusted(self.side.geometry().right() + M + 44, 2, -1, -32)
 
     @property
     def _span(self) -> tuple[float, float]:
-        assert self._boundary is not None
-        low, high = self._boundary.limits
+        low, high = self._limits
         return low - OVERHANG * (high - low), high + OVERHANG * (high - low)
 
     def _place(self, x: float, y: float) -> QPointF:
@@ -120,7 +126,7 @@ class SvmMap(QWidget):
         ratio = self.devicePixelRatioF()
         key = (
             *(boundary.svm, boundary.threshold, boundary.veto, id(boundary.genuine)),
-            *(held.tobytes(), self.pair, self.size(), ratio, colours()),
+            *(held.tobytes(), self.pair, self._limits, self._plot, ratio, colours()),
         )
         if key != self._backdrop_key:
             self._backdrop_key, self._backdrop = key, QPixmap(self.size() * ratio)
@@ -129,7 +135,6 @@ class SvmMap(QWidget):
             with QPainter(self._backdrop) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self._draw_axes(painter, boundary)
-                self._draw_legend(painter)
                 painter.setClipRect(self._plot)
                 self._draw_regions(painter, boundary, held)
                 self._draw_clouds(painter, boundary)
@@ -138,8 +143,8 @@ class SvmMap(QWidget):
     def _draw_axes(self, painter: QPainter, boundary: Boundary) -> None:
         c, plot = colours(), self._plot
         painter.fillRect(plot, faded(c.muted, 0.07))
-        low, high = boundary.limits
-        step = 0.25 if high - low <= 1 else 5 if high - low <= 30 else 10
+        low, high = self._limits
+        step = 0.25 if high - low <= 1 else 10
         for tick in np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0:
             at = self._place(tick, tick).toPoint()
             ink = faded(c.muted, 0.35 if tick == boundary.neutral else 0.1)
@@ -150,7 +155,10 @@ class SvmMap(QWidget):
             draw_text(painter, below, text, c.muted, size=CAPTION - 1, align=CENTRE)
             beside = QRectF(plot.left() - 32, at.y() - 7, 28, 14)
             draw_text(painter, beside, text, c.muted, size=CAPTION - 1, align=RIGHT)
-        middles = QPointF(plot.center().x(), self.height() - 8), QPointF(7, plot.center().y())
+        middles = (
+            QPointF(plot.center().x(), self.height() - 8),
+            QPointF(plot.left() - 37, plot.center().y()),
+        )
         for modality, middle, angle in zip(self.pair, middles, (0, -90), strict=True):
             text = f"{modality.capitalize()} {boundary.unit}"
             left = -(_width(text) + 18) / 2
@@ -160,13 +168,6 @@ class SvmMap(QWidget):
             draw_icon(painter, modality, QRectF(left, -7, 14, 14), c.of(modality))
             draw_text(painter, QRectF(left + 18, -8, 200, 16), text, c.text, size=CAPTION)
             painter.restore()
-
-    def _draw_legend(self, painter: QPainter) -> None:
-        c, x = colours(), self._plot.left()
-        for text, colour in (("Genuine", c.good), ("Impostor", c.muted), ("Candidates", c.accent)):
-            fill_rounded(painter, QRectF(x, 4, S, S), colour, XS)
-            draw_text(painter, QRectF(x + 12, 0, 100, 16), text, c.muted, size=CAPTION)
-            x += _width(text) + 24
 
     def _draw_regions(self, painter: QPainter, boundary: Boundary, held: Array) -> None:
         c, (low, high) = colours(), self._span
@@ -182,27 +183,6 @@ class SvmMap(QWidget):
             for outline in found:
                 corners = values[cv2.approxPolyDP(outline, 1.0, closed=True)[:, 0].astype(int)]
                 painter.drawPolygon(QPolygonF([self._place(x, y) for x, y in corners]))
-        for mask, text, colour in (
-            (accepted, "Match", c.good),
-            (conflicting, "Conflict", c.bad),
-            (~accepted & ~conflicting, "Unknown", c.muted),
-        ):
-            self._name_region(painter, mask, values, text, colour)
-
-    def _name_region(
-        self, painter: QPainter, mask: Array, values: Array, text: str, colour: str
-    ) -> None:
-        """At the place that is deepest inside it, if the word fits there."""
-        inside = np.pad(mask[5:-5, 5:-5], 5).astype(np.uint8)
-        words = np.array([self._plot.width() / 64, self._plot.height() / 16])
-        scaled = cv2.resize(inside, tuple((words * 8).astype(int).tolist()))
-        depth = cv2.distanceTransform(scaled, cv2.DIST_L2, 3)
-        if depth.max() >= 4:
-            down, across = np.array(np.unravel_index(depth.argmax(), depth.shape)) + 0.5
-            x, y = (int(GRID * v) for v in (across / depth.shape[1], down / depth.shape[0]))
-            box = QRectF(0, 0, 80, 16)
-            box.moveCenter(self._place(values[x], values[y]))
-            draw_text(painter, box, text, colour, size=CAPTION, bold=True, align=CENTRE)
 
     def _draw_clouds(self, painter: QPainter, boundary: Boundary) -> None:
         c = colours()
@@ -213,7 +193,7 @@ class SvmMap(QWidget):
             known = (~np.isnan(shown)).sum(axis=1)
             shown = boundary.filled(shown[known >= max(known.max(initial=0), 1)])
             painter.setBrush(faded(colour, 0.35))
-            for x, y in np.clip(shown[:: len(shown) // CLOUD + 1], *boundary.limits).tolist():
+            for x, y in shown[:: len(shown) // CLOUD + 1].tolist():
                 painter.drawEllipse(self._place(x, y), 2, 2)
 
     def _draw_name(self, painter: QPainter, candidate: Candidate) -> None:
@@ -224,6 +204,16 @@ class SvmMap(QWidget):
         fill_rounded(painter, box, faded(c.text, 0.88), CONTROL_RADIUS)
         inner = box.adjusted(XS, 0, -XS, 0)
         draw_text(painter, inner, candidate.person.name, c.surface, size=CAPTION, align=CENTRE)
+
+
+def _limits_of(boundary: Boundary, candidates: Sequence[Candidate]) -> tuple[float, float]:
+    """The boundary's own, less the tenths at the top that hold no candidate and hardly a point."""
+    low, high = boundary.limits
+    cloud = boundary.filled(boundary.genuine).ravel()
+    points = [np.quantile(cloud, 0.98) if len(cloud) else high]
+    points += [boundary.filled(candidate.point).max() for candidate in candidates]
+    tenth = (high - low) / 10
+    return low, float(high - tenth * np.clip((high - max(points)) // tenth, 0, 4))
 
 
 def _width(text: str) -> float:

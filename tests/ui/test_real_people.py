@@ -1,0 +1,81 @@
+"""Real faces and voices through the window."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import cv2
+import numpy as np
+import soundfile
+
+from station.biometrics import RATE
+from station.engine.methods import load_method
+from station.engine.station import Station
+from station.gallery.store import Gallery
+from station.live.walkup import Phase
+from station.media.takes import find_subjects
+from station.ui.live.feed import Feed
+
+
+def test_a_queue_of_thirty_names_nobody_wrongly(
+    start, replay, corpora, models, tmp_path, monkeypatch
+):
+    visitors = find_subjects(corpora / "desk" / "probe")
+    enrolled = {folder.name for folder in (corpora / "desk" / "enroll").iterdir()}
+    known, strangers = sorted(enrolled)[:20], sorted(set(visitors) - enrolled)[:10]
+    with Gallery.open(tmp_path / "gallery") as gallery:
+        station = Station(gallery, load_method("standard", models))
+        for name, takes in find_subjects(corpora / "desk" / "enroll").items():
+            if name in known:
+                found = [station.method.acquire(take.read(), enrolling=True) for take in takes[:3]]
+                station.enroll(name, station.review(found))
+    # The corpus has still pictures, which the liveness check is there to refuse.
+    monkeypatch.setattr(Feed, "checks_liveness", False)
+    replay.speed = 3
+    desk = start(models=models)
+    page, results = desk.page, []
+    desk.until(lambda: replay.camera.is_on and not desk.context.recognizers.is_busy)
+    desk.context.result_added.connect(results.append)
+
+    named = []
+    for name in [
+        name for three in zip(known[::2], strangers, known[1::2], strict=True) for name in three
+    ]:
+        results.clear()
+        replay.play(visitors[name][0].read(), lead=0.6, tail=1.5)
+        desk.until(lambda: replay.idle or results)
+        replay.clear()
+        desk.until(lambda: page.walk_up.state.phase is Phase.WAITING)
+        named += [(name, result.subject.name) for result in results if result.subject]
+    assert [pair for pair in named if pair[0] != pair[1]] == []
+    assert len(named) >= 16
+
+
+def test_enrolled_and_identified_through_portaudio_and_opencv(shared, corpora, models, tmp_path):
+    """The child gets its sound from a real input device, and its frames from a video file."""
+    takes = [
+        take.read() for take in next(iter(find_subjects(corpora / "desk" / "enroll").values()))
+    ]
+    pause = np.zeros(2 * RATE, np.float32)
+    speech = np.concatenate([part for take in takes for part in (take.audio, pause)])
+    hiss = np.random.default_rng(0).normal(0, 1e-4, len(speech))
+    soundfile.write(tmp_path / "voice.wav", speech + hiss, RATE)
+    frames = [takes[0].frames[0]] * 30
+    film = cv2.VideoWriter(
+        str(tmp_path / "face.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 15, frames[0].shape[1::-1]
+    )
+    for frame in frames:
+        film.write(frame)
+    film.release()
+    child = [sys.executable, "-m", "tests.ui.through_devices", tmp_path, models]
+    output = subprocess.check_output(
+        [shared / "virtual-mic", tmp_path / "voice.wav", *child],
+        cwd=Path(__file__).parents[2],
+        timeout=400,
+    )
+    assert json.loads(output.splitlines()[-1]) == {
+        "enrolled": ["face", "voice"],
+        "still picture": ["retry", False],
+        "unchecked": ["Visitor", ["face", "voice"]],
+    }

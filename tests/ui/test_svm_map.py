@@ -1,0 +1,52 @@
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from station.biometrics import Modality
+from station.engine.enrollment import stand_in
+from station.engine.methods import load_method
+from station.engine.result import Candidate
+from station.ui.theme.current import theme
+from station.ui.widgets.svm_map import SvmMap
+
+
+def region(colour):
+    """By the hue: green for a match, red for a conflict, and grey for neither."""
+    lean = colour.green() - colour.red()
+    return "match" if lean > 8 else "conflict" if lean < -8 else "unknown"
+
+
+def verdicts(boundary, points):
+    refusal = np.where(boundary.conflicts(points), "conflict", "unknown")
+    return np.where(boundary.accepts(points), "match", refusal)
+
+
+@pytest.mark.parametrize("method", ["standard", "agrawal2007"])
+@pytest.mark.parametrize("pair", list(combinations(Modality, 2)))
+@pytest.mark.parametrize("third", [np.nan, 0.1, 0.45])
+def test_the_picture_agrees_with_the_decision(qtbot, method, pair, third):
+    theme().choose("light")
+    boundary = load_method(method, None).fusion.boundary({}, fmr=1e-3)
+    boundary = replace(boundary, genuine=np.empty((0, 3)), impostor=np.empty((0, 3)))
+    low, high = boundary.limits
+    axes = [list(Modality).index(modality) for modality in pair]
+    held = np.full(3, low + third * (high - low))
+    held[axes] = high
+    chart = SvmMap()
+    qtbot.addWidget(chart)
+    chart.resize(700, 600)
+    chart.set_pair(*pair)
+    chart.show_boundary(boundary, [Candidate(stand_in(1, "A"), 0, 0, None, False, held, {})])
+    picture = chart.grab().toImage()
+
+    points = np.tile(held, (300, 1))
+    points[:, axes] = np.random.default_rng(0).uniform(low, high - (high - low) / 8, (300, 2))
+    nudges = np.zeros((4, 1, 3))
+    nudges[..., axes] = np.array([[[-1, -1]], [[-1, 1]], [[1, -1]], [[1, 1]]]) * (high - low) / 80
+    wanted = verdicts(boundary, points)
+    is_clear = (verdicts(boundary, points + nudges) == wanted).all(axis=0)
+    drawn = [region(picture.pixelColor(chart.position(p).toPoint())) for p in points[is_clear]]
+    assert is_clear.sum() > 200
+    assert drawn == wanted[is_clear].tolist()
