@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,11 +13,13 @@ import numpy as np
 from station.biometrics import Take
 from station.demo.people import CAST, STRANGERS
 from station.demo.speech import with_noise
-from station.engine.enrollment import screen
+from station.engine.enrollment import Review, screen
+from station.engine.method import Method
 from station.engine.station import Station
 from station.errors import MediaError
+from station.media.kinds import VIDEO_SUFFIXES
 from station.media.replay import Replay
-from station.media.takes import find_subjects
+from station.media.takes import TakeFiles, find_subjects
 from station.progress import Progress, silent
 
 TAKES = 3
@@ -33,6 +36,8 @@ class _Role:
 
     name: str
     takes: Sequence[Callable[[], Take]]
+    filmed: bool = False
+    """Whether every take is a video."""
 
 
 @dataclass(frozen=True)
@@ -49,20 +54,25 @@ class Show:
         self.caption = ""
         self._replay = replay
         self._enrolled, self._known, self._strangers = _from(corpus) if corpus else _generated()
-        self.check_liveness = self.synthetic
+        self.check_liveness = all(role.filmed for role in self._known)
+        self._came: set[str] = set()
+        """Volunteers, who may have been enrolled since."""
         self._visitors = self._walk_ups()
         self._volunteers = itertools.cycle(reversed(self._strangers or self._known))
         self._next: tuple[_Turn, Future[Take]] | None = None
         self._worker: ThreadPoolExecutor | None = ThreadPoolExecutor(1, "show")
 
     def enroll(self, station: Station, progress: Progress = silent) -> None:
-        method = station.method
-        for done, role in enumerate(self._enrolled):
-            progress("Enrolling", done, len(self._enrolled))
-            takes = [method.acquire(make(), enrolling=True) for make in role.takes]
-            if (review := screen(method, takes)).kept:
-                station.enroll(role.name, review)
-        progress("Enrolling", len(self._enrolled), len(self._enrolled))
+        with ThreadPoolExecutor(2, "show") as pool:
+            reviews = pool.map(partial(_prepare, station.method), self._enrolled)
+            try:
+                progress("Enrolling", 0, len(self._enrolled))
+                for done, (role, review) in enumerate(zip(self._enrolled, reviews, strict=True), 1):
+                    if review.kept:
+                        station.enroll(role.name, review)
+                    progress("Enrolling", done, len(self._enrolled))
+            finally:
+                pool.shutdown(cancel_futures=True)
 
     def first_take(self) -> Take:
         """An enrolled person's take, as a photo and speech."""
@@ -86,33 +96,50 @@ class Show:
         """Send the queue away, and bring on someone who gives several takes."""
         role = next(self._volunteers)
         self.caption = f"{role.name} volunteers"
+        self._came.add(role.name)
         self._replay.clear()
         self._next = None
         if self._worker:
-            self._worker.submit(self._give_takes, role)
+            self._worker.submit(self._give_takes, role, self.caption)
 
     def close(self) -> None:
         worker, self._worker, self._next = self._worker, None, None
         if worker:
             worker.shutdown(cancel_futures=True)
 
-    def _give_takes(self, role: _Role) -> None:
+    def _give_takes(self, role: _Role, caption: str) -> None:
+        """Until the show is closed, or another volunteer is called."""
         for make in itertools.islice(itertools.cycle(role.takes), VOLUNTEERED):
-            if self._worker:
-                self._replay.play(make(), lead=LEAD_SECONDS, tail=1.2)
+            if self._worker and self.caption is caption:
+                take = make()
+                if self.caption is caption:
+                    self._replay.play(take, lead=LEAD_SECONDS, tail=1.2)
 
     def _walk_ups(self) -> Iterator[_Turn]:
         known, strangers = _rounds(self._known), _rounds(self._strangers)
         for count in itertools.count():
             if count % 5 == 2 and self._strangers:
                 name, make = next(strangers)
-                yield _Turn(f"{name} is not enrolled", make)
+                yield _Turn(
+                    name + (" comes back" if name in self._came else " is a stranger"), make
+                )
                 continue
             name, make = next(known)
             if count % 5 == 3:
                 yield _Turn(f"{name} walks up in a noisy room", partial(_noisy, make))
             else:
                 yield _Turn(f"{name} walks up", make)
+
+
+def _prepare(method: Method, role: _Role) -> Review:
+    takes = []
+    for make in role.takes:
+        with suppress(MediaError):  # One bad file is no reason to call off the show.
+            takes.append(method.acquire(make(), enrolling=True))
+    review = screen(method, takes)
+    if method.pretrained:
+        method.templates(review.samples)  # The networks remember, so enrolling costs no more.
+    return review
 
 
 def _rounds(roles: Sequence[_Role]) -> Iterator[tuple[str, Callable[[], Take]]]:
@@ -133,7 +160,7 @@ def _generated() -> tuple[list[_Role], list[_Role], list[_Role]]:
     """Who is enrolled with which takes; the same people with other takes; and the strangers."""
     later = range(TAKES, TAKES + VOLUNTEERED)
     known, strangers = (
-        [_Role(p.name, [partial(p.take, i, video=True) for i in later]) for p in people]
+        [_Role(p.name, [partial(p.take, i, video=True) for i in later], True) for p in people]
         for people in (CAST, STRANGERS)
     )
     enrolled = [_Role(p.name, [partial(p.take, i) for i in range(TAKES)]) for p in CAST]
@@ -148,8 +175,8 @@ def _from(corpus: Path) -> tuple[list[_Role], list[_Role], list[_Role]]:
     else:
         enrolled, visitors = _roles(corpus), []
     if not visitors:
-        visitors = [_Role(role.name, role.takes[-1:]) for role in enrolled]
-        enrolled = [_Role(role.name, role.takes[:-1]) for role in enrolled if role.takes[1:]]
+        visitors = [replace(role, takes=role.takes[-1:]) for role in enrolled]
+        enrolled = [replace(role, takes=role.takes[:-1]) for role in enrolled if role.takes[1:]]
     names = {role.name for role in enrolled}
     known = [role for role in visitors if role.name in names]
     if not known:
@@ -159,4 +186,10 @@ def _from(corpus: Path) -> tuple[list[_Role], list[_Role], list[_Role]]:
 
 def _roles(folder: Path) -> list[_Role]:
     subjects = find_subjects(folder).items()
-    return [_Role(name, [take.read for take in takes]) for name, takes in subjects]
+    return [
+        _Role(name, [t.read for t in takes], all(map(_is_film, takes))) for name, takes in subjects
+    ]
+
+
+def _is_film(take: TakeFiles) -> bool:
+    return any(path.suffix.lower() in VIDEO_SUFFIXES for path in take.paths)

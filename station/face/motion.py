@@ -68,9 +68,9 @@ class Patch:
         return cls(face, cv2.warpAffine(grey, onto, SIZE, borderMode=cv2.BORDER_REPLICATE), matrix)
 
     def look(self) -> Array:
-        """A unit vector of the detail from brow to nose, which neither speech nor light changes."""
-        upper = self.pixels[16:76, 24:88].astype(np.float32)
-        small = cv2.resize(upper, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        """A unit vector of the head's detail, which speech and light hardly change."""
+        head = self.pixels[:96, 20:92].astype(np.float32)
+        small = cv2.resize(head, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         detail: Array = (small - cv2.blur(small, (7, 7))).ravel()
         return detail / max(float(np.linalg.norm(detail)), 1e-6)
 

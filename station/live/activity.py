@@ -35,7 +35,7 @@ class Activity(ABC):
                 self._see(observation)
             else:
                 self._microphone_problem = observation.problem
-                if self._visit:
+                if self._visit and not observation.problem:
                     self._visit.hear(observation.speech)
             self._step()
         self._serve()
@@ -65,7 +65,7 @@ class Activity(ABC):
         if self._visit and not self._continues(self._visit, sight):
             self._leave()
         if self._visit is None and self._is_present(sight):
-            self._visit = Visit(sight, start=sight.time, not_before=self._last_left)
+            self._visit = Visit(sight, start=self._now, not_before=self._last_left)
         if self._visit:
             self._visit.see(sight)
 

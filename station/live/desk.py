@@ -1,7 +1,7 @@
 """The threads between the devices and the window: one watches, one listens and one recognizes."""
 
-import math
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,7 +19,9 @@ FRAME_SECONDS = 0.1
 """The longest wait for a frame, and so for the thread to notice that it should stop."""
 BACKLOG = 1200
 """Observations that may wait for recognition: about 20 s."""
-RECOVERY_SECONDS = 1.0
+RECOVERY_SECONDS = 1.5
+REMIND_SECONDS = 60.0
+"""A fault that comes back sooner than this is not told again."""
 JOIN_SECONDS = 5.0
 
 
@@ -80,7 +82,7 @@ class _Shift:
         self._ears = Ears()
         self._hint = SteadyHint()
         self._picture = LiveView()
-        self._frame_time = -math.inf
+        self._frame_time = 0.0
         self._was_playing = False
         self._backlog: deque[tuple[Activity, Sight | Hearing]] = deque(maxlen=BACKLOG)
         self._arrived = threading.Event()
@@ -100,9 +102,11 @@ class _Shift:
 
     def view(self) -> LiveView:
         picture = self._picture
+        # With no face to keep in step with, the picture need not wait for a search.
+        newest = None if picture.face else self._camera.latest()
         return replace(
             self._ears.view,
-            frame=picture.frame,
+            frame=newest.image if newest else picture.frame,
             face=picture.face,
             others=picture.others,
             hint=picture.hint,
@@ -111,15 +115,16 @@ class _Shift:
         )
 
     def _repeat(self, step: Callable[[], None]) -> None:
-        reported = ""
+        last, last_time = "", 0.0
         while not self.stopped.is_set():
             try:
                 step()
             except Exception as error:
-                if repr(error) != reported:  # A lasting fault is told once.
-                    reported = repr(error)
+                if repr(error) != last or time.monotonic() - last_time > REMIND_SECONDS:
                     self._on_error(error)
+                last, last_time = repr(error), time.monotonic()
                 self.stopped.wait(RECOVERY_SECONDS)
+                self._backlog.clear()
 
     def _watch(self) -> None:
         frame = self._camera.wait(self._frame_time, FRAME_SECONDS)
@@ -128,7 +133,7 @@ class _Shift:
             self._frame_time = frame.time
         if problem or (frame is None and self._camera.latest() is None):
             self._eyes = None
-            self._picture = LiveView(frame.image if frame else None)
+            self._picture = LiveView()
             self._tell(Sight(self._frame_time, method, problem=problem))
         elif frame:
             if self._eyes is None or self._eyes.method is not method:
@@ -144,7 +149,7 @@ class _Shift:
         sound, problem = self._microphone.read(), self._microphone.problem
         # This sound was made at any time since the last read.
         playing = speaker.is_playing()
-        if playing or self._was_playing:
+        if playing or self._was_playing or problem:
             self._ears.reset()
             sound = replace(sound, audio=sound.audio[:0])
         self._was_playing = playing

@@ -77,9 +77,9 @@ class Ears:
     def listen(self, sound: Sound) -> list[Hearing]:
         """Each utterance that ended in this sound, then how things stand."""
         audio = sound.audio
-        if abs(sound.time - self._fed / RATE - self._origin) > BREAK_SECONDS:
-            self.reset()
         if len(audio):
+            if abs(sound.time - self._fed / RATE - self._origin) > BREAK_SECONDS:
+                self.reset()
             self._origin = sound.time - self._fed / RATE
         now = sound.time + len(audio) / RATE
         hearings = []

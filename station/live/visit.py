@@ -6,7 +6,7 @@ from collections import deque
 
 import numpy as np
 
-from station.biometrics import RATE, Modality
+from station.biometrics import Modality
 from station.engine.liveness import mouth_moves, mouth_speaks
 from station.engine.probe import Presentation
 from station.errors import AcquisitionError
@@ -19,13 +19,15 @@ from station.voice.spectrum import FRAMES_PER_SECOND, HOP
 
 MOST_FACES = 12
 MOST_LIPS = 600
+KEPT_SECONDS = 10.0
+"""Of someone who talks on and on, older utterances are forgotten."""
 STALE_SECONDS = 3.0
 """A word, a cough or a twitch that nothing follows for this long is forgotten."""
 
 
 class Visit:
     def __init__(self, sight: Sight, *, start: float, not_before: float = -math.inf) -> None:
-        """Speech that began `not_before` or earlier is somebody else's, to its end."""
+        """An utterance that was under way at `not_before` is somebody else's, to its end."""
         self.method = sight.method
         self.visitor = sight.visitor
         self.start = start
@@ -54,9 +56,13 @@ class Visit:
         if speech and speech.times[0] > self._not_before:
             if said and speech.times[0] - said[-1].times[-1] > STALE_SECONDS:
                 said = []
+            said = [earlier for earlier in said if speech.start - earlier.end < KEPT_SECONDS]
             if own := speech.since(said[-1].end if said else self.start):
                 said.append(own)
         self._said = said
+
+    def forget_speech(self) -> None:
+        self._said = []
 
     @property
     def seconds(self) -> float:
@@ -88,14 +94,19 @@ class Visit:
     def mouth_moves(self) -> bool:
         return mouth_moves([step for step in self._lips if step.time > self.seen - STALE_SECONDS])
 
+    def mouth_was_still(self) -> bool:
+        """All through the speech, which was therefore somebody else's."""
+        during = [step for step in self._lips if step.time >= self._said[0].start]
+        return not mouth_moves(during, movements=1)
+
     def mouth_speaks(self) -> bool:
         if not self._said:
             return False
         start = self._said[0].start
-        spoken = np.zeros(round((self._said[-1].end - start) * FRAMES_PER_SECOND), bool)
+        firsts = [round((speech.start - start) * FRAMES_PER_SECOND) for speech in self._said]
+        spoken = np.zeros(firsts[-1] + len(self._said[-1].spoken) + 1, bool)
         audio = np.zeros(len(spoken) * HOP, np.float32)
-        for speech in self._said:
-            first = round((speech.start - start) * RATE / HOP)
+        for first, speech in zip(firsts, self._said, strict=True):
             spoken[first : first + len(speech.spoken)] = speech.spoken
             audio[first * HOP : first * HOP + len(speech.audio)] = speech.audio
         return mouth_speaks(self._lips, audio, spoken, start=start)

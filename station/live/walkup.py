@@ -1,5 +1,6 @@
 """Hands-free recognition of whoever steps up. docs/walk-up.md gives the flow and the reasons."""
 
+import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -16,10 +17,10 @@ EARLY_LOOKS = (0.9, 1.4, 2.4)
 """The seconds of speech at which a match may be declared before the person has finished."""
 EARLY_SHARE = 0.15
 """Of the false-positive budget, for each early look. The last look has the rest."""
-ENOUGH_SPEECH = 1.5
-"""Seconds. After less, a silence may be a gap between digits, and is given `GAP_SECONDS`."""
-GAP_SECONDS = 0.9
+ENDINGS = ((1.5, 0.0), (LEAST_SPEECH, 0.9), (0.3, 2.0))
+"""Seconds of speech, and of the silence that then ends it: after little, more digits may follow."""
 PATIENCE_SECONDS = 8.0
+LONGEST_SPEECH = 6.0
 REFUSAL_SECONDS = 3.0
 """How long a refusal stands before the same person may try again."""
 MOUTH_SECONDS = 0.8
@@ -27,7 +28,10 @@ MOUTH_SECONDS = 0.8
 
 STEP_UP = "Step up and look at the camera"
 SAY = "Say these digits"
+SAY_AGAIN = "Say these digits, with your mouth in view"
 MOVE_MOUTH = "Open and close your mouth a few times"
+OUT_OF_VIEW = "The face was out of view."
+STILL_MOUTH = "The mouth in view did not move with the speech."
 
 
 class Phase(StrEnum):
@@ -55,12 +59,15 @@ class _Try:
     def __init__(self, visit: Visit, *, repeated: bool) -> None:
         self.visit = visit
         self.evidence = Evidence(visit)
-        self.deadline = None if repeated else visit.start + PATIENCE_SECONDS
+        self.deadline = math.inf if repeated else visit.start + PATIENCE_SECONDS
         """Someone who just stands there is refused once, and not again until they respond."""
         self.looks = 0
         self.looked_at = visit.start
         self.shown: Probe | None = None
         self.by_mouth = False
+        """Whether the visitor seems to have no voice enrolled."""
+        self.overheard = False
+        """Whether speech was set aside because the mouth in view was still."""
         self.decided_at: float | None = None
 
 
@@ -99,6 +106,7 @@ class WalkUp(Activity):
         def forget() -> None:
             self._visit = self._try = self._failed_at = None
             self._last_left = self._now
+            self._disputed.clear()
             self._wait()
 
         self._request(forget)
@@ -137,23 +145,33 @@ class WalkUp(Activity):
 
     def _listen(self, attempt: _Try) -> None:
         visit = attempt.visit
-        if attempt.deadline is None and visit.seconds >= LEAST_SPEECH:
-            attempt.deadline = self._now + PATIENCE_SECONDS
         if self._microphone_problem and visit.seconds and not attempt.by_mouth:
             self._give_up(attempt, self._microphone_problem)
-        elif attempt.deadline is not None and self._now >= attempt.deadline:
+        elif self._now >= attempt.deadline or visit.seconds >= LONGEST_SPEECH:
             self._last_look(attempt)
         elif self._in_view:
             attempt.evidence.keep_up(self._now)
-            finished = visit.seconds >= ENOUGH_SPEECH or (
-                visit.seconds >= LEAST_SPEECH and self._now - visit.last_word >= GAP_SECONDS
-            )
-            if finished and not visit.speaking:
-                self._last_look(attempt)
+            if self._has_finished(visit):
+                self._hear_out(attempt)
             elif self._is_worth_a_look(attempt):
                 self._early_look(attempt)
         if attempt.decided_at is None:
             self._show_progress(attempt)
+
+    def _has_finished(self, visit: Visit) -> bool:
+        silence = self._now - visit.last_word
+        return not visit.speaking and any(
+            visit.seconds >= speech and silence >= wait for speech, wait in ENDINGS
+        )
+
+    def _hear_out(self, attempt: _Try) -> None:
+        """Talk in the queue must not cost a visitor their turn."""
+        if self.check_liveness and attempt.visit.mouth_was_still():
+            attempt.overheard = True
+            attempt.visit.forget_speech()
+            attempt.evidence.add_voice()
+        else:
+            self._last_look(attempt)
 
     def _is_worth_a_look(self, attempt: _Try) -> bool:
         visit = attempt.visit
@@ -166,7 +184,7 @@ class WalkUp(Activity):
     def _early_look(self, attempt: _Try) -> None:
         """It can only end in a match: more speech may yet mend anything else."""
         attempt.looked_at = self._now
-        if not self._is_live(attempt.visit, by_mouth=attempt.by_mouth):
+        if self.check_liveness and not self._is_live(attempt):
             return
         if attempt.looks == len(EARLY_LOOKS):
             self._last_look(attempt)
@@ -178,34 +196,30 @@ class WalkUp(Activity):
 
     def _last_look(self, attempt: _Try) -> None:
         if not self._in_view:
-            self._give_up(attempt, "The face was out of view.")
+            self._give_up(attempt, OUT_OF_VIEW)
         else:
             self._decide(attempt, self._judge(attempt, 1 - attempt.looks * EARLY_SHARE))
 
     def _judge(self, attempt: _Try, share: float) -> Result:
         """The engine's result, held to what a live match needs besides."""
         attempt.evidence.add_voice()
-        probe = attempt.evidence.probe
+        live = self._is_live(attempt) if self.check_liveness else None
+        probe = attempt.evidence.probe | Probe(Presentation(live=live), {})
         result = self._compare(probe, share)
-        by_mouth = self._lacks_voice(result)
+        if attempt.by_mouth and result.subject and not self._lacks_voice(result):
+            attempt.by_mouth = False
+            return self._judge(attempt, share)
         if not result.candidates:
             return result
-        if not by_mouth and Modality.VOICE not in probe.features:
-            return _retry(result, self._microphone_problem or "No speech was heard.")
-        if Modality.FACE not in probe.features:
-            return _retry(result, "The face was out of view.")
-        if not self.check_liveness:
-            return result
-        live = self._is_live(attempt.visit, by_mouth=by_mouth)
-        result = self._compare(probe | Probe(Presentation(live=live), {}), share)
-        return (
-            _retry(result, "The mouth in view did not move.") if by_mouth and not live else result
-        )
+        if attempt.by_mouth:
+            return _retry(result, "The mouth in view did not move.") if live is False else result
+        if Modality.VOICE not in probe.features:
+            silence = STILL_MOUTH if attempt.overheard else "No speech was heard."
+            return _retry(result, self._microphone_problem or silence)
+        return result if Modality.FACE in probe.features else _retry(result, OUT_OF_VIEW)
 
-    def _is_live(self, visit: Visit, *, by_mouth: bool) -> bool:
-        if not self.check_liveness:
-            return True
-        return visit.mouth_moves() if by_mouth else visit.mouth_speaks()
+    def _is_live(self, attempt: _Try) -> bool:
+        return attempt.visit.mouth_moves() if attempt.by_mouth else attempt.visit.mouth_speaks()
 
     def _compare(self, probe: Probe, share: float) -> Result:
         if self.claimed:
@@ -225,8 +239,9 @@ class WalkUp(Activity):
             result = self._compare(probe, 1.0)
             attempt.shown, attempt.by_mouth = probe, self._lacks_voice(result)
             state = replace(state, result=_retry(result, ""))
-        prompt = MOVE_MOUTH if attempt.by_mouth else self._microphone_problem or SAY
-        digits = attempt.visit.digits if prompt == SAY else ""
+        say = SAY_AGAIN if attempt.overheard else SAY
+        prompt = MOVE_MOUTH if attempt.by_mouth else self._microphone_problem or say
+        digits = attempt.visit.digits if prompt == say else ""
         self._publish(replace(state, prompt=prompt, digits=digits))
 
     def _give_up(self, attempt: _Try, reason: str) -> None:
@@ -234,7 +249,11 @@ class WalkUp(Activity):
 
     def _decide(self, attempt: _Try, result: Result) -> None:
         attempt.decided_at = self._now
-        self._show(result, self._station.record(self._undisputed(result)))
+        attempt_id = None
+        try:
+            attempt_id = self._station.record(self._undisputed(result))
+        finally:  # A full disk must not keep the visitor waiting.
+            self._show(result, attempt_id)
 
     def _show(self, result: Result, attempt_id: int | None) -> None:
         result = self._undisputed(result)

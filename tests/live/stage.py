@@ -5,6 +5,7 @@ from dataclasses import replace
 from station.biometrics import RATE
 from station.live.ears import Ears
 from station.live.eyes import Eyes, Sight
+from station.live.walkup import Phase
 from station.media.devices import Frame, Sound
 from station.media.scenes import Scene, room_noise, stage
 
@@ -53,3 +54,7 @@ class Stage:
         self.activity.observe(observation)
         if not self.states or self.states[-1][1] is not self.activity.state:
             self.states.append((self.now, self.activity.state))
+
+
+def decisions(states):
+    return [state.result for state in states if state.phase is Phase.DECIDED]

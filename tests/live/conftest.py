@@ -1,0 +1,44 @@
+from functools import cache
+
+import pytest
+
+from station.biometrics import Modality
+from station.demo.people import CAST
+from station.engine.enrollment import screen
+from station.engine.methods import load_method
+from station.engine.station import Station
+from station.gallery.store import Gallery
+
+VOICELESS = CAST[3]
+
+
+@pytest.fixture(scope="session")
+def regulars():
+    """The method, and reviews of four generated people, of whom the last has no voice."""
+    method, reviews = load_method("standard", None), {}
+    for person in CAST[:4]:
+        takes = [method.acquire(person.take(take), enrolling=True) for take in range(3)]
+        if person is VOICELESS:
+            takes = [take.only(Modality.FACE) for take in takes]
+        reviews[person.name] = screen(method, takes)
+    return method, reviews
+
+
+@pytest.fixture
+def station(regulars):
+    method, reviews = regulars
+    with Gallery.temporary() as gallery:
+        station = Station(gallery, method)
+        for name, review in reviews.items():
+            station.enroll(name, review)
+        yield station
+
+
+@pytest.fixture(scope="session")
+def film():
+    return cache(lambda person: person.take(3, video=True))
+
+
+@pytest.fixture(scope="session")
+def still():
+    return cache(lambda person, take=3: person.take(take))

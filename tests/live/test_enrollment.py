@@ -1,0 +1,103 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from station.biometrics import RATE, Modality, Take
+from station.demo.people import CAST, STRANGERS
+from station.engine.methods import load_method
+from station.live.enrollment import GuidedEnrollment
+from station.live.walkup import WalkUp
+from tests.live.stage import Stage, decisions
+
+NEW = STRANGERS[0]
+
+
+def guide(station, **options):
+    return Stage(station, GuidedEnrollment(station, **options), rate=10)
+
+
+def test_four_takes_enroll_someone_who_is_then_recognized(station, still):
+    stage = guide(station)
+    for take in range(5):
+        stage.play(still(NEW, take))
+    done_at, state = next(pair for pair in stage.states if pair[1].done)
+    assert done_at < 40
+    assert state is stage.activity.state
+    assert [set(take.samples) for take in state.takes] == [{Modality.FACE, Modality.VOICE}] * 4
+    assert len(station.gallery.people()) == 4
+    person = station.enroll("New", station.review(state.takes))
+    later = Stage(station, WalkUp(station, check_liveness=False), rate=10).play(still(NEW, 5))
+    assert decisions(later)[0].subject == person
+
+
+def test_retake_drops_that_take_at_once(station, still):
+    stage = guide(station, takes=2)
+    stage.play(still(NEW, 0))
+    stage.play(still(NEW, 1))
+    kept = stage.activity.state.takes[1]
+    stage.activity.retake(0)
+    assert stage.activity.state.takes == (kept,)
+    assert stage.play(still(NEW, 2))[-1].done
+
+
+@pytest.mark.parametrize(
+    ("spoil", "why"),
+    [
+        (lambda take: CAST[1].take(0), "not the same person"),
+        (lambda take: replace(take, audio=take.audio[: RATE // 2]), "too short"),
+        (lambda take: replace(take, frames=(take.frames[0] // 16,)), "More light"),
+        (
+            lambda take: replace(take, frames=(np.tile(take.frames[0][:, 160:480], (1, 2, 1)),)),
+            "several faces",
+        ),
+    ],
+    ids=["another person", "short", "dim", "crowded"],
+)
+def test_a_bad_take_is_rejected_with_its_reason(station, still, spoil, why):
+    stage = guide(station)
+    stage.play(still(NEW, 0))
+    state = stage.play(spoil(still(NEW, 1)), tail=2)[-1]
+    assert (len(state.takes), state.rejected) == (1, True)
+    assert why in state.message
+    assert len(stage.play(still(NEW, 2))[-1].takes) == 2
+
+
+def test_a_take_needs_the_face_throughout(station, still):
+    stage = guide(station)
+    stage.play(still(NEW, 0), until=1.5)
+    state = stage.play(Take(audio=still(NEW, 0).audio[RATE:]), lead=0)[-1]
+    assert not state.takes
+    assert "left the picture" in state.message
+
+
+def test_the_face_alone_needs_no_microphone(station, still):
+    stage = guide(station, modalities=[Modality.FACE], takes=2)
+    stage.microphone_problem = "No microphone was found."
+    states = stage.play(Take(frames=still(NEW, 0).frames), tail=2)
+    assert not any(state.digits for state in states)
+    assert [set(take.samples) for take in states[-1].takes] == [{Modality.FACE}] * 2
+
+
+def test_the_voice_alone_needs_no_camera(station, still):
+    stage = guide(station, modalities=[Modality.VOICE], takes=1)
+    stage.camera_problem = "No camera was found."
+    [take] = stage.play(still(NEW, 0))[-1].takes
+    assert set(take.samples) == {Modality.VOICE}
+
+
+def test_a_microphone_that_fails_in_mid_take_says_so(station, still):
+    stage = guide(station)
+    stage.play(still(NEW, 0), until=1.5)
+    stage.microphone_problem = "Unplugged."
+    state = stage.play(still(NEW, 0))[-1]
+    assert (state.takes, state.message, state.prompt) == ((), "Unplugged.", "Unplugged.")
+
+
+def test_models_that_arrive_in_mid_enrollment_lose_no_take(station, still, models):
+    stage = guide(station, takes=2)
+    stage.play(still(NEW, 0))
+    for person in station.gallery.people():
+        station.gallery.remove(person.id)
+    station.use(load_method("standard", models))
+    assert len(station.review(stage.play(still(NEW, 1))[-1].takes).kept) == 2

@@ -1,0 +1,56 @@
+from statistics import median
+
+import pytest
+
+from station.engine.enrollment import screen
+from station.engine.methods import load_method
+from station.engine.station import Station
+from station.gallery.store import Gallery
+from station.live.walkup import MOVE_MOUTH, WalkUp
+from station.media.files import read_audio
+from station.media.takes import find_subjects
+from tests.live.photos import held
+from tests.live.stage import Stage, decisions
+
+
+def enroll(gallery, method, subjects, takes):
+    station = Station(gallery, method)
+    for name, own in subjects.items():
+        found = [method.acquire(take.read(), enrolling=True) for take in own[:takes]]
+        station.enroll(name, screen(method, found))
+    return station
+
+
+def test_a_queue_of_thirty(corpora):
+    subjects = dict(list(find_subjects(corpora / "desk/enroll").items())[:24])
+    probes = find_subjects(corpora / "desk/probe")
+    queue = list(subjects)
+    for place, stranger in enumerate(list(probes)[-6:]):
+        queue.insert(5 * place + 2, stranger)
+    with Gallery.temporary() as gallery:
+        station = enroll(gallery, load_method("standard", None), subjects, 4)
+        stage = Stage(station, WalkUp(station, check_liveness=False), rate=10)
+        results = [
+            (name, r) for name in queue for r in decisions(stage.play(probes[name][0].read()))
+        ]
+    matches = [(name, result) for name, result in results if result.subject]
+    assert all(result.subject.name == name for name, result in matches)
+    assert len(matches) >= 22
+    voices = [result.presentation.qualities["voice"] for _, result in results]
+    assert median(voice.measures["seconds"] for voice in voices) <= 1.5
+
+
+@pytest.mark.parametrize("sound", [True, False], ids=["with sound", "silent"])
+def test_printed_photos_of_enrolled_people_are_not_matched(corpora, models, sound):
+    audio = read_audio(corpora / "clips/lbax4n.mpg") if sound else None
+    attacks = find_subjects(corpora / "webcam/photo-attack")
+    with Gallery.temporary() as gallery:
+        subjects = find_subjects(corpora / "webcam/enroll")
+        station = enroll(gallery, load_method("standard", models), subjects, 2)
+        stage = Stage(station, WalkUp(station), rate=12)
+        states = []
+        for takes in attacks.values():
+            take = held(takes[sound].read().frames[0], audio, "all", rate=12)
+            states += stage.play(take, lead=0, tail=0.5)
+    assert sum(state.prompt == MOVE_MOUTH for state in states) >= len(attacks)
+    assert not any(result.subject for result in decisions(states))

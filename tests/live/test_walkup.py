@@ -1,0 +1,206 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from station.biometrics import RATE, Modality, Take
+from station.demo.people import CAST, STRANGERS
+from station.engine.methods import load_method
+from station.engine.result import Decision
+from station.errors import GalleryError
+from station.live import walkup
+from station.live.walkup import Phase, WalkUp
+from tests.live.photos import held
+from tests.live.stage import Stage, decisions
+
+ONE, TWO, THREE, VOICELESS = CAST[:4]
+
+
+def named(states):
+    return [result.subject.name if result.subject else None for result in decisions(states)]
+
+
+def without_liveness(station, **options):
+    return Stage(station, WalkUp(station, check_liveness=False, **options), rate=10)
+
+
+def test_a_visitor_is_prompted_matched_before_finishing_and_forgotten(station, film):
+    stage = Stage(station, WalkUp(station))
+    states = stage.play(film(ONE), lead=0.6)
+    listening = [state for state in states if state.phase is Phase.LISTENING]
+    assert len({state.digits for state in listening}) == 1
+    assert len(listening[0].digits) == 4
+    assert listening[-1].result.candidates[0].person.name == ONE.name
+    assert not any(state.result and state.result.subject for state in listening)
+    assert named(states) == [ONE.name]
+    assert states[-1].result.presentation.live is True
+    assert stage.states[-1][0] < 0.6 + len(film(ONE).audio) / RATE
+    assert [a.id for a in station.gallery.history.recent(5)] == [states[-1].attempt_id]
+    [gone] = stage.pause(1)
+    assert (gone.phase, gone.result, gone.digits) == (Phase.WAITING, None, "")
+
+
+def test_someone_who_stays_and_talks_after_a_match_is_matched_once(station, still):
+    take = still(ONE)
+    stage = without_liveness(station)
+    talk = np.tile(np.pad(take.audio, (0, RATE // 2)), 8)
+    assert named(stage.play(replace(take, audio=talk))) == [ONE.name]
+    assert len(station.gallery.history.recent(5)) == 1
+    assert stage.activity._visit.seconds < 12
+
+
+def test_a_queue_with_no_gaps(station, still):
+    stage = without_liveness(station)
+    for person in (ONE, STRANGERS[0], TWO, THREE):
+        states = stage.play(still(person), lead=0.3)
+        assert states[0].result is None or states[0].result.presentation.qualities.keys() == {
+            Modality.FACE
+        }
+        assert named(states) == [person.name if person in CAST else None]
+    assert stage.activity.state.visit == 4
+
+
+def test_speech_under_way_when_faces_change_reaches_nobody(station, still):
+    stage = without_liveness(station)
+    speech = still(TWO).audio
+    states = stage.play(Take(frames=still(ONE).frames, audio=speech), lead=0.5, until=1.0)
+    states += stage.play(
+        Take(frames=still(TWO).frames, audio=speech[RATE // 2 :]), lead=0, tail=2.5
+    )
+    assert states[-1].visit == 2
+    assert not decisions(states)
+    assert Modality.VOICE not in states[-1].result.presentation.samples
+
+
+def test_another_persons_voice_is_never_outrun_by_the_face(station, still):
+    take = replace(still(ONE), audio=still(TWO).audio)
+    assert named(without_liveness(station).play(take, lead=3)) == [None]
+
+
+def test_the_looks_of_one_try_share_one_budget(station, still, monkeypatch):
+    shares, identify = [], station.identify
+    monkeypatch.setattr(
+        station,
+        "identify",
+        lambda probe, share: shares.append(share) or identify(probe, share=share),
+    )
+    long = replace(still(STRANGERS[0]), audio=STRANGERS[0].speak("49021857"))
+    assert named(without_liveness(station).play(long)) == [None]
+    spent = [share for share in shares if share < 1]
+    assert len(spent) == 4
+    assert sum(spent) == pytest.approx(1)
+
+
+def test_silence_gets_one_reason_after_eight_seconds_and_then_another_try(station, still):
+    stage = without_liveness(station)
+    states = stage.play(still(ONE), lead=22)
+    assert named(states) == [None, ONE.name]
+    assert decisions(states)[0].reason == "No speech was heard."
+    when = next(time for time, state in stage.states if state.phase is Phase.DECIDED)
+    assert when == pytest.approx(8, abs=0.2)
+
+
+def test_digits_said_slowly_are_gathered(station, still):
+    gap = np.zeros(RATE // 3, np.float32)
+    audio = np.concatenate([piece for digit in "4902" for piece in (ONE.speak(digit), gap)])
+    assert named(without_liveness(station).play(replace(still(ONE), audio=audio))) == [ONE.name]
+
+
+@pytest.mark.parametrize("person", [ONE, VOICELESS], ids=["with a voice", "without"])
+def test_a_photo_waved_in_time_with_the_right_voice_is_refused(station, still, person):
+    audio = np.pad(still(person).audio, (RATE // 2, 6 * RATE))
+    take = held(still(person).frames[0][::2, ::2], audio, "in time", rate=15)
+    [result] = decisions(Stage(station, WalkUp(station), rate=15).play(take, lead=0, tail=0))
+    assert result.decision is Decision.RETRY
+    assert "mouth in view did not move" in result.reason
+
+
+def test_talk_in_the_queue_does_not_cost_the_visitor_their_turn(station, film, still):
+    own, talk = film(ONE), np.pad(still(STRANGERS[0]).audio, (0, RATE))
+    times = tuple(time + len(talk) / RATE for time in own.times)
+    take = replace(own, audio=np.r_[talk, own.audio], times=times)
+    assert named(Stage(station, WalkUp(station)).play(take)) == [ONE.name]
+
+
+def test_someone_without_a_voice_moves_their_mouth_and_needs_no_microphone(station, film):
+    stage = Stage(station, WalkUp(station))
+    stage.microphone_problem = "No microphone was found."
+    states = stage.play(film(VOICELESS))
+    assert (states[-2].prompt, states[-2].digits) == (walkup.MOVE_MOUTH, "")
+    assert named(states) == [VOICELESS.name]
+
+
+def test_without_a_microphone_a_face_is_not_enough_for_someone_with_a_voice(station, film):
+    stage = Stage(station, WalkUp(station), rate=15)
+    stage.microphone_problem = "No microphone was found."
+    states = stage.play(film(ONE), tail=6)
+    assert states[-2].prompt == stage.microphone_problem
+    assert [(r.decision, r.reason) for r in decisions(states)] == [
+        (Decision.RETRY, stage.microphone_problem)
+    ]
+
+
+@pytest.mark.parametrize("device", ["camera_problem", "microphone_problem"])
+def test_a_device_that_fails_in_mid_take_is_the_reason(station, still, device):
+    stage = without_liveness(station)
+    stage.play(still(ONE), lead=0.5, until=1.1)
+    setattr(stage, device, "It has stopped answering.")
+    states = stage.play(still(ONE), lead=3)
+    assert [result.reason for result in decisions(states)] == ["It has stopped answering."]
+    assert states[-1].prompt == "It has stopped answering."
+    setattr(stage, device, "")
+    assert named(stage.play(still(TWO))) == [TWO.name]
+
+
+def test_verification(station, still):
+    stage = without_liveness(station, claimed=station.gallery.find(TWO.name))
+    assert named(stage.play(still(ONE)) + stage.play(still(TWO))) == [None, TWO.name]
+
+
+def test_a_disputed_name_is_withdrawn_for_as_long_as_that_visitor_stays(station, still):
+    stage = without_liveness(station)
+    stage.play(still(ONE))
+    stage.activity.dispute()
+    assert stage.activity.state.result.decision is Decision.UNKNOWN
+    assert station.gallery.history.recent(1)[0].disputed
+    assert set(named(stage.play(still(ONE), lead=3.5))) == {None}
+    stage.pause(1)
+    assert named(stage.play(still(ONE))) == [ONE.name]
+
+
+def test_reset_starts_the_visitor_afresh(station, still):
+    stage = without_liveness(station)
+    stage.play(still(ONE))
+    stage.activity.reset()
+    assert stage.activity.state.result is None
+    assert named(stage.play(still(ONE))) == [ONE.name]
+
+
+def test_a_change_of_method_begins_a_new_visit(station, still):
+    stage = without_liveness(station)
+    stage.play(still(ONE), until=0.5)
+    station.use(load_method("standard", None))
+    states = stage.play(still(ONE))
+    assert (named(states), states[-1].visit) == ([ONE.name], 2)
+
+
+def test_the_decision_shows_even_if_it_cannot_be_recorded(station, still, monkeypatch):
+    def full(result):
+        raise GalleryError("The disk is full.")
+
+    monkeypatch.setattr(station, "record", full)
+    stage = without_liveness(station)
+    with pytest.raises(GalleryError):
+        stage.play(still(ONE))
+    assert stage.activity.state.result.subject.name == ONE.name
+
+
+def test_the_end_of_speech_needs_no_recognizer(station, still, monkeypatch):
+    stage, calls = without_liveness(station), []
+    for recognizer in station.method.recognizers:
+        spy = lambda samples, f=recognizer.feature: calls.append(stage.now) or f(samples)  # noqa: E731
+        monkeypatch.setattr(recognizer, "feature", spy)
+    assert named(stage.play(replace(still(STRANGERS[0]), audio=STRANGERS[0].speak("49021")))) == [
+        None
+    ]
+    assert max(calls) < stage.states[-1][0] - 0.15
