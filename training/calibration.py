@@ -35,7 +35,6 @@ CORPORA = {
     "alam2014": ("desk", "wild", "webcam"),
     "agrawal2007": ("desk", "iris"),
 }
-FEWEST_FOR_A_TAIL = 5000
 BLANK = Calibration(
     [], {}, {}, {}, Svm(np.empty((0, 3)), np.empty(0), 0, 1, 1, 0), {}, np.empty(0), np.empty(0)
 )
@@ -69,6 +68,7 @@ def calibrate(method: Method, trials: list[Trial]) -> Calibration:
         # Evidence is worth the same from any modality, so the SVM is shown it on every axis.
         shuffled = (_on_every_axis(points) for points in (genuine, impostor))
         neutral, svm = 0, _monotone_svm(*shuffled, 1 if method.rule is None else 3, 0, LIMITS)
+        svm = _levelled(svm, _tails(svm, neutral, points, trials))
     return replace(
         made,
         rank_weights=_rank_weights(fusion, trials),
@@ -149,6 +149,22 @@ def _monotone_svm(
     raise SystemExit("No monotone SVM was found.")
 
 
+def _levelled(svm: Svm, tails: dict[str, list[Tail]]) -> Svm:
+    """Shrink the axis of any modality whose impostors reach higher than the face's do.
+
+    One threshold serves every set of modalities, and would otherwise be needlessly strict for a face.
+    """
+    evidence = np.linspace(*LIMITS, 500)
+    score = svm(np.outer(evidence, [1, 0, 0]))
+    reach = {
+        modality: np.interp(max(tail.threshold(1e-4) for tail in tails[modality]), score, evidence)
+        for modality in Modality
+        if modality in tails
+    }
+    gains = [min(reach[Modality.FACE] / max(reach.get(m, 0), 1), 1) for m in Modality]
+    return replace(svm, support_vectors=svm.support_vectors * gains)
+
+
 def _tails(
     svm: Svm, neutral: float, points: list[Array], trials: list[Trial]
 ) -> dict[str, list[Tail]]:
@@ -162,8 +178,7 @@ def _tails(
                 scores[key].append(svm(np.nan_to_num(kept, nan=neutral)))
     tails = defaultdict(list)
     for (subset, *_), rows in scores.items():
-        if len(impostor := np.concatenate(rows)) >= FEWEST_FOR_A_TAIL:
-            tails[subset].append(Tail.fit(impostor))
+        tails[subset].append(Tail.fit(np.concatenate(rows)))
     return dict(tails)
 
 

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from station.cli import archive, enroll, identify, people, setup, window
+from station.cli import archive, enroll, evaluate, fuse, identify, people, setup, window
 from station.cli.common import ERROR, say
 from station.logs import explain, start_log
 
@@ -37,6 +37,8 @@ for command in (
     archive.export,
     archive.restore,
     archive.key,
+    evaluate.evaluate,
+    fuse.fuse,
     setup.models,
     setup.doctor,
 ):

@@ -10,7 +10,7 @@ from station.engine.result import Candidate, Decision, Ranking, Result
 
 DEFAULT_FPIR = 0.01
 """The share of strangers who may be given a name."""
-SMALLEST_GALLERY = 10
+SMALLEST_GALLERY = 20
 """A smaller gallery, or a verification, gets the threshold of this size: a few people may all
 happen to resemble a visitor, which an average over people does not allow for."""
 RUINED = 0.05

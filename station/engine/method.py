@@ -10,6 +10,7 @@ import numpy as np
 
 from station.biometrics import Array, Modality, Recognizer, Sample, Take
 from station.engine.comparison import Fusion
+from station.engine.liveness import judge_liveness
 from station.engine.probe import Presentation, Probe
 from station.errors import AcquisitionError
 from station.face.geometry import FaceFinder
@@ -75,7 +76,8 @@ class Method:
                 samples[modality] = tuple(sorted(found, key=lambda sample: -sample.quality.value))
             except AcquisitionError as error:
                 problems[modality] = str(error)
-        return Presentation(take.name, samples, problems, origins=origins)
+        live = None if enrolling else judge_liveness(take, self.finder)
+        return Presentation(take.name, samples, problems, live, origins)
 
     def reacquire(self, modality: Modality, data: Array) -> tuple[Sample, ...]:
         """The sample in stored data, as this method finds it: one, or none."""

@@ -17,7 +17,7 @@ def judge(image: Image, face: Face) -> Quality:
         ("small", "Move closer"): np.interp(measures["size"], [20, 70], [0, 1]),
         ("dim", "More light, please"): np.interp(measures["exposure"], [0, 60], [0, 1]),
         ("glaring", "Less light, please"): np.interp(measures["exposure"], [215, 255], [1, 0]),
-        ("blurred", "Hold still"): np.interp(measures["blur"], [1.2, 3.5, 7], [1, 0.3, 0]),
+        ("blurred", "Hold still"): np.interp(measures["blur"], [1.2, 3, 6], [1, 0.3, 0]),
         ("grainy", "More light, please"): np.interp(measures["noise"], [0.15, 1, 4], [1, 0.1, 0]),
         ("turned away", "Look at the camera"): np.interp(measures["yaw"], [0.3, 1.2], [1, 0]),
     }

@@ -75,14 +75,19 @@ class EvidenceCurve:
         from scipy.special import expit
 
         amounts = float(np.quantile(amount, 0.02)), float(np.quantile(amount, 0.98))
-        shares = np.array([np.interp(quality, QUALITIES, one) for one in np.eye(len(QUALITIES))[1:]])
+        shares = np.array(
+            [np.interp(quality, QUALITIES, one) for one in np.eye(len(QUALITIES))[1:]]
+        )
         terms = np.array([np.ones(len(genuine)), *_segments(cohort.standard(similarities))])
         shape = len(shares), len(terms)
         design = np.r_[
-            (shares[:, None] * terms).reshape(-1, len(genuine)), [quality * _surplus(amount, amounts)]
+            (shares[:, None] * terms).reshape(-1, len(genuine)),
+            [quality * _surplus(amount, amounts)],
         ]
         # With the classes weighing the same, the log odds are the log-likelihood ratio.
-        sign, weight = np.where(genuine, [[1], [1 / genuine.sum()]], [[-1], [1 / (1 - genuine).sum()]])
+        sign, weight = np.where(
+            genuine, [[1], [1 / genuine.sum()]], [[-1], [1 / (1 - genuine).sum()]]
+        )
         # Where trials are few, a line is held straight, gentle and like its neighbours.
         every = np.eye(len(design))[:-1].reshape(*shape, -1)
         kinks = [np.diff(every[:, 1:], axis=1), np.diff(every, axis=0) / 4, every[:, 1:] / 4]
@@ -101,7 +106,9 @@ class EvidenceCurve:
 
     def __call__(self, similarities: Array, *, quality: float, amount: Array) -> Array:
         """(people,) evidence from their similarities and how much each enrolled. NaN stays NaN."""
-        offset, *slopes = (float(np.interp(quality, QUALITIES, y)) for y in np.transpose(self.lines))
+        offset, *slopes = (
+            float(np.interp(quality, QUALITIES, y)) for y in np.transpose(self.lines)
+        )
         segments = _segments(self.cohort.standard(self.cohort.tighten(similarities)))
         ratio = offset + quality * self.amount_weight * _surplus(amount, self.amounts)
         ratio = sum((slope * run for slope, run in zip(slopes, segments, strict=True)), ratio)

@@ -6,8 +6,8 @@ import numpy as np
 
 from station.biometrics import Array
 
-SHARE = 0.002
-"""The highest so many of the scores are the tail."""
+SHARE, FEWEST = 0.002, 12
+"""The tail is this share of the scores, or this many where that is more."""
 CAUTION = 3
 """Thresholds aim this many times below their target: other people and rooms differ from those
 of the calibration, and a few look-alikes account for most false matches."""
@@ -23,12 +23,15 @@ class Tail:
 
     start: float
     scale: float
+    share: float
+    """Of all impostor scores, those past `start`."""
 
     @classmethod
     def fit(cls, impostor: Array) -> "Tail":
-        start = float(np.quantile(impostor, 1 - SHARE))
-        return cls(start, float((impostor[impostor >= start] - start).mean()))
+        share = max(SHARE, FEWEST / len(impostor))
+        start = float(np.quantile(impostor, 1 - share))
+        return cls(start, float((impostor[impostor >= start] - start).mean()), share)
 
     def threshold(self, fmr: float) -> float:
         """The score that at most a share `fmr` of impostor comparisons reach."""
-        return self.start + self.scale * float(np.log(SHARE * CAUTION / fmr))
+        return self.start + self.scale * float(np.log(self.share * CAUTION / fmr))

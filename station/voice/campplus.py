@@ -14,6 +14,10 @@ from station.voice.rooms import in_some_room
 from station.voice.sample import VoiceSample
 from station.voice.spectrum import filter_banks
 
+SHORTEST, STEP = 300, 100
+"""Speech is repeated up to one of a few lengths, in frames. The runtime plans afresh for each new
+length, which takes as long as the network itself."""
+
 
 class CamPlusPlus:
     modality = Modality.VOICE
@@ -38,7 +42,9 @@ class CamPlusPlus:
 
     def embed(self, audio: Audio) -> Array:
         banks = filter_banks(audio)
-        return unit(self._network((banks - banks.mean(axis=0))[None])["embedding"][0])
+        spare = max(-len(banks) % STEP, SHORTEST - len(banks))
+        repeated = np.pad(banks - banks.mean(axis=0), ((0, spare), (0, 0)), "wrap")
+        return unit(self._network(repeated[None])["embedding"][0])
 
     def _embed_far(self, sample: VoiceSample) -> Array:
         # Seeded by the sample, so that rooms vary and a rebuilt template is the same template.

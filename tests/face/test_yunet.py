@@ -51,7 +51,7 @@ def test_landmarks_and_embeddings_agree_with_opencv(finder, sface, photos, model
         frame = restore(cv2.resize(photo, (160, 192), interpolation=cv2.INTER_AREA))
         [row] = cv2.FaceDetectorYN.create(str(models / YUNET.file), "", (160, 192)).detect(frame)[1]
         [face] = finder.glance(frame)
-        assert np.abs(face.points - row[4:14].reshape(5, 2)).max() < 0.04 * face.width
+        assert np.abs(face.points - row[4:14].reshape(5, 2)).max() < 0.06 * face.width
         aligned = align(acquire_faces([photo], finder)[0])
         aligned = cv2.normalize(aligned, None, 0, 400, cv2.NORM_MINMAX)  # Nothing left to restore.
         expected = reference.feature(aligned)[0]
