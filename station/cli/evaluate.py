@@ -16,6 +16,8 @@ from station.cli.common import (
     show,
 )
 
+PROBLEMS_SHOWN = 5
+
 seed_option = click.option(
     "--seed", type=click.IntRange(0), default=0, metavar="N", help="Seeds all that is drawn."
 )
@@ -96,6 +98,10 @@ def evaluate(
             from station.evaluation.report import write_report
 
             page = write_report(found, out, progress=progress)
+    for take, why in found.problems[:PROBLEMS_SHOWN]:
+        say(f"{take}: {why.rstrip('.')}.")
+    if len(found.problems) > PROBLEMS_SHOWN:
+        say(f"In all, {len(found.problems)} takes could not be used whole; --json lists them.")
     if out is not None:
         say(f"The report is {page}.")
     if as_json:

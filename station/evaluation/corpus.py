@@ -63,7 +63,7 @@ def open_corpus(
         return [source for own in found.values() for source in own]
 
     name = folder.resolve().name
-    if on == "probe" and not (folder / "enroll").is_dir():
+    if on == "probe" and not any((folder / own).is_dir() for own in ("enroll", "probe")):
         return split(name, sources(folder), seed=seed)
     enroll, probes = sources(folder / "enroll"), part(on)
     for lacking in [key for key, found in (("enroll", enroll), (on, probes)) if not found]:

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis as PlotAxis
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullLocator
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from station.evaluation.chart import Axis, Chart, Heatmap, Mark, Scale
 
@@ -107,3 +107,5 @@ def _label(plotted: PlotAxis, axis: Axis) -> None:
         plotted.set_ticks(ceil(axis.limits[0]) + np.arange(len(axis.ticks)), axis.ticks)
     elif axis.scale is not Scale.LINEAR:
         plotted.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
+    if axis.scale is Scale.PERCENT:
+        plotted.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))

@@ -28,8 +28,8 @@ from station.evaluation.stages import StageTable, stage_table
 from station.evaluation.trials import Enrollment, Trial, enroll, only, raw_scores, search
 from station.progress import Progress, silent
 
-MOST_PROBES = 3000
-"""Of more, a seeded sample is searched for, so the work grows only as the gallery does."""
+MOST_PROBES, MOST_COMPARISONS = 3000, 5_000_000
+"""Past either, a seeded sample is searched for, so the work grows no faster than the gallery."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Counts:
     stranger_probes: int
     strangers: int
     unsampled_probes: int
-    """Those beyond `MOST_PROBES`."""
+    """Those that were not drawn, in a corpus past the limits."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ def evaluate(
     fusion = method.fusion
     staged = isinstance(fusion, TwoLevelFusion)
     enrollment = enroll(method, corpus.enroll, keep=staged, progress=progress)
-    probes = _sampled(corpus.probes, seed)
+    probes = _sampled(corpus.probes, enrollment, seed)
     trials = search(enrollment, probes, noise=noise_grid, seed=seed, progress=progress)
     modalities = _modalities(method, trials)
 
@@ -122,7 +122,10 @@ def evaluate(
         noise = noise_cells(method, trials, modalities, seed=seed, progress=progress)
     if isinstance(fusion, TwoLevelFusion):
         dev = search(
-            enrollment, _sampled(corpus.dev, seed), stage="Searching dev/", progress=progress
+            enrollment,
+            _sampled(corpus.dev, enrollment, seed),
+            stage="Searching dev/",
+            progress=progress,
         )
         stages = stage_table(enrollment, dev, trials, fusion.weights, progress=progress)
 
@@ -157,8 +160,9 @@ def evaluate(
     )
 
 
-def _sampled(sources: Sequence[Source], seed: int) -> list[Source]:
-    chosen = np.random.default_rng(seed).permutation(len(sources))[:MOST_PROBES]
+def _sampled(sources: Sequence[Source], enrollment: Enrollment, seed: int) -> list[Source]:
+    most = min(MOST_PROBES, MOST_COMPARISONS // len(enrollment.rows))
+    chosen = np.random.default_rng(seed).permutation(len(sources))[:most]
     return [sources[i] for i in sorted(chosen)]
 
 

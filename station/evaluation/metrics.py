@@ -58,20 +58,21 @@ class Tradeoff:
         return float(self.thresholds[np.argmax(self.false_positive <= false_positive)])
 
 
-def rate(events: ArrayLike, people: ArrayLike) -> Rate:
+def rate(events: ArrayLike, people: ArrayLike, *, claims: int = 1) -> Rate:
     """The share of (trials,) events, with a Wilson interval that counts people rather than takes.
 
     One person's takes fail together, so the number of trials is divided by the design effect: the
     variance between people over that of independent trials. Few errors say little about that
     ratio, so it is estimated as if one more person had failed on every take. With no error at
-    all, each person then counts as one trial.
+    all, each person then counts as one trial. Where each take makes so many `claims`, that
+    person fails in one of them.
     """
     happened = np.asarray(events, bool)
     if not (total := len(happened)):
         return Rate(0, 0, np.nan, 0.0, 1.0)
     whose = np.unique(np.asarray(people), return_inverse=True)[1]
     sizes, counts = np.bincount(whose), np.bincount(whose, happened)
-    share, size = happened.mean(), sizes @ sizes / total
+    share, size = happened.mean(), sizes @ sizes / total / claims
     between = ((counts - share * sizes) ** 2).sum() + size**2
     effect = max(between / (total * share * (1 - share) + size), 1)
     weight = Z**2 * effect / total

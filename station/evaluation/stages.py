@@ -84,7 +84,7 @@ def stage_table(
         and r.name in scores
         and all(np.isfinite(known[r.name][kind]).any() for kind in (mask, ~mask))
     ]
-    if not used or not genuine.any():
+    if not used or not genuine.any() or genuine.all():
         return None
     modalities = tuple(m for m in Modality if any(r.modality is m for r in used))
     first = FirstLevel.fit(
@@ -107,7 +107,8 @@ def stage_table(
     def errors(accepted: Array) -> tuple[Rate, Rate]:
         # Whoever failed to enroll has no genuine comparison, and so is rejected.
         rejected = (accepted & genuine).sum(axis=1) == 0
-        return rate(accepted[~genuine], claimants[~genuine]), rate(rejected[mated], people[mated])
+        far = rate(accepted[~genuine], claimants[~genuine], claims=max(size - 1, 1))
+        return far, rate(rejected[mated], people[mated])
 
     def row(stage: Stage, name: str, values: Array, threshold: float = CENTRE) -> StageRow:
         wrong = [

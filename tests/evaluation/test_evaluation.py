@@ -120,6 +120,12 @@ def test_probes_of_nobody_enrolled_are_refused_with_the_cause(alam, copy):
         evaluate(alam, open_corpus(copy))
 
 
+def test_past_the_limit_a_sample_of_the_probes_is_searched_for(alam, folder, monkeypatch):
+    monkeypatch.setattr("station.evaluation.evaluation.MOST_COMPARISONS", 16)
+    found = evaluate(alam, open_corpus(folder))
+    assert (found.scores[0].scores.shape, found.counts.unsampled_probes) == ((4, 4), 2)
+
+
 def test_cancelling_stops_the_work(alam, folder):
     stages = []
 

@@ -86,6 +86,11 @@ def test_with_no_error_more_takes_of_the_same_people_do_not_narrow_the_interval(
     assert often.high > 0.15
 
 
+def test_with_no_false_accept_each_pair_of_people_is_one_trial():
+    found = rate(np.zeros(20 * 3 * 19), np.arange(20).repeat(3 * 19), claims=19)
+    assert found.high == pytest.approx(binomtest(0, 380).proportion_ci(method="wilson").high)
+
+
 def test_intervals_cover_the_truth_when_a_person_s_takes_fail_together():
     rng, people = np.random.default_rng(0), np.arange(60).repeat(8)
     covered = 0
