@@ -89,6 +89,8 @@ def evaluate(
     progress: Progress = silent,
 ) -> Evaluation:
     """`progress` is called on the caller's thread, and cancels by raising `CancelledError`."""
+    if not 0 < fpir < 1:
+        raise StationError(f"The FPIR must lie between 0 and 1, not {fpir}.")
     fusion = method.fusion
     staged = isinstance(fusion, TwoLevelFusion)
     enrollment = enroll(method, corpus.enroll, keep=staged, progress=progress)

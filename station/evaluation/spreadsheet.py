@@ -71,7 +71,8 @@ def _text(path: Path) -> str:
         raise _UnreadableError(f"is larger than {LARGEST} MB, the limit for a score matrix.")
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise _UnreadableError("is a workbook; save its sheet as CSV.")
-    if (decoded := from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()) is None:
+    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
+    if decoded is None or "\0" in str(decoded):
         raise _UnreadableError("is not text; save it as CSV UTF-8.")
     return str(decoded).lstrip("\ufeff")
 

@@ -126,6 +126,12 @@ def test_past_the_limit_a_sample_of_the_probes_is_searched_for(alam, folder, mon
     assert (found.scores[0].scores.shape, found.counts.unsampled_probes) == ((4, 4), 2)
 
 
+@pytest.mark.parametrize("fpir", [0, 1, np.nan])
+def test_a_target_that_is_no_share_is_refused(alam, folder, fpir):
+    with pytest.raises(StationError, match="between 0 and 1"):
+        evaluate(alam, open_corpus(folder), fpir=fpir)
+
+
 def test_cancelling_stops_the_work(alam, folder):
     stages = []
 

@@ -59,6 +59,7 @@ def test_three_decimals_throughout_are_decimals(tmp_path):
     [
         (b"", "holds no table"),
         (b",a,b\n", "holds no table"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "not text"),
         (b"PK\3\4....", "workbook"),
         (b"1,2,3\n4,5,6\n7,8,9\n", "where its labels should start"),
         (b",a,b\nx,1,2\ny,3,4\n", "no label that is both"),
