@@ -21,15 +21,25 @@ def print_tables(heading: tuple[str, str], tables: Sequence[Table]) -> None:
         Text(heading[0], "bold"), Text(heading[1]), sep="\n", soft_wrap=not console.is_terminal
     )
     for table in tables:
-        grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="none")
-        for column in table.columns:
-            grid.add_column(Text(column), overflow="fold")
-        for first, *cells in table.rows:
-            texts = [
-                Text.assemble(c.text.rjust(6), (f" ({c.detail})" * bool(c.detail), "dim"))
-                for c in cells
-            ]
-            grid.add_row(Text(first.text), *texts)
+        grid = _grid(table, " ")
+        if (
+            console.measure(grid, options=console.options.update_width(1000)).maximum
+            > console.width
+        ):
+            grid = _grid(table, "\n")
         console.print("", Text(table.title, "bold"), grid, sep="\n")
         if table.note:
             console.print(Text(table.note, "dim"))
+
+
+def _grid(table: Table, gap: str) -> Grid:
+    """`gap` sets a cell's detail beside its text, or in a narrow terminal below it."""
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="none")
+    for column in table.columns:
+        grid.add_column(Text(column), overflow="fold")
+    for first, *cells in table.rows:
+        details = [f"{gap}({cell.detail})" if cell.detail else "" for cell in cells]
+        pairs = zip(cells, details, strict=True)
+        texts = (Text.assemble(cell.text.rjust(6), (detail, "dim")) for cell, detail in pairs)
+        grid.add_row(Text(first.text), *texts)
+    return grid
