@@ -19,6 +19,9 @@ sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
 import openvino as ov  # noqa: E402
 import openvino.passes  # noqa: E402, F401
 
+# Two threads that both make the first call of this deadlock, over a C++ static and the GIL.
+_ = ov.Tensor(ov.Type.f32, [1]).data
+
 SETTINGS = {
     # Callers bring the parallelism: for networks this small it beats splitting each one up.
     "INFERENCE_NUM_THREADS": WORKERS,
