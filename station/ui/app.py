@@ -24,6 +24,8 @@ def run(
 ) -> int:
     """Show the window until it is closed. Without `method`, the one in Settings is used."""
     start_log()
+    # The GUI thread waits this long for the interpreter at every call from Qt into Python.
+    sys.setswitchinterval(0.001)
     app = QApplication(["station"])
     app.setApplicationName("Station")
     app.setDesktopFileName("station")

@@ -2,6 +2,8 @@
 
 from contextlib import ExitStack
 
+import numpy as np
+
 from station.demo.show import Show
 from station.engine.methods import NAMES, load_method
 from station.engine.station import Station
@@ -30,6 +32,8 @@ def open_session(
             undo.callback(show.close)
         try:
             method = load_method(name, launch.models)
+            # The live view needs the detector at once, and its first run must be on one thread.
+            method.finder(np.zeros((120, 160, 3), np.uint8))
             if show is not None:
                 warm(method)  # A damaged model must show before the cast is half enrolled.
             station, warning = Station(gallery, method, progress=progress), ""

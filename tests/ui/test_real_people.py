@@ -76,6 +76,6 @@ def test_enrolled_and_identified_through_portaudio_and_opencv(shared, corpora, m
     )
     assert json.loads(output.splitlines()[-1]) == {
         "enrolled": ["face", "voice"],
-        "still picture": ["retry", False],
+        "still picture": "retry",
         "unchecked": ["Visitor", ["face", "voice"]],
     }

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from station.biometrics import Modality
 from station.media.camera import OpenCvCamera
 from station.ui import opening
 from station.ui.session import Launch
@@ -26,17 +25,13 @@ def main(folder, models):
         desk.click("Done")
         page = desk.go("Identify")
 
-        def heard():
-            result = page.shown.decided
-            return result if result and Modality.VOICE in result.confidence else None
-
-        still = desk.until(heard)
+        still = desk.until(lambda: page.shown.decided)
         page.walk_up.check_liveness = False
-        match = desk.until(lambda: heard() and heard().subject and heard())
+        match = desk.until(lambda: page.shown.decided and page.shown.decided.subject)
         return {
             "enrolled": sorted(desk.gallery.sample_counts(1)[1]),
-            "still picture": [still.decision, still.presentation.live],
-            "unchecked": [match.subject.name, sorted(match.confidence)],
+            "still picture": still.decision,
+            "unchecked": [match.name, sorted(page.shown.decided.confidence)],
         }
     finally:
         desk.close()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QStackedWidget
 from station.biometrics import Modality, Take
 from station.engine.probe import Presentation, Probe
 from station.engine.result import Result
+from station.errors import GalleryError
 from station.gallery.records import Person
 from station.iris.sample import IrisSample
 from station.live.view import LiveView
@@ -26,6 +27,7 @@ from station.ui.live.iris import IrisDialog
 from station.ui.live.pane import LivePane
 from station.ui.session import Mode
 from station.ui.tasks import Task
+from station.ui.theme.colours import Tone
 from station.ui.theme.scale import M
 from station.ui.widgets.controls import Button
 from station.ui.widgets.dialogs import choose_files
@@ -106,21 +108,25 @@ class IdentifyPage(Page):
             self._show(replace(self.shown, has_left=True) if self.shown.decided else Shown())
         elif state.phase is Phase.LISTENING:
             self._show(Shown(state.result, is_listening=True))
-        elif state.result is not None and state.attempt_id != old.attempt_id:
+        elif (old.phase, old.visit) != (Phase.DECIDED, state.visit):
             self._conclude(Shown(state.result, state.attempt_id))
 
     def _judge(self, find: Callable[[], tuple[Probe, Take]], paths: tuple[Path, ...]) -> None:
         station, claimed = self._context.station, self.claimed
 
-        def work(progress: Progress) -> tuple[Result, int, LiveView]:
+        def work(progress: Progress) -> tuple[Result, int | None, LiveView]:
             probe, take = find()
             progress("Comparing", 0, 0)
             result = station.verify(claimed, probe) if claimed else station.identify(probe)
             view = view_of(probe.presentation, take, station.method.finder)
             progress("Comparing", 0, 0)
-            return result, station.record(result), view
+            try:
+                return result, station.record(result), view
+            except GalleryError as error:
+                self._context.notify(f"The attempt is not in the history. {error}", Tone.WARNING)
+                return result, None, view
 
-        def done(found: tuple[Result, int, LiveView]) -> None:
+        def done(found: tuple[Result, int | None, LiveView]) -> None:
             result, attempt_id, view = found
             self.stills.show_probe(result.presentation, view)
             self._left.setCurrentWidget(self.stills)
@@ -154,11 +160,11 @@ class IdentifyPage(Page):
         self.verify(None if is_gone else self.claimed)
 
     def _dispute(self) -> None:
-        if (attempt_id := self.shown.attempt_id) is None:
-            return
-        history, walk_up = self._context.station.gallery.history, self.walk_up
-        is_present = walk_up.state.attempt_id == attempt_id
-        self._context.change(walk_up.dispute if is_present else lambda: history.dispute(attempt_id))
+        history, attempt_id = self._context.station.gallery.history, self.shown.attempt_id
+        if self.walk_up.state.result is self.shown.result:
+            self._context.change(self.walk_up.dispute)
+        elif attempt_id is not None:
+            self._context.change(lambda: history.dispute(attempt_id))
         self._show(replace(self.shown, is_disputed=True))
 
     def _choose_files(self) -> None:

@@ -10,7 +10,7 @@ from station.engine.result import Result
 class Shown:
     result: Result | None = None
     attempt_id: int | None = None
-    """None until it is decided."""
+    """None until it is decided, and if the history could not be written."""
     is_listening: bool = False
     has_left: bool = False
     is_disputed: bool = False
@@ -19,4 +19,4 @@ class Shown:
 
     @property
     def decided(self) -> Result | None:
-        return None if self.attempt_id is None else self.result
+        return None if self.is_listening else self.result

@@ -10,7 +10,7 @@ from station.biometrics import Image
 from station.face.geometry import Face
 from station.ui.theme.colours import DARK, faded
 from station.ui.theme.current import colours
-from station.ui.theme.scale import BODY, DISPLAY, HEADING, RADIUS, XL, L, M, S, font
+from station.ui.theme.scale import DISPLAY, HEADING, RADIUS, XL, L, M, font
 from station.ui.widgets.painting import CENTRE, draw_text, fill_rounded, smooth_painter, to_qimage
 
 _SHADE = faded(DARK.window, 0.78)
@@ -90,23 +90,27 @@ class CameraView(QWidget):
         painter.restore()
 
     def _draw_hint(self, painter: QPainter, box: QRectF) -> None:
-        pill = QRectF(0, M, _fitting(self.words.hint, BODY, box), 30)
+        wanted = QFontMetricsF(font(bold=True)).horizontalAdvance(self.words.hint)
+        pill = QRectF(0, M, min(wanted + 2 * L, box.width() - XL), 30)
         pill.moveLeft(box.center().x() - pill.width() / 2)
         fill_rounded(painter, pill, _SHADE, 15)
         draw_text(painter, _inner(pill), self.words.hint, DARK.warning, bold=True, align=CENTRE)
 
     def _draw_prompt(self, painter: QPainter, box: QRectF) -> None:
         prompt, digits = self.words.prompt, self.words.digits
-        step = 42
+        step, flags = 42, CENTRE.value | Qt.TextFlag.TextWordWrap.value
         reach = step * len(digits)
-        panel = QRectF(0, 0, _fitting(prompt, HEADING, box) + reach, 60 if digits else 38)
-        panel.moveCenter(QPointF(box.center().x(), box.bottom() - M - panel.height() / 2))
+        painter.setFont(font(HEADING, bold=True))
+        needed = painter.boundingRect(box.adjusted(0, 0, -reach - 2 * (L + M), 0), flags, prompt)
+        height = max(needed.height() + XL, 60 * bool(digits))
+        panel = QRectF(0, 0, needed.width() + 2 * L + reach, height)
+        panel.moveCenter(QPointF(box.center().x(), box.bottom() - M - height / 2))
         fill_rounded(painter, panel, _SHADE, RADIUS)
-        words = _inner(panel.adjusted(0, 0, -reach, 0))
-        draw_text(painter, words, prompt, DARK.text, size=HEADING, bold=True, align=CENTRE)
+        painter.setPen(QColor(DARK.text))
+        painter.drawText(_inner(panel.adjusted(0, 0, -reach, 0)), flags, prompt)
         for place, digit in enumerate(digits):
             left = panel.right() - reach - 4 + step * place
-            tile = QRectF(left, panel.top() + S, step - 4, panel.height() - 2 * S)
+            tile = QRectF(left, panel.center().y() - 22, step - 4, 44)
             fill_rounded(painter, tile, faded(DARK.text, 0.14), 6)
             draw_text(painter, tile, digit, DARK.text, size=DISPLAY, bold=True, align=CENTRE)
 
@@ -116,11 +120,6 @@ class CameraView(QWidget):
         outside.addRect(box)
         outside.addRoundedRect(box, RADIUS, RADIUS)
         painter.fillPath(outside, QColor(colours().window))
-
-
-def _fitting(text: str, size: int, box: QRectF) -> float:
-    wanted = QFontMetricsF(font(size, bold=True)).horizontalAdvance(text) + 2 * L + 2
-    return min(wanted, box.width() - XL)
 
 
 def _inner(box: QRectF) -> QRectF:

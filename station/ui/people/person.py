@@ -15,7 +15,7 @@ from station.ui.theme.scale import XL, XS, M
 from station.ui.widgets.controls import Button, Choice
 from station.ui.widgets.dialogs import Dialog, choose_files, confirm
 from station.ui.widgets.layout import Card, add, column, field, row, rule, scrolling
-from station.ui.widgets.people_list import byline, choose_person
+from station.ui.widgets.people_list import choose_person
 from station.ui.widgets.pictures import Portrait
 from station.ui.widgets.states import Notice
 from station.ui.widgets.text import Label, counted, day
@@ -136,7 +136,7 @@ class PersonCard(Card):
             confirm(
                 self,
                 f"Remove {person.name}?",
-                f"This erases the samples, templates and history of {byline(person)}. "
+                f"This erases the samples, templates and history of person #{person.id}. "
                 "It cannot be undone.",
                 verb="Remove",
                 then=lambda: self._context.change(

@@ -1,13 +1,15 @@
-"""The status bar: camera, microphone, recognizers and people."""
+"""The status bar: camera, microphone, recognizers, people, and the work under way."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
 from station.ui.context import Context
+from station.ui.tasks import Task
 from station.ui.theme.colours import Tone
 from station.ui.theme.scale import XL, XS, L
 from station.ui.widgets.controls import Glyph
 from station.ui.widgets.layout import add, row
+from station.ui.widgets.states import TaskProgress
 from station.ui.widgets.text import Label, counted, plain_tip
 
 
@@ -16,21 +18,28 @@ class StatusBar(QFrame):
         super().__init__()
         self._context = context
         self.setProperty("role", "status")
-        self.setFixedHeight(28)
+        self.setFixedHeight(30)
         icons = ("camera", "microphone", "chip", "people")
         self._glyphs = {name: Glyph(name, size=14) for name in icons}
         self.labels = {name: Label("", "caption", elide=True) for name in icons}
-        box = row(XL, gap=XS)
+        self._box = box = row(XL, gap=XS)
         for name in icons:
             add(box, self._glyphs[name], self.labels[name], L)
-        add(box, None)
+        add(box, None, L)
         self.setLayout(box)
-        timer = QTimer(self, interval=500)
+        timer = QTimer(self, interval=250)
         timer.timeout.connect(self._refresh)
         timer.start()
+        context.tasks.started.connect(self._show_progress)
         context.people_changed.connect(self._refresh)
         context.method_changed.connect(self._refresh)
         self._refresh()
+
+    def _show_progress(self, task: Task) -> None:
+        progress = TaskProgress(compact=True)
+        self._box.insertWidget(self._box.count() - 1, progress)
+        progress.ended.connect(progress.deleteLater)
+        progress.follow(task)
 
     def _refresh(self) -> None:
         context, method = self._context, self._context.station.method

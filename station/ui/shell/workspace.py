@@ -12,10 +12,7 @@ from station.ui.context import Context
 from station.ui.pages import PAGES, Builder
 from station.ui.shell.banners import Banners
 from station.ui.shell.status import StatusBar
-from station.ui.tasks import Task
-from station.ui.theme.scale import XL, M, S
-from station.ui.widgets.layout import Card, column, holder
-from station.ui.widgets.states import TaskProgress
+from station.ui.widgets.layout import column
 
 HOME, LAB = "Identify", "Fusion lab"
 
@@ -32,15 +29,12 @@ class Workspace(QWidget):
         self.current = HOME
         self.banners, self.status = Banners(context), StatusBar(context)
         self._stack = QStackedWidget()
-        self._work = column()
-        self._work.setContentsMargins(XL, 0, XL, 0)
-        self.setLayout(column(self.banners, (self._stack, 1), self._work, self.status, gap=0))
+        self.setLayout(column(self.banners, (self._stack, 1), self.status, gap=0))
         context.page_requested.connect(self.go)
         context.lab_requested.connect(self._open_in_lab)
         context.enrollment_requested.connect(self._enroll)
         context.expired_requested.connect(self._review_expired)
         context.results_dropped.connect(self._drop_lab)
-        context.tasks.started.connect(self._show_progress)
         self._show(HOME, PAGES[HOME].load())
 
     def go(self, title: str, then: Callable[[Any], object] | None = None) -> None:
@@ -86,12 +80,3 @@ class Workspace(QWidget):
             lab.deleteLater()
             if self.current == LAB:
                 self.go(LAB)
-
-    def _show_progress(self, task: Task) -> None:
-        progress = TaskProgress()
-        card = Card("", progress, margin=S)
-        card.body.setContentsMargins(M, S, S, S)
-        strip = holder(column(card, S, gap=0))
-        self._work.addWidget(strip)
-        progress.ended.connect(strip.deleteLater)
-        progress.follow(task)

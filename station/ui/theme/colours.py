@@ -48,7 +48,10 @@ class Colours:
 
     def wash(self, colour: str, strength: float = 0.12) -> str:
         """A little of `colour` on the surface, as a background for text in that colour."""
-        return mix(self.surface, colour, strength)
+        hue = QColor(colour)
+        if hue.hsvSaturationF() > 0.5:  # A dark yellow or green, thinned, would be muddy.
+            hue.setHsvF(hue.hsvHueF(), hue.hsvSaturationF(), max(hue.valueF(), 0.85))
+        return mix(self.surface, hue.name(), strength)
 
 
 LIGHT = Colours(

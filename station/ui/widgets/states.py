@@ -62,14 +62,20 @@ class TaskProgress(QWidget):
 
     ended = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, *, compact: bool = False) -> None:
+        """A `compact` one is a single line, for the status bar."""
         super().__init__()
         self._task = Task("")
-        self._stage = Label("", "muted", elide=True)
+        self._stage = Label("", "strong" if compact else "muted", elide=not compact)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
-        self.cancel = Button("Cancel", lambda: self._task.cancel())
-        self.setLayout(row((column(None, self._stage, self._bar, None, gap=XS), 1), self.cancel))
+        self.cancel = Button("Cancel", lambda: self._task.cancel(), role="link" * compact)
+        if compact:
+            self._bar.setFixedWidth(140)
+            self.setLayout(row(self._stage, self._bar, self.cancel))
+        else:
+            lines = column(None, self._stage, self._bar, None, gap=XS)
+            self.setLayout(row((lines, 1), self.cancel))
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._refresh)
         self.hide()
