@@ -1,0 +1,1 @@
+"""The Evaluate page: error rates on a corpus or on the gallery."""
