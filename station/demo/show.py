@@ -63,10 +63,10 @@ class Show:
         self._worker: ThreadPoolExecutor | None = ThreadPoolExecutor(1, "show")
 
     def enroll(self, station: Station, progress: Progress = silent) -> None:
+        progress("Enrolling", 0, len(self._enrolled))
         with ThreadPoolExecutor(2, "show") as pool:
             reviews = pool.map(partial(_prepare, station.method), self._enrolled)
             try:
-                progress("Enrolling", 0, len(self._enrolled))
                 for done, (role, review) in enumerate(zip(self._enrolled, reviews, strict=True), 1):
                     if review.kept:
                         station.enroll(role.name, review)
@@ -136,10 +136,7 @@ def _prepare(method: Method, role: _Role) -> Review:
     for make in role.takes:
         with suppress(MediaError):  # One bad file is no reason to call off the show.
             takes.append(method.acquire(make(), enrolling=True))
-    review = screen(method, takes)
-    if method.pretrained:
-        method.templates(review.samples)  # The networks remember, so enrolling costs no more.
-    return review
+    return screen(method, takes)
 
 
 def _rounds(roles: Sequence[_Role]) -> Iterator[tuple[str, Callable[[], Take]]]:

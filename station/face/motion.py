@@ -7,6 +7,7 @@ import numpy as np
 
 from station.biometrics import Array, Image
 from station.face.geometry import Face
+from station.subspace import unit
 
 HEIGHT = 80
 """How many pixels high a face is drawn. Finders agree on a face's height, and not on its width."""
@@ -68,11 +69,13 @@ class Patch:
         return cls(face, cv2.warpAffine(grey, onto, SIZE, borderMode=cv2.BORDER_REPLICATE), matrix)
 
     def look(self) -> Array:
-        """A unit vector of the head's detail, which speech and light hardly change."""
+        """(2, n) unit vectors of detail: of the whole head, and from brow to nose alone."""
         head = self.pixels[:96, 20:92].astype(np.float32)
         small = cv2.resize(head, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        detail: Array = (small - cv2.blur(small, (7, 7))).ravel()
-        return detail / max(float(np.linalg.norm(detail)), 1e-6)
+        detail = small - cv2.blur(small, (7, 7))
+        inner = np.zeros_like(detail)
+        inner[12:38, 6:30] = detail[12:38, 6:30]
+        return unit(np.array([detail.ravel(), inner.ravel()]))
 
 
 def carry(before: Patch, after: Patch) -> Face | None:

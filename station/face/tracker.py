@@ -16,11 +16,12 @@ from station.biometrics import Array, Image
 from station.face.geometry import Face, FaceFinder
 from station.face.motion import Lips, Patch, carry, read_lips
 from station.face.sample import choose
+from station.subspace import unit
 
 SEARCH_SECONDS = 0.4
 """Between searches of the whole frame, with a face in view."""
-SOONEST, LATEST = 0.1, 1.0
-"""With none, the wait between searches grows from the one to the other."""
+SOONEST, LATEST = 0.1, 1.5
+"""With none, the wait between searches grows from the one to the other, unless a glance will do."""
 UNCHANGED_SECONDS = 3.0
 """A picture in which nothing has changed is searched only this often."""
 GRACE_SECONDS = 0.5
@@ -33,8 +34,9 @@ EASING_SECONDS = 0.3
 """Over about this long, the finder's corrections are blended in."""
 LIPS_SECONDS = 0.022
 """Between frames that are closer in time, a mouth moves too little to be measured."""
-SAME = 0.72
-"""The correlation of looks below which a face is somebody else's."""
+SAME = (0.72, 0.88)
+"""Below both correlations of looks, a face is somebody else's. A blink lowers only the second, and
+a turn of the head mainly the first."""
 
 _numbers = itertools.count(1)
 
@@ -81,7 +83,7 @@ class _Track:
         numbers = _numbers_of(face) + correction
         patch = Patch.of(image, Face(numbers[:4], numbers[4:].reshape(-1, 2), face.confidence))
         look = patch.look()
-        if look @ self._look < SAME * np.linalg.norm(self._look):
+        if ((look * unit(self._look)).sum(axis=1) < SAME).all():
             return False
         self._look += (look - self._look) * -math.expm1((self.seen - time) / MEMORY_SECONDS)
         self._error -= correction
@@ -114,8 +116,8 @@ class Tracker:
         if track and not (0 < time - track.seen <= GRACE_SECONDS):
             track = self._track = None
         followed = track is not None and track.advance(image, time, near=track.patch.face)
-        if track and not followed and self._wait == SEARCH_SECONDS:
-            self._wait, self._scene = 0.0, None
+        if track and not followed and track.seen >= self._searched:
+            self._wait = 0.0  # It has only just been lost.
         found = self._search(image, time, followed) if self._is_due(image, time) else None
         track = self._track
         if track is None or track.seen != time:
@@ -132,8 +134,8 @@ class Tracker:
         unchanged = self._scene is not None and cv2.absdiff(scene, self._scene).max() < 10
         if self._track is None and unchanged and waited < UNCHANGED_SECONDS:
             return False
-        if waited > self._wait + SEARCH_SECONDS and not unchanged:
-            self._wait = 0.0  # Something stirs in a room that was still.
+        if self._track is None and waited > self._wait + SEARCH_SECONDS:
+            self._wait = 0.0  # The room has been still, so whatever stirs next is news.
         self._scene, self._searched = scene, time
         return True
 
@@ -161,7 +163,8 @@ class Tracker:
 
     def _take_up(self, faces: list[Face], image: Image, time: float) -> Face | None:
         """Start on the most prominent face, which may be the one that was just lost."""
-        self._wait = min(max(1.5 * self._wait, SOONEST), LATEST)
+        latest = SEARCH_SECONDS if self._follower else LATEST
+        self._wait = min(max(1.5 * self._wait, SOONEST), latest)
         if not faces:
             return None
         chosen, self._clear = choose(faces, image)

@@ -4,9 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from station.biometrics import Modality
-from station.engine.enrollment import screen
+from station.engine.enrollment import screen, stand_in
 from station.engine.probe import Presentation
 from station.engine.station import Station
+from station.engine.watchlist import Watchlist
 from station.live.activity import Activity
 from station.live.eyes import Sight
 from station.live.visit import Visit
@@ -21,6 +22,9 @@ POSE_SECONDS = 2.0
 """The length of a take without a voice."""
 POOR = 0.25
 """A take of lower quality is asked for again: the person is there, and can do better."""
+SAME_PERSON = 2.0
+"""The evidence that a take needs if the face has been out of sight since the take before."""
+OTHER_VOICE = -2.0
 POSES = (
     "Look at the camera",
     "Turn your head a little to the left",
@@ -60,6 +64,8 @@ class GuidedEnrollment(Activity):
             raise ValueError(f"modalities must hold the face or the voice, not {modalities!r}")
         self._station = station
         self._method = station.method
+        self._track: int | None = None
+        """Of the last take accepted."""
         self.state = EnrollmentState(wanted=takes)
         self._prompt()
 
@@ -113,13 +119,14 @@ class GuidedEnrollment(Activity):
         if self._face and visit.faces and visit.method is self._method:
             faces = sorted(visit.faces, key=lambda sample: -sample.quality.value)
             take |= Presentation(samples={Modality.FACE: tuple(faces)})
-        if fault := self._fault(visit, take):
+        if fault := self._fault(visit, take) or self._mismatch(visit, take):
             self._reject(fault)
             return
         review = screen(self._method, [*self.state.takes, take])
         if review.skipped:
             self._reject(f"That take was left out: {review.skipped[-1][1]}.")
             return
+        self._track = visit.visitor
         self._accept((*self.state.takes, review.kept[-1]))
         self.state = replace(
             self.state, message=f"Take {len(self.state.takes)} is good.", rejected=False
@@ -137,6 +144,20 @@ class GuidedEnrollment(Activity):
             if quality.value < POOR:
                 advice = f" {quality.advice}." if quality.advice else ""
                 return f"The {modality} was {quality.flaw or 'poor'}.{advice}"
+        return ""
+
+    def _mismatch(self, visit: Visit, take: Presentation) -> str:
+        """Stricter than `screen`, since a doubt here costs only another take."""
+        earlier = [s for kept in self.state.takes for own in kept.samples.values() for s in own]
+        if not earlier:
+            return ""
+        method = self._method
+        comparison = Watchlist.of(method, {stand_in(0): earlier}).compare(method.extract(take))
+        evidence = {m: float(r.evidence[0]) for m, r in method.fusion.read(comparison).items()}
+        if self._face and visit.visitor != self._track and sum(evidence.values()) < SAME_PERSON:
+            return "That was not the same person as in the takes before."
+        if evidence.get(Modality.VOICE, 0) < OTHER_VOICE:
+            return "That was not the same voice as in the takes before."
         return ""
 
     def _has_watched(self, visit: Visit) -> bool:

@@ -28,7 +28,7 @@ def test_a_queue_of_thirty(corpora):
     for place, stranger in enumerate(list(probes)[-6:]):
         queue.insert(5 * place + 2, stranger)
     with Gallery.temporary() as gallery:
-        station = enroll(gallery, load_method("standard", None), subjects, 4)
+        station = enroll(gallery, load_method("standard", None), subjects, 3)
         stage = Stage(station, WalkUp(station, check_liveness=False), rate=10)
         results = [
             (name, r) for name in queue for r in decisions(stage.play(probes[name][0].read()))

@@ -55,7 +55,7 @@ def test_advice_on_noise(snr, noisy):
 def test_advice_on_the_picture(station):
     photo = CAST[0].photo()
     far = empty_room().copy()
-    far[160:320, 213:426] = cv2.resize(photo, (213, 160), interpolation=cv2.INTER_AREA)
+    far[176:305, 234:406] = cv2.resize(photo, (172, 129), interpolation=cv2.INTER_AREA)
     pictures = [photo, empty_room(), far, photo // 6, np.tile(photo[:, 160:480], (1, 2, 1))]
     assert [Eyes(station.method).look(Frame(p, 0)).advice for p in pictures] == [
         "",

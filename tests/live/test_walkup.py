@@ -107,9 +107,9 @@ def test_digits_said_slowly_are_gathered(station, still):
 
 
 @pytest.mark.parametrize("person", [ONE, VOICELESS], ids=["with a voice", "without"])
-def test_a_photo_waved_in_time_with_the_right_voice_is_refused(station, still, person):
+def test_a_photo_waved_about_with_the_right_voice_is_refused(station, still, person):
     audio = np.pad(still(person).audio, (RATE // 2, 6 * RATE))
-    take = held(still(person).frames[0][::2, ::2], audio, "in time", rate=15)
+    take = held(still(person).frames[0][::2, ::2], audio, "tipped", rate=15)
     [result] = decisions(Stage(station, WalkUp(station), rate=15).play(take, lead=0, tail=0))
     assert result.decision is Decision.RETRY
     assert "mouth in view did not move" in result.reason
