@@ -9,6 +9,8 @@ from station.errors import MediaError
 from station.media.takes import find_takes, group_takes
 from station.progress import Progress
 
+MOST_TAKES = 60
+
 
 def acquire_files(
     method: Method, paths: Sequence[Path], *, progress: Progress
@@ -16,6 +18,11 @@ def acquire_files(
     """One person's takes for enrollment, and a sentence for each that could not be read."""
     groups = group_takes(path for path in paths if not path.is_dir())
     groups += [take for path in paths if path.is_dir() for take in find_takes(path)]
+    if len(groups) > MOST_TAKES:
+        raise MediaError(
+            f"These are {len(groups):,} takes, and one person needs {MOST_TAKES} at most. "
+            "For many people, import the folder on the People page."
+        )
     takes, faults = [], []
     for done, files in enumerate(groups):
         progress("Reading the files", done, len(groups))

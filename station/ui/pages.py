@@ -43,6 +43,18 @@ def _history() -> Builder:
     return HistoryPage
 
 
+def _lab() -> Builder:
+    from station.ui.lab.page import LabPage
+
+    return LabPage
+
+
+def _evaluate() -> Builder:
+    from station.ui.evaluate.page import EvaluatePage
+
+    return EvaluatePage
+
+
 def _settings() -> Builder:
     from station.ui.settings.page import SettingsPage
 
@@ -54,5 +66,7 @@ PAGES = {
     "Enroll": PageEntry("enroll", _enroll),
     "People": PageEntry("people", _people),
     "History": PageEntry("history", _history),
+    "Fusion lab": PageEntry("lab", _lab),
+    "Evaluate": PageEntry("evaluate", _evaluate),
     "Settings": PageEntry("settings", _settings),
 }

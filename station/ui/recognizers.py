@@ -51,10 +51,12 @@ class Recognizers(QObject):
         """The networks compile on first use, which the first visitor should not wait for."""
         self._start(lambda progress: self._use(self._station.method, progress))
 
-    def switch(self, name: str) -> None:
+    def switch(self, name: str, *, then: Callable[[], object]) -> None:
+        """`then` is called once the method is in use, which Cancel may prevent."""
         self._start(
             lambda progress: self._use(load_method(name, self._models), progress),
             title="Changing the method",
+            then=then,
         )
 
     def download(self) -> None:
@@ -67,15 +69,25 @@ class Recognizers(QObject):
 
         self._start(work, title="Downloading the models")
 
-    def _start(self, work: Callable[[Progress], str], *, title: str = "") -> None:
+    def _start(
+        self,
+        work: Callable[[Progress], str],
+        *,
+        title: str = "",
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """`work` returns a warning, or nothing."""
+
+        def done(warning: str) -> None:
+            then()
+            if warning:
+                self.noticed.emit(warning, Tone.WARNING)
+
         if not self.is_busy:
-            self._task = self._tasks.run(
-                work, done=self._warn, ended=self.changed.emit, title=title
-            )
+            self._task = self._tasks.run(work, done=done, ended=self.changed.emit, title=title)
             self.changed.emit()
 
     def _use(self, method: Method, progress: Progress) -> str:
-        """Returns a warning, or nothing."""
         try:
             warm(method)
             if method is not self._station.method:
@@ -84,7 +96,3 @@ class Recognizers(QObject):
             self._station.use(load_method(method.name, None), progress=progress)
             return fallback_warning(error)
         return ""
-
-    def _warn(self, warning: str) -> None:
-        if warning:
-            self.noticed.emit(warning, Tone.WARNING)

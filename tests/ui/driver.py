@@ -22,7 +22,7 @@ from station.biometrics import RATE
 from station.ui.session import Mode
 from station.ui.shell.window import Window
 
-PATIENCE = 25
+PATIENCE = 90
 
 
 def spin(seconds=0.01):

@@ -54,6 +54,21 @@ def test_a_waived_modality_is_not_kept_and_a_bad_file_does_not_stop_the_rest(des
     assert desk.gallery.sample_counts(4) == {4: {Modality.FACE: 1}}
 
 
+def test_someone_who_gives_no_face_is_prompted_without_a_camera(desk, replay):
+    replay.camera.problem = "No camera was found. Plug one in."
+    page = desk.go("Enroll")
+    desk.consent("Sam")
+    desk.click("Face")
+    desk.click("Start")
+    view = page.capture.live.camera
+    desk.until(lambda: view.isVisible() and len(view.words.digits) == 4)
+    replay.play(CAST[4].take(0))
+    desk.click("Finish now")
+    desk.click("Save")
+    desk.click("Done")
+    assert desk.gallery.sample_counts(4) == {4: {Modality.VOICE: 1}}
+
+
 def test_changing_the_words_withdraws_the_agreement(desk):
     page = desk.go("Enroll")
     desk.consent("Sam")

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractButton
 from station.biometrics import Modality
 from station.demo.people import CAST
 from station.engine.result import Decision
+from station.errors import GalleryError
 from station.fusion.ranks import Rule
 from station.media import camera
 from station.media.microphone import PortAudioMicrophone
@@ -39,6 +40,27 @@ def test_a_rule_reorders_the_list_and_never_the_decision(desk, ada, tmp_path):
     # Ada leads by face and Grace by voice, which the highest rank cannot tell apart.
     desk.choose("Order by", "Highest rank")
     assert desk.visible(CandidateTable)[0].places == ["=1", "=1", "3"]
+
+
+def test_a_recent_attempt_opens_in_the_lab_which_forgets_it_after_a_removal(desk, ada):
+    result, opened = desk.identify(ada), []
+    desk.context.lab_requested.connect(opened.append)
+    desk.go("History")
+    desk.click("Open in the lab")
+    lab = desk.page
+    assert (opened, desk.window.workspace.current) == ([result], "Fusion lab")
+    desk.gallery.remove(2)
+    desk.until(lambda: desk.page is not lab)
+
+
+def test_a_result_is_shown_even_if_the_history_cannot_be_written(desk, ada, monkeypatch):
+    def refuse(**attempt):
+        raise GalleryError("The disk is full.")
+
+    monkeypatch.setattr(desk.gallery.history, "record", refuse)
+    desk.drop(ada)
+    desk.see("The attempt is not in the history. The disk is full.")
+    desk.see("Recognized by face and voice")
 
 
 def test_verification_compares_with_the_chosen_person_only(desk, ada):

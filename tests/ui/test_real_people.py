@@ -1,12 +1,14 @@
 """Real faces and voices through the window."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import cv2
 import numpy as np
+import pytest
 import soundfile
 
 from station.biometrics import RATE
@@ -52,6 +54,7 @@ def test_a_queue_of_thirty_names_nobody_wrongly(
     assert len(named) >= 16
 
 
+@pytest.mark.skipif(not shutil.which("pulseaudio"), reason="needs PulseAudio")
 def test_enrolled_and_identified_through_portaudio_and_opencv(shared, corpora, models, tmp_path):
     """The child gets its sound from a real input device, and its frames from a video file."""
     takes = [

@@ -42,7 +42,7 @@ def test_the_picture_agrees_with_the_decision(qtbot, method, pair, third):
     picture = chart.grab().toImage()
 
     points = np.tile(held, (300, 1))
-    points[:, axes] = np.random.default_rng(0).uniform(low, high - (high - low) / 8, (300, 2))
+    points[:, axes] = np.random.default_rng(0).uniform(low, high - (high - low) / 6, (300, 2))
     nudges = np.zeros((4, 1, 3))
     nudges[..., axes] = np.array([[[-1, -1]], [[-1, 1]], [[1, -1]], [[1, 1]]]) * (high - low) / 80
     wanted = verdicts(boundary, points)

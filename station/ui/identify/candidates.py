@@ -97,7 +97,7 @@ class CandidateTable(QWidget):
 
     def _cells(self, box: QRectF, result: Result) -> list[QRectF]:
         """The name's, the fused value's, and one for each modality."""
-        count = len(result.ranking.readings) + 1
+        count = len(_columns(result)) + 1
         width = min(box.width() * (0.66 if count < 4 else 0.74) / count, 180)
         start = box.right() - count * width
         return [
@@ -111,7 +111,7 @@ class CandidateTable(QWidget):
         order = "Fused" if self.candidates[0].fused_rank is None else "Fused rank"
         draw_text(painter, name.translated(-28, 0), "Person", c.muted, size=CAPTION)
         draw_text(painter, fused, order, c.muted, size=CAPTION)
-        for modality, cell in zip(result.ranking.readings, cells, strict=True):
+        for modality, cell in zip(_columns(result), cells, strict=True):
             draw_text(
                 painter,
                 cell.adjusted(0, 0, L, 0),
@@ -119,8 +119,9 @@ class CandidateTable(QWidget):
                 c.muted,
                 size=CAPTION,
             )
-            if cell.width() > 104:
-                draw_text(painter, cell, "score", c.muted, size=CAPTION, align=RIGHT)
+            if cell.width() > 104 and (reading := result.ranking.readings.get(modality)):
+                kind = "dist." if reading.is_distance else "score"
+                draw_text(painter, cell, kind, c.muted, size=CAPTION, align=RIGHT)
 
     def _draw_row(
         self, painter: QPainter, box: QRectF, result: Result, candidate: Candidate, place: str
@@ -137,9 +138,10 @@ class CandidateTable(QWidget):
             share = (self.candidates[0].fused_rank or 1) / (candidate.fused_rank or 1)
             _draw_value(painter, fused, candidate.fused_rank, share, c.accent)
         low, high = boundary.limits
-        for modality, cell in zip(result.ranking.readings, cells, strict=True):
+        for modality, cell in zip(_columns(result), cells, strict=True):
             if (standing := candidate.modalities.get(modality)) is None:
-                draw_text(painter, cell, "absent", c.muted, size=CAPTION)
+                why = "not enrolled" if modality in result.ranking.readings else "–"
+                draw_text(painter, cell, why, c.muted, size=CAPTION)
                 continue
             lead = candidate.point[list(Modality).index(modality)] - boundary.neutral
             share, colour = _share(16 * lead / (high - low)), c.of(modality)
@@ -148,6 +150,12 @@ class CandidateTable(QWidget):
             chip = QRectF(cell.left(), cell.top() + XS, 25, ROW - S)
             fill_rounded(painter, chip, faded(colour, 0.16), XS)
             draw_text(painter, chip, rank, c.text, size=CAPTION, align=CENTRE)
+
+
+def _columns(result: Result) -> list[Modality]:
+    """A live visitor's voice comes after their face, and the columns must not jump when it does."""
+    present = list(result.ranking.readings)
+    return present if Modality.IRIS in present else [Modality.FACE, Modality.VOICE]
 
 
 def _share(lead: float) -> float:

@@ -61,7 +61,7 @@ class IdentifyPage(Page):
         files.setShortcut(QKeySequence.StandardKey.Open)
         add(self.header, self._back, self._verify, self._iris, files)
         right = column(self.decision, (self.candidates, 5), (self.map, 6), gap=M)
-        add(self.body, (row((self._left, 8), (right, 9), gap=M), 1))
+        add(self.body, (row((self._left, 15), (right, 16), gap=M), 1))
         self.live.ticked.connect(self._tick)
         self.decision.disputed.connect(self._dispute)
         context.results_dropped.connect(self._forget)
@@ -127,13 +127,15 @@ class IdentifyPage(Page):
                 return result, None, view
 
         def done(found: tuple[Result, int | None, LiveView]) -> None:
+            if task.is_cancelled:  # Too late to stop it, but something newer is on show.
+                return
             result, attempt_id, view = found
             self.stills.show_probe(result.presentation, view)
             self._left.setCurrentWidget(self.stills)
             self._conclude(Shown(result, attempt_id, paths=paths))
 
         self._task.cancel()
-        self._task = self._context.run(work, done=done, owner=self, title="Reading")
+        self._task = task = self._context.run(work, done=done, owner=self, title="Reading")
 
     def _conclude(self, shown: Shown) -> None:
         assert shown.result is not None

@@ -66,7 +66,7 @@ class Board(QWidget):
         with smooth_painter(self) as painter:
             fill_rounded(painter, box, ground, RADIUS)
             if message.digits:
-                _draw_wrapped(painter, band(-36, 16), message.headline, c.text, 8 * unit, bold=True)
+                _draw_wrapped(painter, band(-42, 23), message.headline, c.text, 8 * unit, bold=True)
                 for place, digit in enumerate(message.digits):
                     left = middle.x() + (place - len(message.digits) / 2) * 22 * unit + unit
                     tile = QRectF(left, middle.y() - 15 * unit, 20 * unit, 30 * unit)
@@ -90,7 +90,8 @@ def _draw_wrapped(
     flags = CENTRE.value | Qt.TextFlag.TextWordWrap.value
     for pixels in range(int(size), 7, -4):
         painter.setFont(font(pixels, bold=bold))
-        if box.contains(painter.boundingRect(box, flags, text)):
+        needed = painter.fontMetrics().boundingRect(box.toRect(), flags, text)
+        if needed.width() <= box.width() + 1 and needed.height() <= box.height():
             break
     painter.setPen(QColor(colour))
     painter.drawText(box, flags, text)

@@ -4,9 +4,9 @@ import hmac
 import time
 import unicodedata
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from station.live.view import LiveView
 from station.live.walkup import WalkUp
@@ -45,6 +45,9 @@ class Kiosk(QWidget):
         box.setContentsMargins(XXL, XXL, XXL, L)
         self.setLayout(box)
         self._start_afresh()
+        guard = QTimer(self, interval=700)
+        guard.timeout.connect(self._fill_screen)
+        guard.start()
         self._feed.ticked.connect(self._tick)
         context.results_dropped.connect(self._start_afresh)
 
@@ -63,13 +66,15 @@ class Kiosk(QWidget):
         event.ignore()
         self._ask()
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.WindowStateChange:
-            QTimer.singleShot(0, self, self._fill_screen)
-
     def _fill_screen(self) -> None:
-        if self.isVisible() and (self.isMinimized() or not self.isFullScreen()):
+        """The desktop's own shortcuts can shrink or cover it, and cannot be turned off here."""
+        is_aside = self.isMinimized() or QApplication.activeWindow() is None
+        if self.isVisible() and (is_aside or not self.isFullScreen()):
+            if not self.windowHandle().isExposed():
+                self.hide()  # After "show the desktop", only a window shown anew comes back.
             self.showFullScreen()
+            self.raise_()
+            self.activateWindow()
 
     def _start_afresh(self) -> None:
         self._walk_up = WalkUp(self._context.station, check_liveness=self._feed.checks_liveness)

@@ -10,6 +10,7 @@ from station.biometrics import Image
 from station.face.geometry import Face
 from station.ui.theme.colours import DARK, faded
 from station.ui.theme.current import colours
+from station.ui.theme.icons import draw_icon
 from station.ui.theme.scale import DISPLAY, HEADING, RADIUS, XL, L, M, font
 from station.ui.widgets.painting import CENTRE, draw_text, fill_rounded, smooth_painter, to_qimage
 
@@ -58,7 +59,11 @@ class CameraView(QWidget):
         with smooth_painter(self) as painter:
             if self._image.isNull() or not self._is_live:
                 painter.fillRect(box, QColor(DARK.sunken))
-            if not self._image.isNull():
+            if self._image.isNull():
+                mark = QRectF(0, 0, 96, 96)
+                mark.moveCenter(box.center())
+                draw_icon(painter, "person", mark, DARK.outline)
+            else:
                 self._draw_picture(painter, box)
             if self.words.hint:
                 self._draw_hint(painter, box)

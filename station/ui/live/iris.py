@@ -130,6 +130,7 @@ class IrisDialog(Dialog):
         self.sample = sample
         self.main.setEnabled(sample is not None)
         if sample is not None:
+            self.main.setFocus()
             quality = sample.quality
             self._found.show_sample(sample)
             self._stack.setCurrentWidget(self._found)

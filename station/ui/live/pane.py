@@ -1,5 +1,7 @@
 """The camera above the sound. It holds the devices for as long as it is on show."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -20,11 +22,12 @@ class LivePane(QWidget):
 
     ticked = Signal()
 
-    def __init__(self, context: Context, *remedies: QWidget) -> None:
+    def __init__(self, context: Context, *remedies: QWidget, shows_picture: bool = True) -> None:
         super().__init__()
         self._feed = context.feed
         self._activity: Activity | None = None
         self._hint = ""
+        self._shows_picture = shows_picture
         self.camera, self.sound = CameraView(is_mirrored=self._feed.is_real), SoundView()
         self.no_picture = EmptyState("camera", "No picture", "", *remedies, tone=Tone.WARNING)
         self._stack = QStackedWidget()
@@ -43,7 +46,7 @@ class LivePane(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The sound takes what a 4:3 picture leaves, so that little of the picture is cropped."""
         spare = self.height() - M - self.width() * 3 // 4
-        self.sound.setFixedHeight(min(max(spare, 128), self.height() // 3))
+        self.sound.setFixedHeight(min(max(spare, 128), self.height() * 3 // 8))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
@@ -65,6 +68,8 @@ class LivePane(QWidget):
     def _show_view(self, view: LiveView) -> None:
         if self._feed.holder is not self:
             return
+        if not self._shows_picture:
+            view = replace(view, frame=None, hint="", camera_problem="")
         self._hint = view.hint
         self._stack.setCurrentIndex(bool(view.camera_problem))
         self.no_picture.advice.setText(view.camera_problem)

@@ -37,8 +37,7 @@ class RecognitionCard(Card):
         self._refresh()
 
     def _switch(self, name: str) -> None:
-        self._context.prefer(method=name)
-        self._context.recognizers.switch(name)
+        self._context.recognizers.switch(name, then=lambda: self._context.prefer(method=name))
 
     def _set_target(self, share: float) -> None:
         self._context.change(lambda: setattr(self._context.station, "fpir", share))

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from station.ui.kiosk.window import Kiosk
     from station.ui.shell.workspace import Workspace
 
-SIZE, SMALLEST = QSize(1440, 900), QSize(1100, 660)
+SIZE, SMALLEST = QSize(1440, 840), QSize(1100, 660)
 _TITLES = {Mode.OWN: "Station", Mode.GUEST: "Station: guest mode", Mode.DEMO: "Station: demo"}
 _OPENING = {Mode.OWN: "Opening", Mode.GUEST: "Starting guest mode", Mode.DEMO: "Preparing the demo"}
 
@@ -78,6 +78,11 @@ class Window(QMainWindow):
             _import_workspace()
             return self._unclaimed[-1]
 
+        def ended() -> None:
+            if leaving is not None:
+                leaving.deleteLater()
+            stopped()
+
         def stopped(why: str = "Opening was cancelled.") -> None:
             back = None if mode is Mode.OWN else lambda: self.enter(Mode.OWN)
             self._show(NotOpen(why, lambda: self.enter(mode), back))
@@ -87,7 +92,7 @@ class Window(QMainWindow):
         self.sidebar.set_mode(None)
         self.sidebar.setEnabled(False)
         task = self._tasks.run(
-            work, done=self._arrive, failed=stopped, ended=stopped, title=_OPENING[mode]
+            work, done=self._arrive, failed=stopped, ended=ended, title=_OPENING[mode]
         )
         self._show(Opening(task))
         self.content.setFocus()
@@ -130,6 +135,7 @@ class Window(QMainWindow):
 
         self._unclaimed.remove(session)
         context = Context(session, self._preferences)
+        context.setParent(self)  # So that no other thread's garbage collection deletes it.
         context.noticed.connect(self.toast.say)
         context.mode_requested.connect(self._ask_to_enter)
         self.workspace = Workspace(context)

@@ -44,7 +44,9 @@ class Dialog(QDialog):
         self.setLayout(box)
         self.setFixedWidth(width)
         # Enter must never erase anything.
-        (leave[0] if danger else self.main).setDefault(True)
+        usual = leave[0] if danger else self.main
+        usual.setDefault(True)
+        usual.setFocus()
         self._fit()
 
     def submit(self) -> None:
@@ -139,6 +141,7 @@ def choose_destination(
 
 def _file_dialog(parent: QWidget, title: str, then: Callable[[list[Path]], object]) -> QFileDialog:
     dialog = QFileDialog(parent.window(), title)
+    dialog.resize(860, 540)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
     return dialog

@@ -1,7 +1,7 @@
 """The key to the SVM map."""
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPaintEvent, QPen
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from station.ui.theme.colours import faded
@@ -18,6 +18,16 @@ _TIP = (
 )
 
 
+def draw_region(painter: QPainter, shape: QPolygonF, colour: str, *, is_hatched: bool) -> None:
+    """The hatching is for eyes that cannot tell the red from the green."""
+    painter.setPen(QPen(faded(colour, 0.8), 1))
+    painter.setBrush(faded(colour, 0.12))
+    painter.drawPolygon(shape)
+    if is_hatched:
+        painter.setBrush(QBrush(faded(colour, 0.3), Qt.BrushStyle.BDiagPattern))
+        painter.drawPolygon(shape)
+
+
 class MapLegend(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -32,9 +42,8 @@ class MapLegend(QWidget):
             for line, (text, colour) in enumerate((regions | points).items()):
                 top = line * LINE + XS * (text in points)
                 if text in regions:
-                    painter.setPen(QPen(faded(colour, 0.8), 1))
-                    painter.setBrush(faded(colour, 0.15))
-                    painter.drawRoundedRect(QRectF(0.5, top + 2.5, 11, 11), 2, 2)
+                    swatch = QPolygonF(QRectF(0.5, top + 2.5, 11, 11))
+                    draw_region(painter, swatch, colour, is_hatched=text == "Conflict")
                 else:
                     fill_rounded(painter, QRectF(2, top + XS, S, S), colour, XS)
                 draw_text(painter, QRectF(18, top, 74, LINE), text, c.muted, size=CAPTION)

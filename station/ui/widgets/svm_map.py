@@ -25,7 +25,7 @@ from station.ui.theme.current import colours
 from station.ui.theme.icons import draw_icon
 from station.ui.theme.scale import CAPTION, CONTROL_RADIUS, XS, L, M, font
 from station.ui.widgets.layout import column, row
-from station.ui.widgets.map_legend import MapLegend
+from station.ui.widgets.map_legend import MapLegend, draw_region
 from station.ui.widgets.painting import CENTRE, RIGHT, draw_text, fill_rounded, smooth_painter
 
 GRID = 200
@@ -59,12 +59,11 @@ class SvmMap(QWidget):
     def show_boundary(self, boundary: Boundary, candidates: Sequence[Candidate] = ()) -> None:
         """The third modality is held at the first candidate's coordinate."""
         self._boundary, self._candidates, self._hovered = boundary, candidates, None
-        self._limits = _limits_of(boundary, candidates)
-        self.update()
+        self._frame()
 
     def set_pair(self, across: Modality, up: Modality) -> None:
         self.pair = (across, up)
-        self.update()
+        self._frame()
 
     def position(self, point: Array) -> QPointF:
         """Where a (3,) point is drawn. An absent coordinate is drawn as the neutral one."""
@@ -93,11 +92,16 @@ class SvmMap(QWidget):
             c = colours()
             for place, candidate in reversed(list(enumerate(self._candidates))):
                 painter.setPen(QPen(QColor(c.surface), 1.5))
-                painter.setBrush(QColor(c.text if place else c.accent))
-                radius = 4 if place else 6.5
+                painter.setBrush(QColor(c.accent))
+                radius = 4.5 if place else 7
                 painter.drawEllipse(self.position(candidate.point), radius, radius)
             if self._candidates:
                 self._draw_name(painter, self._hovered or self._candidates[0])
+
+    def _frame(self) -> None:
+        if self._boundary is not None:
+            self._limits = _limits_of(self._boundary, self._candidates, self._axes)
+        self.update()
 
     @property
     def _axes(self) -> list[int]:
@@ -177,12 +181,11 @@ class SvmMap(QWidget):
         grid[..., self._axes] = np.dstack(np.meshgrid(*[np.clip(values, *boundary.limits)] * 2))
         accepted, conflicting = boundary.accepts(grid), boundary.conflicts(grid)
         for mask, colour in ((accepted, c.good), (conflicting, c.bad)):
-            painter.setPen(QPen(faded(colour, 0.8), 1.2))
-            painter.setBrush(faded(colour, 0.13))
             found, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
             for outline in found:
                 corners = values[cv2.approxPolyDP(outline, 1.0, closed=True)[:, 0].astype(int)]
-                painter.drawPolygon(QPolygonF([self._place(x, y) for x, y in corners]))
+                shape = QPolygonF([self._place(x, y) for x, y in corners])
+                draw_region(painter, shape, colour, is_hatched=mask is conflicting)
 
     def _draw_clouds(self, painter: QPainter, boundary: Boundary) -> None:
         c = colours()
@@ -206,14 +209,16 @@ class SvmMap(QWidget):
         draw_text(painter, inner, candidate.person.name, c.surface, size=CAPTION, align=CENTRE)
 
 
-def _limits_of(boundary: Boundary, candidates: Sequence[Candidate]) -> tuple[float, float]:
+def _limits_of(
+    boundary: Boundary, candidates: Sequence[Candidate], axes: list[int]
+) -> tuple[float, float]:
     """The boundary's own, less the tenths at the top that hold no candidate and hardly a point."""
     low, high = boundary.limits
-    cloud = boundary.filled(boundary.genuine).ravel()
-    points = [np.quantile(cloud, 0.98) if len(cloud) else high]
-    points += [boundary.filled(candidate.point).max() for candidate in candidates]
+    cloud = boundary.filled(boundary.genuine)[:, axes]
+    points = [np.quantile(cloud, 0.995) if len(cloud) else high]
+    points += [boundary.filled(candidate.point)[axes].max() for candidate in candidates]
     tenth = (high - low) / 10
-    return low, float(high - tenth * np.clip((high - max(points)) // tenth, 0, 4))
+    return low, float(high - tenth * np.clip((high - max(points)) // tenth, 0, 3))
 
 
 def _width(text: str) -> float:
