@@ -16,8 +16,12 @@ from station.ui.widgets.painting import CENTRE, RIGHT, draw_text, fill_rounded, 
 
 LINE = 18
 _ROLES = {
-    **{"fused": "text", "genuine": "good", "impostor": "bad"},
-    **{"1": "accent", "2": "good", "3": "warning"},
+    "fused": "text",
+    "genuine": "good",
+    "impostor": "bad",
+    "1": "accent",
+    "2": "good",
+    "3": "warning",
 }
 
 

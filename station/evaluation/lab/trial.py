@@ -1,0 +1,144 @@
+"""Another SVM, other weights or another threshold, tried on the development points of one plane."""
+
+from dataclasses import dataclass, fields, replace
+from enum import StrEnum
+from functools import cached_property, lru_cache
+from itertools import combinations
+
+import numpy as np
+
+from station.biometrics import Array, Modality
+from station.fusion.boundary import Boundary
+from station.fusion.svm import Svm
+
+Pair = tuple[Modality, Modality]
+GRID = 401
+RBF_GAMMA = 20.0
+"""On coordinates scaled to a range of 1."""
+COST = 10.0
+
+
+class Kernel(StrEnum):
+    OWN = "The station's own SVM"
+    LINEAR = "Linear"
+    POLYNOMIAL = "Polynomial"
+    RBF = "RBF"
+
+
+@dataclass(frozen=True)
+class Settings:
+    pair: Pair = (Modality.FACE, Modality.VOICE)
+    kernel: Kernel = Kernel.OWN
+    degree: int = 3
+    balance: float = 0.5
+    """The second modality's share of the weight."""
+    threshold: float | None = None
+    """None is the station's for its own SVM, and 0 for one that is fitted here."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    settings: Settings
+    boundary: Boundary
+    """Its clouds hold only the points that have both modalities, and only those two."""
+    support_vectors: Array
+    """(n, 3), those in the plane."""
+    false_accepts: Array
+    """Masks of the impostor cloud and of the genuine one."""
+    false_rejects: Array
+
+
+@dataclass(frozen=True, eq=False)
+class _Radial(Svm):
+    """The kernel exp(-gamma |x - y|²) over two axes, read from a table so that a map is quick."""
+
+    axes: tuple[int, int]
+
+    def __call__(self, points: Array) -> Array:
+        from scipy.ndimage import map_coordinates
+
+        cells = (points[..., self.axes].reshape(-1, 2).T + 2) / 4 * (GRID - 1)
+        found = map_coordinates(self._table, cells, order=1, mode="nearest")
+        return np.reshape(found, points.shape[:-1])
+
+    @cached_property
+    def _table(self) -> Array:
+        """From -2 to 2, which is as far as a weight can stretch a scaled coordinate."""
+        gaps = np.linspace(-2, 2, GRID)[:, None, None] - self.support_vectors[:, self.axes]
+        across, up = np.moveaxis(np.exp(-self.gamma * gaps**2), -1, 0)
+        return np.asarray((across * self.weights) @ up.T + self.intercept)
+
+
+@dataclass(frozen=True, eq=False)
+class _Stretched(Svm):
+    """`inner`, asked about `points * gains + shift`."""
+
+    inner: Svm
+    gains: Array
+    shift: Array
+
+    def __call__(self, points: Array) -> Array:
+        return self.inner(points * self.gains + self.shift)
+
+
+def pairs_of(boundary: Boundary) -> list[Pair]:
+    """The planes in which there are development points."""
+    every = combinations(Modality, 2)
+    return [pair for pair in every if len(_in_plane(boundary.genuine, pair))]
+
+
+def flattened(points: Array, pair: Pair) -> Array:
+    """(..., 3) points, with the third modality absent."""
+    return np.where([modality in pair for modality in Modality], points, np.nan)
+
+
+def try_out(own: Boundary, settings: Settings) -> Trial:
+    """`own` is the station's boundary, which is only read. Weights apply after the fitting."""
+    pair, neutral = settings.pair, own.neutral
+    plane = replace(
+        own, genuine=_in_plane(own.genuine, pair), impostor=_in_plane(own.impostor, pair)
+    )
+    weights = np.ones(len(Modality))
+    weights[list(_axes(pair))] = 2 - 2 * settings.balance, 2 * settings.balance
+    if settings.kernel is Kernel.OWN:
+        svm, vectors, threshold = own.svm, own.svm.support_vectors, own.threshold
+        gains, shift = weights, neutral * (1 - weights)
+        vectors = vectors[np.isclose(vectors, plane.filled(flattened(vectors, pair))).all(axis=1)]
+    else:
+        span = own.limits[1] - own.limits[0]
+        clouds = ((plane.filled(c) - neutral) / span for c in (plane.genuine, plane.impostor))
+        svm = _fit(*(c.tobytes() for c in clouds), pair, settings.kernel, settings.degree)
+        vectors, threshold = svm.support_vectors * span + neutral, 0.0
+        gains, shift = weights / span, -neutral * weights / span
+    numbers = {field.name: getattr(svm, field.name) for field in fields(Svm)}
+    tried = replace(
+        plane,
+        svm=_Stretched(**numbers, inner=svm, gains=gains, shift=shift),
+        threshold=threshold if settings.threshold is None else settings.threshold,
+    )
+    return Trial(
+        settings, tried, vectors, tried.accepts(tried.impostor), ~tried.accepts(tried.genuine)
+    )
+
+
+@lru_cache(16)
+def _fit(genuine: bytes, impostor: bytes, pair: Pair, kernel: Kernel, degree: int) -> Svm:
+    """The scaled clouds come as bytes, so that moving a weight or the threshold fits nothing."""
+    from sklearn.svm import SVC
+
+    mates, others = (np.frombuffer(cloud).reshape(-1, 3) for cloud in (genuine, impostor))
+    if kernel is not Kernel.RBF:
+        degree = 1 if kernel is Kernel.LINEAR else degree
+        return Svm.fit(mates, others, degree=degree, gamma=4.0, cost=COST)
+    model = SVC(C=COST, gamma=RBF_GAMMA, class_weight="balanced")
+    model.fit(np.r_[mates, others], np.arange(len(mates) + len(others)) < len(mates))
+    fitted = model.support_vectors_, model.dual_coef_[0], float(model.intercept_[0])
+    return _Radial(*fitted, degree=0, gamma=RBF_GAMMA, r=0.0, axes=_axes(pair))
+
+
+def _axes(pair: Pair) -> tuple[int, int]:
+    return list(Modality).index(pair[0]), list(Modality).index(pair[1])
+
+
+def _in_plane(cloud: Array, pair: Pair) -> Array:
+    return flattened(cloud[~np.isnan(cloud[:, _axes(pair)]).any(axis=1)], pair)

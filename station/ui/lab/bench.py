@@ -1,0 +1,102 @@
+"""The lab with a probe in it: the sliders, the decision, and three views of why."""
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from station.evaluation.lab.experiment import Look
+from station.fusion.ranks import Rule
+from station.ui.context import Context
+from station.ui.lab.canvas import Scene
+from station.ui.lab.pipeline import ScoresTab
+from station.ui.lab.probe import ProbeCard
+from station.ui.lab.ranks import RanksTab
+from station.ui.lab.svm import SvmTab
+from station.ui.theme.scale import M, S
+from station.ui.widgets.controls import Choice
+from station.ui.widgets.layout import Card, column, row
+from station.ui.widgets.outcomes import OUTCOMES
+from station.ui.widgets.states import EmptyState, Notice
+from station.ui.widgets.text import Label
+
+
+class Bench(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.look: Look | None = None
+        self._rule: Rule | None = None
+        self._row = 0
+        self.probe = ProbeCard(context)
+        self.ranks, self.scores, self.svm = RanksTab(), ScoresTab(), SvmTab(context)
+        self._decision = Notice()
+        self._candidate = Choice("Candidate", chosen=self._select)
+        self._candidate.setProperty("role", "quiet")
+        self._candidate.setFixedWidth(190)
+        self._following = Label("Candidate", "muted")
+        self.tabs = QTabBar(expanding=False, drawBase=False)
+        self.tabs.setAccessibleName("Views")
+        self._nothing = EmptyState("people", "There is nothing to rank", "")
+        self._stack = QStackedWidget()
+        views = {"Ranks and rules": self.ranks, "Scores": self.scores, "SVM map": self.svm}
+        for title, view in views.items():
+            self.tabs.addTab(title)
+            self._stack.addWidget(view)
+        self._stack.addWidget(Card("", self._nothing))
+        head = row(self.tabs, None, self._following, self._candidate)
+        right = column(self._decision, head, (self._stack, 1), gap=S)
+        self.setLayout(row(self.probe, (right, 1), gap=M))
+        self.tabs.currentChanged.connect(self._refresh)
+        context.theme.changed.connect(self._refresh)
+        self.ranks.rules.picked.connect(self._use)
+        self.svm.map.picked.connect(self._select)
+        self.ranks.links.picked.connect(self._select)
+        for chart in self.scores.sorted.values():
+            chart.picked.connect(self._select)
+
+    def begin(self, clean: Look) -> None:
+        """Follow whoever the station itself puts first."""
+        candidates, ranking = clean.result.candidates, clean.result.ranking
+        self._rule, self._row = ranking.method.rule, candidates[0].row if candidates else 0
+        self.svm.begin(ranking)
+        self.show_look(clean)
+
+    def show_look(self, look: Look) -> None:
+        self.look, result = look, look.result
+        self.probe.show_look(look)
+        outcome = OUTCOMES[result.decision]
+        verdict = f"{outcome.word}: {result.subject.name}" if result.subject else outcome.word
+        self._decision.say(f"{verdict}. {result.reason}".strip(), outcome.tone)
+        self._nothing.advice.setText(result.reason)
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.probe.setFixedWidth(min(max(self.width() // 5, 216), 340))
+        self.probe.face.setMaximumHeight(round(1.2 * self.probe.width()))
+
+    def _select(self, row: int) -> None:
+        self._row = row
+        self._refresh()
+
+    def _use(self, rule: Rule | None) -> None:
+        self._rule = rule
+        self._refresh()
+
+    def _refresh(self) -> None:
+        """Only the view in front is worked out."""
+        if (look := self.look) is None:
+            return
+        scene = Scene(look, self._rule, self._row) if look.orders else None
+        for widget in (self._following, self._candidate):
+            widget.setVisible(scene is not None)
+        if scene is not None and not self._candidate.view().isVisible():
+            rows = dict.fromkeys([*look.orders[self._rule].leaders, self._row])
+            self._candidate.offer((scene.name(row), row) for row in rows)
+            self._candidate.select(self._row)
+        view = (self.ranks, self.scores, self.svm)[self.tabs.currentIndex()]
+        if view is self.svm:
+            self.svm.show_scene(scene)
+        elif scene is None:
+            self._stack.setCurrentIndex(self.tabs.count())
+            return
+        else:
+            view.show_scene(scene)
+        self._stack.setCurrentWidget(view)

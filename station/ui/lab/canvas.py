@@ -1,0 +1,89 @@
+"""What the lab's charts share: what is on show, and spots to point at and click."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from station.engine.result import Ranking
+from station.evaluation.lab.experiment import Look
+from station.fusion.ranks import Rule
+from station.ui.theme.current import colours
+from station.ui.theme.scale import BODY, CAPTION, M, font
+from station.ui.widgets.painting import CENTRE, draw_text, fill_rounded, smooth_painter
+from station.ui.widgets.text import plain_tip
+
+
+@dataclass(frozen=True)
+class Scene:
+    look: Look
+    rule: Rule | None
+    """The one that is selected. None is the SVM."""
+    row: int
+    """The selected candidate's."""
+
+    @property
+    def ranking(self) -> Ranking:
+        return self.look.result.ranking
+
+    def name(self, row: int | None = None) -> str:
+        return self.ranking.people[self.row if row is None else row].name
+
+
+class Canvas(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.scene: Scene | None = None
+        self.spots: list[tuple[QRectF, str, Callable[[], object] | None]] = []
+        """As last drawn: where, its tooltip, and what a click does."""
+        self.setAccessibleName(name)
+        self.setMouseTracking(True)
+
+    def show_scene(self, scene: Scene) -> None:
+        self.scene = scene
+        self.update()
+
+    def draw(self, painter: QPainter, scene: Scene) -> None:
+        raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.spots = []
+        if self.scene is not None:
+            with smooth_painter(self) as painter:
+                self.draw(painter, self.scene)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), plain_tip(self._at(QPointF(event.pos()))[0]), self)
+            return True
+        return super().event(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        clicks = self._at(event.position())[1] is not None
+        self.setCursor(Qt.CursorShape.PointingHandCursor if clicks else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if action := self._at(event.position())[1]:
+            action()
+
+    def _at(self, point: QPointF) -> tuple[str, Callable[[], object] | None]:
+        return next(((tip, act) for box, tip, act in self.spots if box.contains(point)), ("", None))
+
+
+def rule_name(rule: Rule | None) -> str:
+    return "SVM" if rule is None else rule[0].upper() + rule[1:]
+
+
+def text_width(text: str, size: int = BODY, *, bold: bool = False) -> float:
+    return QFontMetricsF(font(size, bold=bold)).horizontalAdvance(text) + 2
+
+
+def draw_pill(painter: QPainter, right: QPointF, text: str, colour: str) -> QRectF:
+    """A badge that ends at `right`."""
+    width = text_width(text, CAPTION, bold=True) + M
+    box = QRectF(right.x() - width, right.y() - 9, width, 18)
+    fill_rounded(painter, box, colours().wash(colour, 0.2), 9)
+    draw_text(painter, box, text, colour, size=CAPTION, bold=True, align=CENTRE)
+    return box

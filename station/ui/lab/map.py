@@ -1,0 +1,187 @@
+"""The SVM map, with the margin, the support vectors, the errors and the probe's trail."""
+
+from collections.abc import Callable
+
+import numpy as np
+from pyqtgraph import isocurve
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from station.biometrics import Array
+from station.engine.enrollment import stand_in
+from station.engine.result import Candidate
+from station.evaluation.lab.formula import number
+from station.evaluation.lab.trial import Trial, flattened
+from station.fusion.boundary import Boundary
+from station.ui.lab.canvas import Scene
+from station.ui.theme.colours import faded
+from station.ui.theme.current import colours
+from station.ui.theme.scale import CAPTION, M
+from station.ui.widgets.map_legend import LINE
+from station.ui.widgets.painting import draw_text, smooth_painter
+from station.ui.widgets.svm_map import GRID, SvmMap
+
+
+class LabMap(SvmMap):
+    """It shows one plane, in which the third modality is absent."""
+
+    picked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._trial: Trial | None = None
+        self._scene: Scene | None = None
+        self.trail: list[Candidate] = []
+        """The selected candidate, from the clean probe to the present one."""
+        self.side.addWidget(_Key())
+
+    @property
+    def hovered(self) -> str:
+        return self._hovered.person.name if self._hovered else ""
+
+    def show_trial(self, trial: Trial) -> None:
+        self._trial, self.pair = trial, trial.settings.pair
+        self.show_scene(self._scene)
+
+    def show_scene(self, scene: Scene | None) -> None:
+        self._scene, self.trail = scene, []
+        if self._trial is None:
+            return
+        shown = []
+        if scene is not None:
+            rows = dict.fromkeys([scene.row, *scene.look.orders[None].leaders])
+            shown = [self._mark(scene.name(row), scene.ranking.points[row], row) for row in rows]
+            self.trail = [
+                self._mark(", ".join(s.spoiling.amounts.values()) or "Clean", s.points[scene.row])
+                for s in scene.look.trail
+            ]
+        # The whole trail sets the axes, so that they hold still while the probe sinks.
+        self.show_boundary(self._trial.boundary, [*shown, *self.trail])
+        self._candidates = shown
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        if self._hovered is not None or (trial := self._trial) is None:
+            return
+        boundary, at = trial.boundary, event.position()
+        if (step := self._nearest(np.array([s.point for s in self.trail]), at)) is not None:
+            self._hovered = self.trail[step]
+            return
+        points = np.r_[boundary.genuine, boundary.impostor]
+        if (found := self._nearest(points, at)) is not None:
+            is_error = bool(np.r_[trial.false_rejects, trial.false_accepts][found])
+            is_genuine = found < len(boundary.genuine)
+            kind = [["Impostor", "False accept"], ["Genuine", "False reject"]][is_genuine][is_error]
+            score = number(float(boundary.score(points[found])), 2)
+            self._hovered = self._mark(f"{kind}, score {score}", points[found])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._hovered is not None and self._hovered.row >= 0:
+            self.picked.emit(self._hovered.row)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if len(self.trail) > 1:
+            with smooth_painter(self) as painter:
+                _draw_trail(painter, [self.position(step.point) for step in self.trail])
+                self._draw_name(painter, self._hovered or self._candidates[0])
+
+    def _draw_clouds(self, painter: QPainter, boundary: Boundary) -> None:
+        """Every point, since the error rates count them all."""
+        assert self._trial is not None
+        c, trial = colours(), self._trial
+        self._draw_margin(painter, boundary)
+        for at in self._places(trial.support_vectors):
+            _draw_vector(painter, at)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for cloud, colour in ((boundary.impostor, c.muted), (boundary.genuine, c.good)):
+            painter.setBrush(faded(colour, 0.55))
+            for at in self._places(cloud):
+                painter.drawEllipse(at, 2, 2)
+        for at in self._places(boundary.genuine[trial.false_rejects]):
+            _draw_false_reject(painter, at)
+        for at in self._places(boundary.impostor[trial.false_accepts]):
+            _draw_false_accept(painter, at)
+
+    def _draw_margin(self, painter: QPainter, boundary: Boundary) -> None:
+        values = np.linspace(*self._span, GRID // 4)
+        grid = np.full((len(values), len(values), 3), np.nan)
+        grid[..., self._axes] = np.dstack(np.meshgrid(values, values, indexing="ij"))
+        scores = boundary.score(grid)
+        for level in (-1, 1):
+            for line in isocurve(scores, level, connected=True):
+                # It counts from the corner of a cell, and the scores are at the centres.
+                corners = np.interp(np.array(line) - 0.5, np.arange(len(values)), values)
+                _draw_margin(painter, [self._place(x, y) for x, y in corners.tolist()])
+
+    def _mark(self, name: str, point: Array, row: int = -1) -> Candidate:
+        """The base map names candidates, so any point that has a name is made one."""
+        return Candidate(stand_in(row, name), row, 0, None, False, flattened(point, self.pair), {})
+
+    def _places(self, points: Array) -> list[QPointF]:
+        assert self._boundary is not None
+        plane = self._boundary.filled(points.reshape(-1, 3))[:, self._axes]
+        (low, high), plot = self._span, self._plot
+        pixels = (plane - low) / (high - low) * (plot.width(), -plot.height())
+        return [QPointF(plot.left() + x, plot.bottom() + y) for x, y in pixels.tolist()]
+
+    def _nearest(self, points: Array, to: QPointF) -> int | None:
+        distances = [(at - to).manhattanLength() for at in self._places(points)]
+        return int(np.argmin(distances)) if min(distances, default=M) < M else None
+
+
+def _draw_trail(painter: QPainter, points: list[QPointF]) -> None:
+    c = colours()
+    pen = QPen(faded(c.accent, 0.85), 2.2, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+    painter.setPen(pen)
+    painter.drawPolyline(QPolygonF(points))
+    painter.setBrush(QColor(c.surface))
+    painter.drawEllipse(points[0], 3.5, 3.5)
+
+
+def _draw_margin(painter: QPainter, points: list[QPointF]) -> None:
+    painter.setPen(QPen(faded(colours().text, 0.55), 1, Qt.PenStyle.DashLine))
+    painter.drawPolyline(QPolygonF(points))
+
+
+def _draw_vector(painter: QPainter, at: QPointF) -> None:
+    painter.setPen(QPen(faded(colours().muted, 0.5), 1))
+    for arm in (QPointF(3.5, 0), QPointF(0, 3.5)):
+        painter.drawLine(at - arm, at + arm)
+
+
+def _draw_false_accept(painter: QPainter, at: QPointF) -> None:
+    painter.setPen(QPen(faded(colours().bad, 0.85), 1.2))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawEllipse(at, 4.5, 4.5)
+
+
+def _draw_false_reject(painter: QPainter, at: QPointF) -> None:
+    painter.setPen(QPen(faded(colours().warning, 0.85), 1.2))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(QRectF(at.x() - 4, at.y() - 4, 8, 8))
+
+
+_MARKS: dict[str, Callable[[QPainter, QPointF], None]] = {
+    "False accept": _draw_false_accept,
+    "False reject": _draw_false_reject,
+    "Support vector": _draw_vector,
+    "Margin": lambda painter, at: _draw_margin(painter, [at - QPointF(6, 0), at + QPointF(7, 0)]),
+    "Trail from clean": lambda p, at: _draw_trail(p, [at - QPointF(1, 0), at + QPointF(7, 0)]),
+}
+
+
+class _Key(QWidget):
+    """It continues the base map's legend."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedSize(116, LINE * len(_MARKS))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with smooth_painter(self) as painter:
+            for line, (text, draw) in enumerate(_MARKS.items()):
+                draw(painter, QPointF(6, (line + 0.5) * LINE))
+                box = QRectF(18, line * LINE, self.width() - 18, LINE)
+                draw_text(painter, box, text, colours().muted, size=CAPTION)

@@ -1,0 +1,149 @@
+"""The second tab: the sorted scores, and the candidate's way through the score pipeline."""
+
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QWidget
+
+from station.biometrics import Modality
+from station.evaluation.lab.formula import number
+from station.evaluation.lab.steps import Step, Way, evidence_way, is_two_level, two_level_way
+from station.ui.lab.canvas import Canvas, Scene, text_width
+from station.ui.lab.scores import SortedScores
+from station.ui.theme.colours import faded
+from station.ui.theme.current import colours
+from station.ui.theme.icons import draw_icon
+from station.ui.theme.scale import CAPTION, XL, XS, L, M, S
+from station.ui.widgets.controls import Choice
+from station.ui.widgets.layout import Card, column, row
+from station.ui.widgets.painting import CENTRE, RIGHT, draw_text, fill_rounded
+from station.ui.widgets.text import Label
+
+HEAD, LEAST_PITCH, MOST_PITCH = 20, 30, 72
+
+
+class ScoresTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sorted = {modality: SortedScores(modality) for modality in Modality}
+        self._cards = {m: Card("", chart, margin=M) for m, chart in self.sorted.items()}
+        self.lanes = Lanes()
+        self._title, self._note = Label("", "strong", elide=True), Label("", "caption", wrap=True)
+        ways = [("As the station fuses", False), ("As two-level fusion would", True)]
+        self._way = Choice("Pipeline", ways, lambda _: self._show_way())
+        self._way.setProperty("role", "quiet")
+        head = row((self._title, 1), self._way)
+        way = Card("", head, (self.lanes, 1), self._note, gap=XS, margin=M)
+        charts = row(*((card, 1) for card in self._cards.values()), gap=M)
+        self.setLayout(column((charts, 1), (way, 1), gap=M))
+
+    def show_scene(self, scene: Scene) -> None:
+        for modality, chart in self.sorted.items():
+            chart.show_scene(scene)
+            was_offered = modality is Modality.VOICE and scene.look.speech is not None
+            self._cards[modality].setVisible(modality in scene.ranking.readings or was_offered)
+        self.lanes.show_scene(scene)
+        self._way.setVisible(not is_two_level(scene.ranking))
+        self._title.setText(f"From scores to a decision, for {scene.name()}")
+        self._show_way()
+
+    def _show_way(self) -> None:
+        if (scene := self.lanes.scene) is not None:
+            staged = self._way.value or is_two_level(scene.ranking)
+            way = (two_level_way if staged else evidence_way)(scene.ranking, scene.row)
+            self.lanes.show_way(way)
+            self._note.setText(way.note)
+
+
+class Lanes(Canvas):
+    """A line of gauges for each recognizer. On all of them, further right is more alike."""
+
+    def __init__(self) -> None:
+        super().__init__("Score pipeline")
+        self.way = Way((), (), None, "")
+
+    def show_way(self, way: Way) -> None:
+        self.way = way
+        self.setMinimumHeight(HEAD + LEAST_PITCH * max(len(way.lanes), 2))
+        self.update()
+
+    def draw(self, painter: QPainter, scene: Scene) -> None:
+        c, way = colours(), self.way
+        if not way.lanes:
+            why = "This person has enrolled nothing that the probe offers."
+            draw_text(painter, QRectF(self.rect()), why, c.muted, align=CENTRE)
+            return
+        indent = max(text_width(lane.name, CAPTION) for lane in way.lanes) + 22 + M
+        titles = [*way.titles, *(["SVM"] if way.fused else [])]
+        step = (self.width() - indent + XL) / len(titles)
+        pitch = min((self.height() - HEAD) / len(way.lanes), MOST_PITCH)
+        top = (self.height() - HEAD - pitch * len(way.lanes)) / 2
+
+        def track(across: int, down: float) -> QRectF:
+            y = round(top + HEAD + (down + 0.5) * pitch) + 5
+            return QRectF(indent + across * step, y, step - XL - XS, 6)
+
+        for across, title in enumerate(titles):
+            box = QRectF(indent + across * step, top, step, L)
+            draw_text(painter, box, title, c.muted, size=CAPTION, bold=True)
+        end = track(len(way.titles), (len(way.lanes) - 1) / 2)
+        for down, lane in enumerate(way.lanes):
+            ink, tracks = c.of(lane.modality), [track(i, down) for i in range(len(lane.steps))]
+            y = tracks[0].top() - 4
+            draw_icon(painter, lane.modality, QRectF(0, y - S, L, L), ink)
+            draw_text(painter, QRectF(22, y - S, indent, L), lane.name, c.text, size=CAPTION)
+            for before, after in pairwise([*tracks, *([end] if way.fused else [])]):
+                _draw_arrow(painter, before, after, ink)
+            for box, own in zip(tracks, lane.steps, strict=True):
+                self._draw_gauge(painter, box, own, ink)
+        if way.fused is not None and way.fused.mark is not None:
+            self._draw_gauge(painter, end, way.fused, c.accent)
+            needs = f"threshold {number(way.fused.mark, 2)}"
+            below = QRectF(end.left(), end.bottom() + XS, end.width(), L)
+            draw_text(painter, below, needs, c.muted, size=CAPTION, align=CENTRE)
+
+    def _draw_gauge(self, painter: QPainter, track: QRectF, step: Step, ink: str) -> None:
+        c, (worst, best) = colours(), step.limits
+
+        def at(value: float) -> float:
+            share = (value - worst) / (best - worst) if best != worst else 0.5
+            return track.left() + track.width() * float(np.clip(share, 0, 1))
+
+        fill_rounded(painter, track, c.border, 3)
+        tip = [f"From {number(worst)} to {number(best)}"]
+        for offset, edge, colour, words in (
+            (step.lower, worst, c.bad, "Impostor below"),
+            (step.upper, best, c.good, "Genuine above"),
+        ):
+            if offset is not None:
+                band = QRectF(QPointF(at(offset), track.top()), QPointF(at(edge), track.bottom()))
+                fill_rounded(painter, band.normalized(), c.wash(colour, 0.55), 3)
+                tip.append(f"{words} {number(offset)}")
+        if step.mark is not None:
+            painter.fillRect(QRectF(round(at(step.mark)), track.top() - 3, 1, M), QColor(c.muted))
+            tip.append(f"The tick is at {number(step.mark)}")
+        painter.setPen(QPen(QColor(c.surface), 1.5))
+        painter.setBrush(QColor(ink))
+        painter.drawEllipse(QPointF(at(step.value), track.center().y()), 5.5, 5.5)
+        above = QRectF(track.left(), track.top() - 19, track.width(), L)
+        draw_text(painter, above, number(step.value, 2 if best > 1 else 3), c.text, bold=True)
+        if step.verdict:
+            word, colour = ("genuine", c.good) if step.verdict > 0 else ("impostor", c.bad)
+            draw_text(painter, above, word, colour, size=CAPTION, bold=True, align=RIGHT)
+        elif step.lower is not None and step.upper is not None:
+            offsets = f"{step.lower:.2f}–{step.upper:.2f}"
+            draw_text(painter, above, offsets, c.muted, size=CAPTION - 1, align=RIGHT)
+        self.spots.append((above.united(track).adjusted(0, 0, 0, XS), "\n".join(tip), None))
+
+
+def _draw_arrow(painter: QPainter, before: QRectF, after: QRectF, ink: str) -> None:
+    start = QPointF(before.right() + 7, before.center().y())
+    end = QPointF(after.left() - 7, after.center().y())
+    path, middle = QPainterPath(start), (start.x() + end.x()) / 2
+    path.cubicTo(QPointF(middle, start.y()), QPointF(middle - 4, end.y()), end)
+    path.moveTo(end + QPointF(-3.5, -3.5))
+    path.lineTo(end)
+    path.lineTo(end + QPointF(-3.5, 3.5))
+    painter.strokePath(path, QPen(faded(ink, 0.6), 1.3, c=Qt.PenCapStyle.RoundCap))

@@ -1,0 +1,145 @@
+"""The probe as it is being spoiled, and the sliders that spoil it."""
+
+from dataclasses import asdict
+
+from PySide6.QtCore import QRectF, QVariantAnimation, Signal
+from PySide6.QtGui import QHideEvent, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from station.biometrics import Audio
+from station.evaluation.lab.experiment import Look
+from station.evaluation.lab.spoiling import CLEAN, Spoiling
+from station.media import speaker
+from station.ui.context import Context
+from station.ui.lab.dial import Dial
+from station.ui.theme.current import colours
+from station.ui.theme.scale import CONTROL_RADIUS, XS, M, S
+from station.ui.widgets.controls import Button
+from station.ui.widgets.layout import Card, add, row
+from station.ui.widgets.painting import (
+    CENTRE,
+    draw_picture,
+    draw_sound,
+    draw_text,
+    fill_rounded,
+    smooth_painter,
+    to_qimage,
+)
+from station.ui.widgets.pictures import Picture
+
+SWEEP_MILLISECONDS = 6000
+_NAMES = {
+    "noise": "Face noise",
+    "blur": "Blur",
+    "dimness": "Dimness",
+    "speech_noise": "Speech noise",
+}
+
+
+class ProbeCard(Card):
+    spoiled = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(margin=M)
+        self._context = context
+        self.face, self.sound = _Face("The face as it is compared"), _Sound()
+        self.dials = {key: Dial(name, self._moved) for key, name in _NAMES.items()}
+        self._play = Button("", self._listen, icon="play", tip="Play the speech")
+        self._sweep = Button("Sweep", self._toggle_sweep, tip="Raise the noise slowly, to ruin")
+        self._reset = Button("Reset", self.reset)
+        self._rise = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._rise.setDuration(SWEEP_MILLISECONDS)
+        self._rise.valueChanged.connect(self._raise)
+        self._rise.stateChanged.connect(self._relabel)
+        for dial in self.dials.values():
+            dial.slider.actionTriggered.connect(self._rise.stop)
+            dial.slider.sliderPressed.connect(self._rise.stop)
+        *visual, speech = self.dials.values()
+        add(self.body, (self.face, 100), *visual, XS, row((self.sound, 1), self._play), speech)
+        add(self.body, None, row(self._sweep, self._reset))
+        self._label()
+
+    @property
+    def spoiling(self) -> Spoiling:
+        return Spoiling(**{key: dial.value for key, dial in self.dials.items()})
+
+    def reset(self) -> None:
+        self._rise.stop()
+        self._put(CLEAN)
+
+    def show_look(self, look: Look) -> None:
+        self.face.set_image(None if look.face is None else to_qimage(look.face))
+        self.sound.audio = look.speech
+        self.sound.update()
+        for key, dial in self.dials.items():
+            dial.setEnabled((look.speech if key == "speech_noise" else look.face) is not None)
+        self._play.setEnabled(look.speech is not None)
+        self._sweep.setEnabled(look.speech is not None or look.face is not None)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._rise.stop()
+
+    def _put(self, spoiling: Spoiling) -> None:
+        if spoiling != self.spoiling:
+            for key, value in asdict(spoiling).items():
+                self.dials[key].put(value)
+            self._moved()
+
+    def _moved(self) -> None:
+        self._label()
+        self.spoiled.emit()
+
+    def _label(self) -> None:
+        amounts = self.spoiling.amounts
+        for key, dial in self.dials.items():
+            dial.reading.setText(amounts.get(key, "none"))
+        self._reset.setEnabled(bool(amounts))
+
+    def _toggle_sweep(self) -> None:
+        if self._rise.state() is QVariantAnimation.State.Running:
+            self._rise.stop()
+        else:
+            self._put(CLEAN)
+            self._rise.start()
+
+    def _raise(self, share: float) -> None:
+        """The face first and the voice after it, so that each is seen to give way."""
+        face, voice = (self.dials[key].isEnabled() for key in ("noise", "speech_noise"))
+        halves = (min(2 * share, 1), max(2 * share - 1, 0)) if face and voice else (share, share)
+        noise, speech_noise = (round(half, 2) for half in halves)
+        self._put(Spoiling(noise=noise * face, speech_noise=speech_noise * voice))
+
+    def _relabel(self, state: QVariantAnimation.State) -> None:
+        self._sweep.relabel("Stop" if state is QVariantAnimation.State.Running else "Sweep")
+
+    def _listen(self) -> None:
+        if (audio := self.sound.audio) is not None:
+            self._context.run(lambda progress: speaker.play(audio))
+
+
+class _Face(Picture):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with smooth_painter(self) as painter:
+            box = QRectF(self.rect())
+            if self.image is None:
+                fill_rounded(painter, box, colours().sunken, CONTROL_RADIUS)
+                draw_text(painter, box, "No face", colours().muted, align=CENTRE)
+            else:
+                draw_picture(painter, box, self.image, CONTROL_RADIUS)
+
+
+class _Sound(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.audio: Audio | None = None
+        self.setAccessibleName("The speech as it is compared")
+        self.setFixedHeight(40)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with smooth_painter(self) as painter:
+            box = QRectF(self.rect())
+            fill_rounded(painter, box, colours().sunken, CONTROL_RADIUS)
+            if self.audio is None:
+                draw_text(painter, box, "No speech", colours().muted, align=CENTRE)
+            else:
+                draw_sound(painter, box.adjusted(S, XS, -S, -XS), self.audio)

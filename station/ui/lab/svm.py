@@ -1,0 +1,119 @@
+"""The third tab: the SVM map, and other SVMs to try on it."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from station.biometrics import Array
+from station.engine.result import Ranking
+from station.evaluation.lab.formula import number
+from station.evaluation.lab.trial import Kernel, Settings, Trial, pairs_of, try_out
+from station.evaluation.table import percent
+from station.fusion.boundary import Boundary
+from station.ui.context import Context
+from station.ui.lab.canvas import Scene
+from station.ui.lab.dial import Dial
+from station.ui.lab.map import LabMap
+from station.ui.lab.newest import Newest
+from station.ui.theme.scale import XS, M, S
+from station.ui.widgets.controls import Button, Choice
+from station.ui.widgets.layout import Card, column, row, rule
+from station.ui.widgets.text import Label
+
+THRESHOLDS = (-3.0, 3.0)
+_MEASURED_ON = (
+    "On the development points drawn here, which the SVM was fitted on. Half of the impostors are "
+    "a probe's nearest, so this FAR is far above a random pair's."
+)
+
+
+class SvmTab(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.trial: Trial | None = None
+        self._own: Boundary | None = None
+        self._settings = Settings()
+        self._trials: Newest[Trial] = Newest(context.tasks, self, self._show_trial)
+        self.map = LabMap()
+        self._pair = Choice("Axes", chosen=lambda pair: self._change(pair=pair))
+        self._pair.setProperty("role", "quiet")
+        self.map.side.insertWidget(0, self._pair)
+        kernels = [(str(kernel), kernel) for kernel in Kernel]
+        self._kernel = Choice("Kernel", kernels, lambda k: self._change(kernel=k, threshold=None))
+        degrees = [(f"Degree {degree}", degree) for degree in range(2, 6)]
+        self._degree = Choice("Degree", degrees, lambda degree: self._change(degree=degree))
+        self._balance = Dial("Weights", lambda: self._change(balance=self._balance.value))
+        self._threshold = Dial(
+            "Threshold", lambda: self._change(threshold=self._threshold.value), limits=THRESHOLDS
+        )
+        self.far, self.frr = _Rate("FAR"), _Rate("FRR")
+        self._reset = Button("Reset", self._restore, role="link", tip="Back to the station's own")
+        self._reset.setAccessibleName("Reset the SVM")
+        controls = Card(
+            "",
+            row(Label("Try another SVM", "strong"), None, self._reset),
+            row((self._kernel, 1), self._degree),
+            self._balance,
+            self._threshold,
+            rule(),
+            row((self.far, 1), (self.frr, 1)),
+            Label(_MEASURED_ON, "caption", wrap=True),
+            None,
+            Label("Nothing tried here changes the station's decisions.", "caption", wrap=True),
+            gap=S,
+            margin=M,
+        )
+        controls.setFixedWidth(244)
+        self.setLayout(row((Card("", self.map, margin=M), 1), controls, gap=M))
+
+    def begin(self, ranking: Ranking) -> None:
+        """The settings stay from probe to probe. The axes are those that show most of this one."""
+        self._own = ranking.boundary
+        pairs = pairs_of(self._own)
+        best = max(pairs, key=lambda pair: len(ranking.readings.keys() & set(pair)))
+        self._pair.offer((f"{a.capitalize()}, {b}", (a, b)) for a, b in pairs)
+        self._pair.setEnabled(len(pairs) > 1)
+        self._change(pair=best)
+
+    def show_scene(self, scene: Scene | None) -> None:
+        self.map.show_scene(scene)
+
+    def _restore(self) -> None:
+        self._settings = Settings(self._settings.pair)
+        self._change()
+
+    def _change(self, **changes: object) -> None:
+        settings = self._settings = replace(self._settings, **changes)  # type: ignore[arg-type]
+        self._pair.select(settings.pair)
+        self._kernel.select(settings.kernel)
+        self._degree.select(settings.degree)
+        self._degree.setVisible(settings.kernel is Kernel.POLYNOMIAL)
+        self._balance.put(settings.balance)
+        first, second = settings.pair
+        shares = f"{first} {1 - settings.balance:.0%}, {second} {settings.balance:.0%}"
+        self._balance.reading.setText(shares)
+        self._reset.setEnabled(settings != Settings(settings.pair))
+        if self._own is not None:
+            self._trials.ask(partial(try_out, self._own, settings))
+
+    def _show_trial(self, trial: Trial) -> None:
+        self.trial, threshold = trial, trial.boundary.threshold
+        if self._settings.threshold is None:
+            self._threshold.put(threshold)
+        is_own = (trial.settings.kernel, trial.settings.threshold) == (Kernel.OWN, None)
+        self._threshold.reading.setText(number(threshold, 2) + ", the station's" * is_own)
+        self.far.show_errors(trial.false_accepts, "impostors")
+        self.frr.show_errors(trial.false_rejects, "genuine")
+        self.map.show_trial(trial)
+
+
+class _Rate(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.figure, self._count = Label("", "title"), Label("", "caption", elide=True)
+        self.setLayout(column(Label(name, "strong"), self.figure, self._count, gap=XS // 2))
+
+    def show_errors(self, errors: Array, kind: str) -> None:
+        self.figure.setText(percent(float(errors.mean())))
+        self._count.setText(f"{errors.sum()} of {len(errors)} {kind}")
