@@ -53,7 +53,7 @@ def _pretrained(models: Path, calibration: Calibration) -> Method:
 
 
 def _built_in(calibration: Calibration) -> Method:
-    recognizers = (PixelLrc(), SupervectorLrc(), LogGabor())
+    recognizers = (PixelLrc(smooth=True), SupervectorLrc(), LogGabor())
     fusion = EvidenceFusion(calibration, recognizers)
     return Method("standard", "built-in recognizers", CascadeFinder(), recognizers, fusion)
 

@@ -21,16 +21,18 @@ JITTER = (
 )
 """Each enrolled face also counts moved, scaled and turned by about a pixel, since eyes are found
 no more exactly. Each is a complex factor on the square, and a shift in its pixels."""
-SMOOTHING = 0.7
-"""In pixels. Finer detail than this depends on where the square fell more than on the face."""
 RANK = 14
 MOST_ENROLLED, MOST_PROBED = 60, 15
 
 
 class PixelLrc:
-    name = "pixels-lrc/1"
     modality = Modality.FACE
     is_distance = True
+
+    def __init__(self, *, smooth: bool = False) -> None:
+        """`smooth` drops detail that depends more on where the square fell than on the face."""
+        self.name = "smooth-pixels-lrc/1" if smooth else "pixels-lrc/1"
+        self._smooth = smooth
 
     def feature(self, samples: Sequence[FaceSample]) -> Array:
         """(frames, 1600), each in units of its own detail.
@@ -39,16 +41,19 @@ class PixelLrc:
         would pass any one threshold if distances were in grey levels.
         """
         faces = [thumbnail(sample) for sample in spread(samples, MOST_PROBED)]
-        return np.array([_smooth(face) / _detail(face) for face in faces])
+        return np.array([self._vector(face) / _detail(face) for face in faces])
 
     def template(self, samples: Sequence[FaceSample]) -> Array:
         """(at most `RANK`, 1600): an orthonormal basis."""
         kept = spread(samples, MOST_ENROLLED)
-        faces = [_smooth(thumbnail(sample, *jitter)) for sample in kept for jitter in JITTER]
+        faces = [self._vector(thumbnail(sample, *jitter)) for sample in kept for jitter in JITTER]
         return span(unit(np.array(faces)), rank=RANK).astype(np.float16)
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
         return subspace_matcher(templates)
+
+    def _vector(self, face: Array) -> Array:
+        return (cv2.GaussianBlur(face, (0, 0), 0.7) if self._smooth else face).ravel()
 
 
 def thumbnail(sample: FaceSample, factor: complex = 1, shift: complex = 0) -> Array:
@@ -69,10 +74,6 @@ def thumbnail(sample: FaceSample, factor: complex = 1, shift: complex = 0) -> Ar
     )
     # Black must not be the zero vector, which lies in every subspace.
     return cv2.resize(square.astype(np.float32) + 1, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-
-
-def _smooth(face: Array) -> Array:
-    return cv2.GaussianBlur(face, (0, 0), SMOOTHING).ravel()
 
 
 def _detail(face: Array) -> float:
