@@ -30,7 +30,7 @@ def test_a_queue_of_thirty_names_nobody_wrongly(
         station = Station(gallery, load_method("standard", models))
         for name, takes in find_subjects(corpora / "desk" / "enroll").items():
             if name in known:
-                found = [station.method.acquire(take.read(), enrolling=True) for take in takes[:3]]
+                found = [station.method.acquire(take.read(), enrolling=True) for take in takes[:2]]
                 station.enroll(name, station.review(found))
     # The corpus has still pictures, which the liveness check is there to refuse.
     monkeypatch.setattr(Feed, "checks_liveness", False)
@@ -45,7 +45,7 @@ def test_a_queue_of_thirty_names_nobody_wrongly(
         name for three in zip(known[::2], strangers, known[1::2], strict=True) for name in three
     ]:
         results.clear()
-        replay.play(visitors[name][0].read(), lead=0.6, tail=1.5)
+        replay.play(visitors[name][0].read(), lead=0.6, tail=1.2)
         desk.until(lambda: replay.idle or results)
         replay.clear()
         desk.until(lambda: page.walk_up.state.phase is Phase.WAITING)

@@ -171,7 +171,8 @@ def test_every_page_fits_is_named_shows_plain_text_and_frees_the_devices(desk, r
             if isinstance(control, QAbstractButton | QComboBox | QLineEdit | QAbstractItemView):
                 is_reached = control.isVisible() and control.focusPolicy() & Qt.FocusPolicy.TabFocus
                 text = control.text() if isinstance(control, QAbstractButton) else ""
-                assert not is_reached or control.accessibleName() or text, (title, control)
+                named = control.focusProxy() or control  # As in a spin box.
+                assert not is_reached or named.accessibleName() or text, (title, control)
 
 
 def test_long_work_shows_progress_and_stops_on_cancel_and_on_closing(desk):

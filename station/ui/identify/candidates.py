@@ -11,7 +11,6 @@ from station.biometrics import Modality
 from station.engine.result import Candidate, Result
 from station.fusion.ranks import Rule
 from station.ui.context import Context
-from station.ui.theme.colours import faded
 from station.ui.theme.current import colours
 from station.ui.theme.scale import CAPTION, CONTROL_RADIUS, XS, L, M, S
 from station.ui.widgets.controls import Choice
@@ -67,7 +66,7 @@ class CandidateTable(QWidget):
         self._result: Result | None = None
         self.candidates: Sequence[Candidate] = ()
         self.places: list[str] = []
-        self.setMinimumHeight(HEAD + 2 * ROW)
+        self.setMinimumHeight(HEAD + ROW)
         self.setAccessibleName("Candidates, best first")
         context.portraits.arrived.connect(self.update)
 
@@ -98,7 +97,7 @@ class CandidateTable(QWidget):
     def _cells(self, box: QRectF, result: Result) -> list[QRectF]:
         """The name's, the fused value's, and one for each modality."""
         count = len(_columns(result)) + 1
-        width = min(box.width() * (0.66 if count < 4 else 0.74) / count, 180)
+        width = min(box.width() * (0.63 if count < 4 else 0.74) / count, 180)
         start = box.right() - count * width
         return [
             QRectF(56, box.top(), start - 56 - S, box.height()),
@@ -119,7 +118,7 @@ class CandidateTable(QWidget):
                 c.muted,
                 size=CAPTION,
             )
-            if cell.width() > 104 and (reading := result.ranking.readings.get(modality)):
+            if cell.width() > 98 and (reading := result.ranking.readings.get(modality)):
                 kind = "dist." if reading.is_distance else "score"
                 draw_text(painter, cell, kind, c.muted, size=CAPTION, align=RIGHT)
 
@@ -148,7 +147,7 @@ class CandidateTable(QWidget):
             _draw_value(painter, cell.adjusted(30, 0, 0, 0), standing.score, share, colour)
             rank = str(standing.rank) if standing.rank < 1000 else f"{standing.rank // 1000}k"
             chip = QRectF(cell.left(), cell.top() + XS, 25, ROW - S)
-            fill_rounded(painter, chip, faded(colour, 0.16), XS)
+            fill_rounded(painter, chip, c.wash(colour, 0.2), XS)
             draw_text(painter, chip, rank, c.text, size=CAPTION, align=CENTRE)
 
 

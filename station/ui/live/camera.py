@@ -122,7 +122,7 @@ class CameraView(QWidget):
     def _round_corners(self, painter: QPainter, box: QRectF) -> None:
         """Far cheaper than clipping the picture."""
         outside = QPainterPath()
-        outside.addRect(box)
+        outside.addRect(box.adjusted(-1, -1, 1, 1))  # At 150%, the edge is between pixels.
         outside.addRoundedRect(box, RADIUS, RADIUS)
         painter.fillPath(outside, QColor(colours().window))
 

@@ -36,7 +36,7 @@ class PeoplePage(Page):
             self._export,
         )
         left = Card("", (self.list, 1), self._expired, margin=M)
-        left.setFixedWidth(340)
+        left.setFixedWidth(320)
         nobody = EmptyState(
             "people",
             "Nobody is enrolled yet",

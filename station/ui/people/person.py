@@ -39,7 +39,6 @@ class PersonCard(Card):
             self._portrait,
             XS,
             (column(None, self._name, self._about, None, gap=XS), 1),
-            Button("Renew…", self._ask_to_renew, icon="retry", tip="Record a fresh consent"),
             self._merge,
             Button("Remove…", self._ask_to_remove, icon="trash", role="danger"),
         )
@@ -50,10 +49,10 @@ class PersonCard(Card):
             role="quiet",
             tip="Photos, recordings, videos, and iris images with .iris. in their names",
         )
+        renew = Button("Renew…", self._ask_to_renew, role="link", tip="Record a fresh consent")
+        consent = row((self._consent, 1), renew)
         tools = row(Label("Samples", "heading"), (self._counts, 1), self._open, self._delete, more)
-        add(
-            self.body, heading, self.expiry, self.form, self._consent, rule(), tools, (self.grid, 1)
-        )
+        add(self.body, heading, self.expiry, self.form, consent, rule(), tools, (self.grid, 1))
         self.grid.currentRowChanged.connect(self._follow_sample)
         context.portraits.arrived.connect(self._show_portrait)
 
@@ -106,7 +105,7 @@ class PersonCard(Card):
         counts = [f"{n} {m}" for m in Modality if (n := sum(s.modality is m for s in samples))]
         self._counts.setText(" · ".join(counts))
         agreed = f"Agreed on {day(consent.given_at)}: {consent.text}" if consent else ""
-        self._consent.setText(agreed or "No consent is recorded. Renew to record one.")
+        self._consent.setText(agreed or "No consent is recorded.")
         self._follow_sample()
 
     def _show_portrait(self) -> None:

@@ -4,7 +4,7 @@ from station.ui.context import Context
 from station.ui.settings.devices import DevicesCard
 from station.ui.settings.privacy import ConsentCard, gallery_card
 from station.ui.settings.recognition import ModelsCard, RecognitionCard
-from station.ui.theme.scale import M
+from station.ui.theme.scale import L, M
 from station.ui.widgets.controls import Choice
 from station.ui.widgets.layout import Card, Page, add, column, holder, row, scrolling
 
@@ -23,9 +23,10 @@ class SettingsPage(Page):
         )
         self.theme.setFixedWidth(200)
         appearance = Card("Appearance")
+        appearance.body.setContentsMargins(L, M, L, M)
         add(appearance.header, self.theme)
-        left = column(self.devices, self.recognition, None, gap=M)
-        right = column(self.consent, self.models, gallery_card(context), appearance, None, gap=M)
+        left = column(self.devices, self.recognition, appearance, None, gap=M)
+        right = column(self.consent, self.models, gallery_card(context), None, gap=M)
         columns = holder(row((left, 1), (right, 1), gap=M))
         columns.setMaximumWidth(1280)
         add(self.body, (scrolling(row((columns, 1000), None, gap=0)), 1))

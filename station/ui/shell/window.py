@@ -1,5 +1,7 @@
 """The main window. It shows at once, and opens each session behind a progress bar."""
 
+import gc
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,7 +34,7 @@ if TYPE_CHECKING:
     from station.ui.kiosk.window import Kiosk
     from station.ui.shell.workspace import Workspace
 
-SIZE, SMALLEST = QSize(1440, 840), QSize(1100, 660)
+SIZE, SMALLEST = QSize(1440, 840), QSize(1200, 650)
 _TITLES = {Mode.OWN: "Station", Mode.GUEST: "Station: guest mode", Mode.DEMO: "Station: demo"}
 _OPENING = {Mode.OWN: "Opening", Mode.GUEST: "Starting guest mode", Mode.DEMO: "Preparing the demo"}
 
@@ -68,6 +70,7 @@ class Window(QMainWindow):
         def work(progress: Progress) -> Session | str:
             if leaving is not None:
                 leaving.close()
+            _import_engine()
             from station.gallery.keys import KeyMissingError
             from station.ui.opening import open_session
 
@@ -75,7 +78,6 @@ class Window(QMainWindow):
                 self._unclaimed.append(open_session(launch, mode, preferences, progress))
             except KeyMissingError as error:
                 return str(error)
-            _import_workspace()
             return self._unclaimed[-1]
 
         def ended() -> None:
@@ -218,10 +220,13 @@ class Window(QMainWindow):
             self.kiosk = None
 
 
-def _import_workspace() -> None:
+@cache
+def _import_engine() -> None:
     import station.ui.shell.workspace  # noqa: F401
 
     PAGES["Identify"].load()
+    # Modules are never garbage, and a collection that searched them would stall the window.
+    gc.freeze()
 
 
 def _dropped(event: QDropEvent) -> list[Path]:

@@ -49,8 +49,8 @@ class Colours:
     def wash(self, colour: str, strength: float = 0.12) -> str:
         """A little of `colour` on the surface, as a background for text in that colour."""
         hue = QColor(colour)
-        if hue.hsvSaturationF() > 0.5:  # A dark yellow or green, thinned, would be muddy.
-            hue.setHsvF(hue.hsvHueF(), hue.hsvSaturationF(), max(hue.valueF(), 0.85))
+        if hue.hsvSaturationF() > 0.5:  # A dark yellow, thinned, would be muddy.
+            hue.setHsvF(hue.hsvHueF(), hue.hsvSaturationF(), min(hue.valueF() * 1.4, 1))
         return mix(self.surface, hue.name(), strength)
 
 

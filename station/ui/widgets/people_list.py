@@ -87,10 +87,10 @@ class PeopleList(QWidget):
     def _fill(self) -> None:
         before, people = self.person, self._context.people
         if words := folded(self.search.text()).split():
-            found = list(zip(people, self._context.snapshot.search_keys, strict=True))
+            keys, found = self._context.snapshot.search_keys, list(range(len(people)))
             for word in words:
-                found = [pair for pair in found if word in pair[1]]
-            people = [person for person, _ in found]
+                found = [place for place in found if word in keys[place]]
+            people = [people[place] for place in found]
         if self._keep is not None:
             people = list(filter(self._keep, people))
         scrolled = self.view.verticalScrollBar().value()

@@ -52,7 +52,7 @@ class SvmMap(QWidget):
         self.side = column(None, MapLegend(), gap=XS)
         """The column beside the plot. A title or controls may be inserted above the legend."""
         self.setLayout(row(self.side, None))
-        self.setMinimumSize(340, 140)
+        self.setMinimumWidth(340)
         self.setMouseTracking(True)
         self.setAccessibleName("SVM map")
 
