@@ -17,8 +17,6 @@ from station.evaluation.trials import joined
 from station.face.sample import FaceSample
 from station.fusion.ranks import Rule
 
-FRAMES = 3
-"""Of a video, so many of the best frames are spoiled. More would not keep up with a slider."""
 FOOTPRINTS = 60
 
 
@@ -92,11 +90,11 @@ class Experiment:
         return self._latest[modality][1]
 
     def _spoiled(self, modality: Modality, spoiling: Spoiling) -> Presentation:
-        samples = self.clean.samples[modality]
-        if modality is Modality.VOICE:
-            return self._method.acquire(Take(audio=spoiling.speech(samples[0].data)))
-        faces = [sample for sample in samples[:FRAMES] if isinstance(sample, FaceSample)]
-        return Presentation(samples={modality: spoiling.faces(faces)})
+        """Of a video, only the best frame: all of them would not keep up with a slider."""
+        best = self.clean.samples[modality][0]
+        if isinstance(best, FaceSample):
+            return Presentation(samples={modality: (spoiling.face(best),)})
+        return self._method.acquire(Take(audio=spoiling.speech(best.data)))
 
     def _compare(self, presentation: Presentation) -> Comparison:
         return self._watchlist.compare(self._method.extract(presentation))

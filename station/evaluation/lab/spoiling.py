@@ -65,13 +65,11 @@ class Spoiling:
     def is_within(self, other: "Spoiling") -> bool:
         return all(a <= b for a, b in zip(astuple(self), astuple(other), strict=True))
 
-    def faces(self, clean: list[FaceSample]) -> tuple[FaceSample, ...]:
-        """They stay where they were found, as in Alam et al., and are judged again."""
-        rng, spoiled = np.random.default_rng(0), []
-        for sample in clean:
-            image = dimmed(blurred(sample.data, self.sigma * sample.face.width), self.light, rng)
-            spoiled.append(cut_out(speckled(image, self.variance, rng), sample.face))
-        return tuple(spoiled)
+    def face(self, clean: FaceSample) -> FaceSample:
+        """It stays where it was found, as in Alam et al., and is judged again."""
+        rng = np.random.default_rng(0)
+        image = dimmed(blurred(clean.data, self.sigma * clean.face.width), self.light, rng)
+        return cut_out(speckled(image, self.variance, rng), clean.face)
 
     def speech(self, clean: Audio) -> Audio:
         return noisy(clean, self.snr, np.random.default_rng(0)) if self.speech_noise else clean

@@ -88,7 +88,7 @@ def two_level_way(ranking: Ranking, row: int) -> Way:
             fused, found = first_level({name: reading.coordinates}, maps, {name: 1})
             stages = found
         lanes += _lanes(modality, maps, stages, fused, row)
-    titles = ("Raw", "Min-max", "Aligned, with offsets", "Dynamic weight", "Modality's score")
+    titles = ("Raw", "Min-max", "Aligned; elimination", "Weighted", "Modality")
     offsets = "Past an elimination offset, a score alone says impostor (red) or genuine (green)."
     if is_two_level(ranking):
         note = f"{offsets} In a search, elimination may refuse but never accepts."

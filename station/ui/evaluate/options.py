@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox
 from station.evaluation.papers import ALAM
 from station.ui.context import Context
 from station.ui.settings.recognition import METHODS, TARGETS
-from station.ui.theme.scale import L, M
+from station.ui.theme.scale import XS, L, M
 from station.ui.widgets.controls import Button, Choice
 from station.ui.widgets.dialogs import choose_folder
-from station.ui.widgets.layout import Card, add, field, row
-from station.ui.widgets.text import plain_tip
+from station.ui.widgets.layout import Card, add, column, field, row
+from station.ui.widgets.text import Label, plain_tip
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ class OptionsCard(Card):
         self._target = Choice("Target FPIR", [(f"{100 * share:g}%", share) for share in shares])
         self._target.setToolTip(plain_tip("The share of strangers who may be given a name"))
         self._seed = QSpinBox(maximum=99_999)
-        self._seed.setFixedWidth(64)
+        self._seed.setFixedSize(64, 32)
         self._seed.setToolTip(plain_tip("Seeds the split, the noise and the breaking of ties"))
         self._noise = QCheckBox("Noise grid")
-        self._noise.setMinimumHeight(32)
+        self._noise.setStyleSheet("min-height: 32px")
         self._noise.setToolTip(plain_tip("Every level of speech noise against face noise. Slow."))
         self._method.select(context.station.method.name)
         self._target.select(fpir)
@@ -51,8 +51,7 @@ class OptionsCard(Card):
         for choice in (self._data, self._method):
             choice.setMinimumWidth(160)
         browse = Button("Corpus…", self.choose_corpus, icon="folder")
-        data = field("Data", self._data)
-        data.addLayout(row((self._data, 1), browse))
+        data = column(Label("Data", "strong"), row((self._data, 1), browse), gap=XS)
         line = row(
             (data, 5),
             (field("Method", self._method), 4),

@@ -19,6 +19,7 @@ from station.ui.context import Context
 from station.ui.evaluate.options import OptionsCard
 from station.ui.evaluate.results import Results
 from station.ui.recognizers import warm
+from station.ui.tasks import Task
 from station.ui.theme.colours import Tone
 from station.ui.widgets.controls import Button
 from station.ui.widgets.dialogs import choose_folder
@@ -35,6 +36,7 @@ class EvaluatePage(Page):
         self._context = context
         self.evaluation: Evaluation | None = None
         self._page = Path()
+        self._task = Task("")
         self._is_of_gallery = self._is_busy = False
         self.options, self.results = OptionsCard(context), Results()
         self._progress = TaskProgress()
@@ -42,15 +44,13 @@ class EvaluatePage(Page):
         self._notice = Notice("", Tone.INFO, self._open)
         self._run = Button("Run", self._evaluate, icon="play", role="primary")
         self._save = Button("Save report…", self._choose_destination, icon="download")
-        self._offers = (
-            Button("Choose a corpus…", lambda: self.options.choose_corpus(self._evaluate)),
-        )
+        self._offer = Button("Choose a corpus…", lambda: self.options.choose_corpus(self._evaluate))
         advice = (
             "Run it on this gallery, with some of each person's takes left out to search with. "
             "Or choose a corpus: a folder with enroll/ and probe/, or just one folder a person."
         )
         self._stack = QStackedWidget()
-        empty = EmptyState("evaluate", "How often is it wrong?", advice, *self._offers)
+        empty = EmptyState("evaluate", "How often is it wrong?", advice, self._offer)
         self._stack.addWidget(Card("", empty))
         self._stack.addWidget(self.results)
         add(self.header, self._save, self._run)
@@ -96,6 +96,9 @@ class EvaluatePage(Page):
             self.results.show_evaluation(*found)
             self._stack.setCurrentWidget(self.results)
             self._set_busy(False)
+            show = self._context.session.show
+            if self._is_of_gallery and show is not None and show.synthetic:
+                self._say("These people are synthetic, so the figures say nothing of real ones.")
 
         self._start(work, done, "Evaluating")
 
@@ -137,7 +140,7 @@ class EvaluatePage(Page):
 
     def _set_busy(self, is_busy: bool) -> None:
         self._is_busy = is_busy
-        for control in (self.options, self._run, *self._offers):
+        for control in (self.options, self._run, self._offer):
             control.setEnabled(not is_busy)
         self._save.setEnabled(not is_busy and self.evaluation is not None)
 

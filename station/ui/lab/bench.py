@@ -49,8 +49,8 @@ class Bench(QWidget):
         self.ranks.rules.picked.connect(self._use)
         self.svm.map.picked.connect(self._select)
         self.ranks.links.picked.connect(self._select)
-        for chart in self.scores.sorted.values():
-            chart.picked.connect(self._select)
+        for cards in (self.ranks.sorted, self.scores.sorted):
+            cards.picked.connect(self._select)
 
     def begin(self, clean: Look) -> None:
         """Follow whoever the station itself puts first."""
@@ -70,7 +70,7 @@ class Bench(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.probe.setFixedWidth(min(max(self.width() // 5, 216), 340))
-        self.probe.face.setMaximumHeight(round(1.2 * self.probe.width()))
+        self.probe.face.setMaximumHeight(round(1.3 * self.probe.width()))
 
     def _select(self, row: int) -> None:
         self._row = row

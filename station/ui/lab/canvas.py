@@ -80,6 +80,15 @@ def text_width(text: str, size: int = BODY, *, bold: bool = False) -> float:
     return QFontMetricsF(font(size, bold=bold)).horizontalAdvance(text) + 2
 
 
+def draw_name(
+    painter: QPainter, box: QRectF, name: str, colour: str, *, size: int, bold: bool = False
+) -> None:
+    """Where room is short, a remark in brackets goes before any of the name does."""
+    if text_width(name, size, bold=bold) > box.width():
+        name = name.partition(" (")[0]
+    draw_text(painter, box, name, colour, size=size, bold=bold)
+
+
 def draw_pill(painter: QPainter, right: QPointF, text: str, colour: str) -> QRectF:
     """A badge that ends at `right`."""
     width = text_width(text, CAPTION, bold=True) + M

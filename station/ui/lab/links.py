@@ -8,11 +8,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen
 
 from station.evaluation.lab.orders import LEADERS, Order, order_by
-from station.ui.lab.canvas import Canvas, Scene, text_width
+from station.ui.lab.canvas import Canvas, Scene, draw_name, text_width
 from station.ui.theme.colours import faded
 from station.ui.theme.current import colours
 from station.ui.theme.icons import draw_icon
-from station.ui.theme.scale import BODY, CAPTION, CONTROL_RADIUS, XL, XS, S
+from station.ui.theme.scale import BODY, CAPTION, CONTROL_RADIUS, XS, S
 from station.ui.widgets.painting import CENTRE, draw_text, fill_rounded
 
 HEAD, LEAST_PITCH, MOST_PITCH = 26, 26, 48
@@ -83,13 +83,13 @@ class RankLinks(Canvas):
             painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), CONTROL_RADIUS, CONTROL_RADIUS)
         level = column.order.level_with(row)
         place = f"{'=' if level else ''}{column.order.place(row):,}"
-        size = BODY if box.width() > 150 else CAPTION
-        indent = max(text_width(place, size, bold=True) + S, XL)
+        size = BODY if box.width() > 150 else BODY - 1 if box.width() > 100 else CAPTION
+        indent = max(text_width(text, size, bold=True) for text in (place, "=8", "88")) + S
         figure = QRectF(box.left() + 2, box.top(), indent, box.height())
         ink = c.warning if level else c.muted
         draw_text(painter, figure, place, ink, size=size, bold=True, align=CENTRE)
         name = box.adjusted(indent + 2, 0, -XS, 0)
-        draw_text(painter, name, scene.name(row), c.text, size=size, bold=is_selected)
+        draw_name(painter, name, scene.name(row), c.text, size=size, bold=is_selected)
         tie = f", tied with {level:,} more" if level else ""
         tip = f"{scene.name(row)}\n{column.title} rank {column.order.place(row):,}{tie}"
         self.spots.append((box, tip, partial(self.picked.emit, row)))

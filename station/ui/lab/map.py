@@ -6,7 +6,7 @@ import numpy as np
 from pyqtgraph import isocurve
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from station.biometrics import Array
 from station.engine.enrollment import stand_in
@@ -22,6 +22,9 @@ from station.ui.widgets.map_legend import LINE
 from station.ui.widgets.painting import draw_text, smooth_painter
 from station.ui.widgets.svm_map import GRID, SvmMap
 
+ZOOM = 0.5
+"""The share of each axis that is left, about the neutral point, where the errors crowd."""
+
 
 class LabMap(SvmMap):
     """It shows one plane, in which the third modality is absent."""
@@ -34,6 +37,13 @@ class LabMap(SvmMap):
         self._scene: Scene | None = None
         self.trail: list[Candidate] = []
         """The selected candidate, from the clean probe to the present one."""
+        self._zoom, self._errors, self._vectors = boxes = [
+            QCheckBox(text) for text in ("Zoom in", "Errors", "Support vectors")
+        ]
+        for place, box in enumerate(boxes):
+            box.setChecked(box is not self._zoom)
+            box.toggled.connect(self._redraw)
+            self.side.insertWidget(place, box)
         self.side.addWidget(_Key())
 
     @property
@@ -59,6 +69,14 @@ class LabMap(SvmMap):
         # The whole trail sets the axes, so that they hold still while the probe sinks.
         self.show_boundary(self._trial.boundary, [*shown, *self.trail])
         self._candidates = shown
+        if self._zoom.isChecked():
+            neutral = self._trial.boundary.neutral
+            low, high = (neutral + ZOOM * (end - neutral) for end in self._trial.boundary.limits)
+            self._limits = low, high
+
+    def position(self, point: Array) -> QPointF:
+        """A candidate who is out of view waits at the edge."""
+        return super().position(np.clip(point, *self._span))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -87,18 +105,24 @@ class LabMap(SvmMap):
                 _draw_trail(painter, [self.position(step.point) for step in self.trail])
                 self._draw_name(painter, self._hovered or self._candidates[0])
 
+    def _redraw(self) -> None:
+        self._backdrop_key = ()
+        self.show_scene(self._scene)
+
     def _draw_clouds(self, painter: QPainter, boundary: Boundary) -> None:
         """Every point, since the error rates count them all."""
         assert self._trial is not None
         c, trial = colours(), self._trial
         self._draw_margin(painter, boundary)
-        for at in self._places(trial.support_vectors):
-            _draw_vector(painter, at)
+        for at in self._places(trial.support_vectors) if self._vectors.isChecked() else []:
+            _draw_vector(painter, at, is_one_of_many=len(trial.support_vectors) > 100)
         painter.setPen(Qt.PenStyle.NoPen)
         for cloud, colour in ((boundary.impostor, c.muted), (boundary.genuine, c.good)):
             painter.setBrush(faded(colour, 0.55))
             for at in self._places(cloud):
                 painter.drawEllipse(at, 2, 2)
+        if not self._errors.isChecked():
+            return
         for at in self._places(boundary.genuine[trial.false_rejects]):
             _draw_false_reject(painter, at)
         for at in self._places(boundary.impostor[trial.false_accepts]):
@@ -145,9 +169,9 @@ def _draw_margin(painter: QPainter, points: list[QPointF]) -> None:
     painter.drawPolyline(QPolygonF(points))
 
 
-def _draw_vector(painter: QPainter, at: QPointF) -> None:
-    painter.setPen(QPen(faded(colours().muted, 0.5), 1))
-    for arm in (QPointF(3.5, 0), QPointF(0, 3.5)):
+def _draw_vector(painter: QPainter, at: QPointF, *, is_one_of_many: bool = False) -> None:
+    painter.setPen(QPen(faded(colours().muted, 0.35 if is_one_of_many else 0.9), 1))
+    for arm in (QPointF(4.5, 0), QPointF(0, 4.5)):
         painter.drawLine(at - arm, at + arm)
 
 
@@ -158,7 +182,7 @@ def _draw_false_accept(painter: QPainter, at: QPointF) -> None:
 
 
 def _draw_false_reject(painter: QPainter, at: QPointF) -> None:
-    painter.setPen(QPen(faded(colours().warning, 0.85), 1.2))
+    painter.setPen(QPen(faded(colours().warning, 0.6), 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(QRectF(at.x() - 4, at.y() - 4, 8, 8))
 

@@ -76,10 +76,10 @@ class LabPage(Page):
             self._start_afresh()
         elif self._source is not None or self._is_opening:
             return
-        elif self._context.last_result is not None:
-            self._open_last()
-        elif show is not None:
+        elif show is not None:  # Its last visitor may be a stranger, who makes a dull start.
             self._open_take(show.first_take, "A take from the demo")
+        else:
+            self._open_last()
 
     @property
     def _is_opening(self) -> bool:
@@ -128,7 +128,9 @@ class LabPage(Page):
             probe, self._experiment = found
             self._source = (lambda: probe), name
             self._looks.drop()
-            self.subtitle.setText(name)
+            self.subtitle.setText(
+                f"{name}. Spoil it with the sliders, and watch the rules respond."
+            )
             self._stack.setCurrentWidget(self.bench)
             self.bench.begin(self._experiment.first)
             if is_new:

@@ -7,11 +7,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QWidget
 
-from station.biometrics import Modality
 from station.evaluation.lab.formula import number
 from station.evaluation.lab.steps import Step, Way, evidence_way, is_two_level, two_level_way
 from station.ui.lab.canvas import Canvas, Scene, text_width
-from station.ui.lab.scores import SortedScores
+from station.ui.lab.scores import ScoreCards
 from station.ui.theme.colours import faded
 from station.ui.theme.current import colours
 from station.ui.theme.icons import draw_icon
@@ -21,29 +20,23 @@ from station.ui.widgets.layout import Card, column, row
 from station.ui.widgets.painting import CENTRE, RIGHT, draw_text, fill_rounded
 from station.ui.widgets.text import Label
 
-HEAD, LEAST_PITCH, MOST_PITCH = 20, 30, 72
+HEAD, LEAST_PITCH, MOST_PITCH = 20, 30, 96
 
 
 class ScoresTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.sorted = {modality: SortedScores(modality) for modality in Modality}
-        self._cards = {m: Card("", chart, margin=M) for m, chart in self.sorted.items()}
-        self.lanes = Lanes()
+        self.sorted, self.lanes = ScoreCards(), Lanes()
         self._title, self._note = Label("", "strong", elide=True), Label("", "caption", wrap=True)
         ways = [("As the station fuses", False), ("As two-level fusion would", True)]
         self._way = Choice("Pipeline", ways, lambda _: self._show_way())
         self._way.setProperty("role", "quiet")
         head = row((self._title, 1), self._way)
         way = Card("", head, (self.lanes, 1), self._note, gap=XS, margin=M)
-        charts = row(*((card, 1) for card in self._cards.values()), gap=M)
-        self.setLayout(column((charts, 1), (way, 1), gap=M))
+        self.setLayout(column((self.sorted, 1), (way, 1), gap=M))
 
     def show_scene(self, scene: Scene) -> None:
-        for modality, chart in self.sorted.items():
-            chart.show_scene(scene)
-            was_offered = modality is Modality.VOICE and scene.look.speech is not None
-            self._cards[modality].setVisible(modality in scene.ranking.readings or was_offered)
+        self.sorted.show_scene(scene)
         self.lanes.show_scene(scene)
         self._way.setVisible(not is_two_level(scene.ranking))
         self._title.setText(f"From scores to a decision, for {scene.name()}")
@@ -77,18 +70,21 @@ class Lanes(Canvas):
             return
         indent = max(text_width(lane.name, CAPTION) for lane in way.lanes) + 22 + M
         titles = [*way.titles, *(["SVM"] if way.fused else [])]
-        step = (self.width() - indent + XL) / len(titles)
+        # The step that can settle the matter has more to say, and gets more room.
+        shares = [1 if step.lower is None else 1.9 for step in way.lanes[0].steps]
+        shares += [1.1] if way.fused else []
+        edges = indent + (self.width() - indent + XL) * np.cumsum([0, *shares]) / sum(shares)
         pitch = min((self.height() - HEAD) / len(way.lanes), MOST_PITCH)
         top = (self.height() - HEAD - pitch * len(way.lanes)) / 2
 
         def track(across: int, down: float) -> QRectF:
             y = round(top + HEAD + (down + 0.5) * pitch) + 5
-            return QRectF(indent + across * step, y, step - XL - XS, 6)
+            return QRectF(edges[across], y, edges[across + 1] - edges[across] - XL - XS, 6)
 
         for across, title in enumerate(titles):
-            box = QRectF(indent + across * step, top, step, L)
+            box = QRectF(edges[across], top, edges[across + 1] - edges[across] - XS, L)
             draw_text(painter, box, title, c.muted, size=CAPTION, bold=True)
-        end = track(len(way.titles), (len(way.lanes) - 1) / 2)
+        end = track(len(titles) - 1, (len(way.lanes) - 1) / 2)
         for down, lane in enumerate(way.lanes):
             ink, tracks = c.of(lane.modality), [track(i, down) for i in range(len(lane.steps))]
             y = tracks[0].top() - 4
@@ -100,7 +96,7 @@ class Lanes(Canvas):
                 self._draw_gauge(painter, box, own, ink)
         if way.fused is not None and way.fused.mark is not None:
             self._draw_gauge(painter, end, way.fused, c.accent)
-            needs = f"threshold {number(way.fused.mark, 2)}"
+            needs = f"needs {number(way.fused.mark, 2)}"
             below = QRectF(end.left(), end.bottom() + XS, end.width(), L)
             draw_text(painter, below, needs, c.muted, size=CAPTION, align=CENTRE)
 
@@ -129,13 +125,24 @@ class Lanes(Canvas):
         painter.drawEllipse(QPointF(at(step.value), track.center().y()), 5.5, 5.5)
         above = QRectF(track.left(), track.top() - 19, track.width(), L)
         draw_text(painter, above, number(step.value, 2 if best > 1 else 3), c.text, bold=True)
-        if step.verdict:
-            word, colour = ("genuine", c.good) if step.verdict > 0 else ("impostor", c.bad)
-            draw_text(painter, above, word, colour, size=CAPTION, bold=True, align=RIGHT)
-        elif step.lower is not None and step.upper is not None:
-            offsets = f"{step.lower:.2f}–{step.upper:.2f}"
-            draw_text(painter, above, offsets, c.muted, size=CAPTION - 1, align=RIGHT)
+        remark, colour = _remark(step)
+        box = above.adjusted(44, 0, 0, 0)
+        draw_text(painter, box, remark, colour, size=CAPTION, align=RIGHT)
         self.spots.append((above.united(track).adjusted(0, 0, 0, XS), "\n".join(tip), None))
+
+
+def _remark(step: Step) -> tuple[str, str]:
+    """Where the score stands against the offsets, and the colour to say it in."""
+    c = colours()
+    if step.lower is None:
+        return "", c.muted
+    if step.verdict < 0:
+        return f"< {number(step.lower, 2)}: impostor", c.bad
+    if step.upper is None:
+        return "", c.muted
+    if step.verdict > 0:
+        return f"> {number(step.upper, 2)}: genuine", c.good
+    return f"within {step.lower:.2f}–{step.upper:.2f}", c.muted
 
 
 def _draw_arrow(painter: QPainter, before: QRectF, after: QRectF, ink: str) -> None:

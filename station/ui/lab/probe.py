@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from PySide6.QtCore import QRectF, QVariantAnimation, Signal
 from PySide6.QtGui import QHideEvent, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from station.biometrics import Audio
 from station.evaluation.lab.experiment import Look
@@ -45,7 +45,9 @@ class ProbeCard(Card):
         self.face, self.sound = _Face("The face as it is compared"), _Sound()
         self.dials = {key: Dial(name, self._moved) for key, name in _NAMES.items()}
         self._play = Button("", self._listen, icon="play", tip="Play the speech")
-        self._sweep = Button("Sweep", self._toggle_sweep, tip="Raise the noise slowly, to ruin")
+        self._sweep = Button(
+            "Sweep", self._toggle_sweep, role="primary", tip="Raise the noise slowly, to ruin"
+        )
         self._reset = Button("Reset", self.reset)
         self._rise = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._rise.setDuration(SWEEP_MILLISECONDS)
@@ -55,8 +57,9 @@ class ProbeCard(Card):
             dial.slider.actionTriggered.connect(self._rise.stop)
             dial.slider.sliderPressed.connect(self._rise.stop)
         *visual, speech = self.dials.values()
-        add(self.body, (self.face, 100), *visual, XS, row((self.sound, 1), self._play), speech)
-        add(self.body, None, row(self._sweep, self._reset))
+        heard = row((self.sound, 1), self._play)
+        add(self.body, (self.face, 100), *visual, None, (heard, 10), speech, None)
+        add(self.body, row(self._sweep, self._reset))
         self._label()
 
     @property
@@ -133,7 +136,9 @@ class _Sound(QWidget):
         super().__init__()
         self.audio: Audio | None = None
         self.setAccessibleName("The speech as it is compared")
-        self.setFixedHeight(40)
+        self.setMinimumHeight(36)
+        self.setMaximumHeight(120)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with smooth_painter(self) as painter:

@@ -1,22 +1,28 @@
 """The first tab: the ranks, the rules, and the selected rule's formula."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from station.evaluation.lab.formula import formula, number
 from station.ui.lab.canvas import Scene, rule_name
 from station.ui.lab.links import RankLinks
 from station.ui.lab.rules import RuleTable
+from station.ui.lab.scores import ScoreCards
 from station.ui.theme.current import colours
 from station.ui.theme.scale import TITLE, XS, L, M
 from station.ui.widgets.layout import Card, column, row
 from station.ui.widgets.text import Label
 
+ROOMY = 700
+"""From this height, the sorted scores fit below."""
+
 
 class RanksTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.links, self.rules = RankLinks(), RuleTable()
+        self.links, self.rules, self.sorted = RankLinks(), RuleTable(), ScoreCards()
+        self.sorted.hide()
         self._title, self._meaning = (
             Label("", "strong", elide=True),
             Label("", "caption", elide=True),
@@ -27,11 +33,16 @@ class RanksTab(QWidget):
         worked = Card("", row((self._title, 1), self._symbols), self.filled, self._meaning, gap=XS)
         worked.body.setContentsMargins(L, M, L, M)
         cards = Card("", self.links, margin=M), Card("", self.rules, margin=M)
-        self.setLayout(column((row((cards[0], 9), (cards[1], 8), gap=M), 1), worked, gap=M))
+        top = row((cards[0], 9), (cards[1], 8), gap=M)
+        self.setLayout(column((top, 2), worked, (self.sorted, 1), gap=M))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.sorted.setVisible(self.height() >= ROOMY)
 
     def show_scene(self, scene: Scene) -> None:
         self.links.show_scene(scene)
         self.rules.show_scene(scene)
+        self.sorted.show_scene(scene)
         c, worked = colours(), formula(scene.ranking, scene.rule, scene.row)
         terms = "".join(
             f"<span style='color: {c.of(modality)}'>{text}</span>" if modality else text

@@ -6,13 +6,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
 from station.fusion.ranks import Rule
-from station.ui.lab.canvas import Canvas, Scene, draw_pill, rule_name, text_width
+from station.ui.lab.canvas import Canvas, Scene, draw_name, draw_pill, rule_name, text_width
 from station.ui.theme.current import colours
 from station.ui.theme.scale import BODY, CAPTION, CONTROL_RADIUS, XS, S
 from station.ui.widgets.painting import RIGHT, draw_text, fill_rounded
 
 RULES = (None, *Rule)
-HEAD = 26
+HEAD, RUNNER_UP = 26, 230
 
 
 class RuleTable(Canvas):
@@ -35,10 +35,13 @@ class RuleTable(Canvas):
         size = BODY if width > 480 else BODY - 1
         indent = S + max(text_width(rule_name(rule), size, bold=True) for rule in RULES) + S
         heads = {"Rule": S, "Winner": indent}
+        if is_wide := width > 600:
+            heads["Runner-up"] = width - RUNNER_UP
         for text, x in heads.items():
             draw_text(painter, QRectF(x, 0, 80, 20), text, c.muted, size=CAPTION, bold=True)
         last = QRectF(width - S - 110, 0, 110, 20)
-        draw_text(painter, last, "Candidate's place", c.muted, size=CAPTION, bold=True, align=RIGHT)
+        whose = "Candidate's place" if width - indent > 180 else "Place"
+        draw_text(painter, last, whose, c.muted, size=CAPTION, bold=True, align=RIGHT)
         pitch = min((self.height() - HEAD) / len(RULES), 58)
         for down, rule in enumerate(RULES):
             box = QRectF(0, round(HEAD + down * pitch), width, round(pitch))
@@ -52,7 +55,18 @@ class RuleTable(Canvas):
             ink = c.accent if rule is scene.rule else c.text
             name = box.adjusted(S, 0, 0, 0)
             draw_text(painter, name, rule_name(rule), ink, size=size, bold=rule is scene.rule)
-            _draw_outcome(painter, box.adjusted(indent, 0, -S, 0), scene, rule, size)
+            order = scene.look.orders[rule]
+            place = f"{'=' if order.level_with(scene.row) else ''}{order.place(scene.row):,}"
+            inner = box.adjusted(0, 0, -S, 0)
+            draw_text(painter, inner, place, c.text, size=size, bold=True, align=RIGHT)
+            inner.adjust(0, 0, -max(text_width(place, size, bold=True), 20) - XS, 0)
+            if is_wide:
+                inner.setLeft(heads["Runner-up"])
+                for row in order.leaders[1:2]:
+                    draw_name(painter, inner, scene.name(row), c.muted, size=size)
+                inner.setRight(heads["Runner-up"] - S)
+            inner.setLeft(indent)
+            _draw_winner(painter, inner, scene, rule, size)
             self.spots.append((box, describe(scene, rule), partial(self.picked.emit, rule)))
 
 
@@ -61,7 +75,8 @@ def describe(scene: Scene, rule: Rule | None) -> str:
     winner = order.leaders[0]
     lines = [f"{rule_name(rule)} puts {scene.name(winner)} first."]
     if level := order.level_with(winner):
-        lines.append(f"It is a tie of {level + 1:,}, which the SVM's score settles.")
+        settled = ", which the SVM's score settles" if rule else ""
+        lines.append(f"It is a tie of {level + 1:,}{settled}.")
     if winner != before:
         lines.append(f"The winner has changed: for the clean probe it was {scene.name(before)}.")
     if rule is scene.ranking.method.rule:
@@ -69,19 +84,16 @@ def describe(scene: Scene, rule: Rule | None) -> str:
     return "\n".join(lines)
 
 
-def _draw_outcome(
+def _draw_winner(
     painter: QPainter, box: QRectF, scene: Scene, rule: Rule | None, size: int
 ) -> None:
     c, order = colours(), scene.look.orders[rule]
-    winner, place = order.leaders[0], order.place(scene.row)
-    text = f"{'=' if order.level_with(scene.row) else ''}{place:,}"
-    draw_text(painter, box, text, c.text, size=size, bold=True, align=RIGHT)
+    winner, right = order.leaders[0], box.right()
     has_changed = winner != scene.look.clean_orders[rule].leaders[0]
     marks = [("changed", c.bad)] * has_changed + [("tie", c.warning)] * bool(
         order.level_with(winner)
     )
-    right = box.right() - max(text_width(text, size, bold=True), 20) - XS
     for word, colour in marks:
         right = draw_pill(painter, QPointF(right, box.center().y()), word, colour).left() - XS
     name = QRectF(box.left(), box.top(), right - box.left(), box.height())
-    draw_text(painter, name, scene.name(winner), c.bad if has_changed else c.text, size=size)
+    draw_name(painter, name, scene.name(winner), c.bad if has_changed else c.text, size=size)

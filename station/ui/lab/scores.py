@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QWidget
 
 from station.biometrics import Modality
 from station.evaluation.lab.formula import number
@@ -13,10 +14,35 @@ from station.ui.lab.canvas import Canvas, Scene, text_width
 from station.ui.theme.colours import faded
 from station.ui.theme.current import colours
 from station.ui.theme.icons import draw_icon
-from station.ui.theme.scale import CAPTION, HEADING, XS, L, S
-from station.ui.widgets.painting import CENTRE, RIGHT, draw_text, fill_rounded
+from station.ui.theme.scale import CAPTION, HEADING, XS, L, M, S
+from station.ui.widgets.layout import Card, row
+from station.ui.widgets.painting import CENTRE, RIGHT, draw_bar, draw_text, fill_rounded
 
 MOST_BARS, LEAST_PITCH = 30, 11
+_ABOUT_C = (
+    "Alam's confidence C is how far the best score s₁ stands from the mean μ of the next four, "
+    "as a share of the widest such margin in development, and at most 1."
+)
+
+
+class ScoreCards(QWidget):
+    """Side by side, for each modality that the probe has."""
+
+    picked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.charts = {modality: SortedScores(modality) for modality in Modality}
+        self._cards = {m: Card("", chart, margin=M) for m, chart in self.charts.items()}
+        self.setLayout(row(*((card, 1) for card in self._cards.values()), gap=M))
+        for chart in self.charts.values():
+            chart.picked.connect(self.picked)
+
+    def show_scene(self, scene: Scene) -> None:
+        for modality, chart in self.charts.items():
+            chart.show_scene(scene)
+            was_offered = modality is Modality.VOICE and scene.look.speech is not None
+            self._cards[modality].setVisible(modality in scene.ranking.readings or was_offered)
 
 
 class SortedScores(Canvas):
@@ -43,10 +69,15 @@ class SortedScores(Canvas):
         else:
             widest = scene.ranking.method.fusion.rank_weights[modality].widest_margin
             figure = f"C = {sure:.2f}"
-            how = f"C = |s₁ − μ| / μ / {number(widest, 2)}, the widest in development"
+            gauge = QRectF(whole.width() * 0.6 - 92, 0, whole.width() * 0.4, 20)
+            gauge.setLeft(max(gauge.left(), 76))
+            draw_bar(painter, gauge, sure, c.of(modality))
+            how = f"C = |s₁ − μ| / μ / {number(widest, 2)}"
+            how += ", the widest in development" if whole.width() > 320 else ""
         top = QRectF(0, 0, whole.width(), 20)
         draw_text(painter, top, figure, c.of(modality), size=HEADING + 2, bold=True, align=RIGHT)
         draw_text(painter, QRectF(0, 20, whole.width(), L), how, c.muted, size=CAPTION)
+        self.spots.append((QRectF(0, 0, whole.width(), 36), _ABOUT_C, None))
         self._draw_bars(painter, scene, whole.adjusted(0, 50, 0, -L - XS), found)
 
     def _draw_bars(
@@ -63,12 +94,12 @@ class SortedScores(Canvas):
         best, worst = float(scores[rows[0]]), float(scores[rows[-1]])
         # The scale is never so fine that a ruined modality's noise looks like a clear winner.
         widest = scene.ranking.method.fusion.rank_weights[self.modality].widest_margin
-        span = max(abs(best - worst), abs(worst) * min(widest, 1) / 2, 1e-9)
+        span = max(abs(best - worst), abs(worst) * min(widest, 1) / 8, 1e-9)
 
         def level(score: float) -> float:
             return plot.bottom() - plot.height() * (0.12 + 0.88 * abs(score - worst) / span)
 
-        pitch = min(bars.width() / count, 44)
+        pitch = min(bars.width() / count, 64)
         if found:
             upper, lower = map(level, found)
             painter.fillRect(QRectF(0, upper, bars.right(), lower - upper), faded(ink, 0.09))
@@ -78,17 +109,23 @@ class SortedScores(Canvas):
                 painter.drawLine(QPointF(0, round(y) + 0.5), QPointF(bars.right(), round(y) + 0.5))
                 box = QRectF(bars.right() + S - 2, at - S, 90, L)
                 draw_text(painter, box, text, c.text, size=CAPTION, bold=True)
-        for place, row in enumerate(rows):
-            y = level(float(scores[row]))
+        for place, own in enumerate(rows):
+            y = level(float(scores[own]))
             bar = QRectF(place * pitch, y, pitch * 0.76, plot.bottom() - y)
             fill = c.wash(ink, 0.62 if place < NEAREST else 0.28) if place else ink
             fill_rounded(painter, bar, fill, 2.5)
-            if row == scene.row:
+            if own == scene.row:
                 painter.setBrush(QColor(c.accent))
                 painter.drawEllipse(QPointF(bar.center().x(), y - S), 3.5, 3.5)
-            tip = f"{scene.name(row)}\nScore {number(float(scores[row]))}"
+            tip = f"{scene.name(own)}\nScore {number(float(scores[own]))}"
             lane = QRectF(bar.left(), plot.top(), pitch, plot.height())
-            self.spots.append((lane, tip, partial(self.picked.emit, row)))
+            self.spots.append((lane, tip, partial(self.picked.emit, own)))
         kind = "distances, the smallest tallest" if reading.is_distance else "similarities"
-        foot = QRectF(0, plot.bottom() + XS, self.width(), L)
-        draw_text(painter, foot, f"Best {count} of {known:,} {kind}", c.muted, size=CAPTION)
+        foot, text = (
+            QRectF(0, plot.bottom() + XS, self.width(), L),
+            f"Best {count} of {known:,} {kind}",
+        )
+        draw_text(painter, foot, text, c.muted, size=CAPTION)
+        foot.setLeft(text_width(text, CAPTION) + S)
+        if scene.row in rows and foot.width() > text_width("● Candidate", CAPTION):
+            draw_text(painter, foot, "● Candidate", c.accent, size=CAPTION, align=RIGHT)

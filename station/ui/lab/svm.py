@@ -5,9 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from station.biometrics import Array
+from station.biometrics import Array, Modality
 from station.engine.result import Ranking
 from station.evaluation.lab.formula import number
+from station.evaluation.lab.steps import is_two_level
 from station.evaluation.lab.trial import Kernel, Settings, Trial, pairs_of, try_out
 from station.evaluation.table import percent
 from station.fusion.boundary import Boundary
@@ -16,16 +17,18 @@ from station.ui.lab.canvas import Scene
 from station.ui.lab.dial import Dial
 from station.ui.lab.map import LabMap
 from station.ui.lab.newest import Newest
-from station.ui.theme.scale import XS, M, S
+from station.ui.theme.scale import M, S
 from station.ui.widgets.controls import Button, Choice
 from station.ui.widgets.layout import Card, column, row, rule
 from station.ui.widgets.text import Label
 
 THRESHOLDS = (-3.0, 3.0)
 _MEASURED_ON = (
-    "On the development points drawn here, which the SVM was fitted on. Half of the impostors are "
-    "a probe's nearest, so this FAR is far above a random pair's."
+    "Measured on the development points drawn here, which the SVM has seen. Half of the impostors "
+    "are the nearest that a probe had, so this is no random pair's FAR. "
 )
+_OF_EVIDENCE = "Many of the takes were spoiled on purpose, which raises the FRR."
+_OF_TWO_LEVELS = "Data elimination is left out."
 
 
 class SvmTab(QWidget):
@@ -38,7 +41,11 @@ class SvmTab(QWidget):
         self.map = LabMap()
         self._pair = Choice("Axes", chosen=lambda pair: self._change(pair=pair))
         self._pair.setProperty("role", "quiet")
+        self._left_out = Label("", "caption", wrap=True)
+        self._left_out.setFixedWidth(128)
+        self._offered: list[Modality] = []
         self.map.side.insertWidget(0, self._pair)
+        self.map.side.insertWidget(1, self._left_out)
         kernels = [(str(kernel), kernel) for kernel in Kernel]
         self._kernel = Choice("Kernel", kernels, lambda k: self._change(kernel=k, threshold=None))
         degrees = [(f"Degree {degree}", degree) for degree in range(2, 6)]
@@ -48,6 +55,7 @@ class SvmTab(QWidget):
             "Threshold", lambda: self._change(threshold=self._threshold.value), limits=THRESHOLDS
         )
         self.far, self.frr = _Rate("FAR"), _Rate("FRR")
+        self._basis = Label("", "caption", wrap=True)
         self._reset = Button("Reset", self._restore, role="link", tip="Back to the station's own")
         self._reset.setAccessibleName("Reset the SVM")
         controls = Card(
@@ -57,8 +65,9 @@ class SvmTab(QWidget):
             self._balance,
             self._threshold,
             rule(),
-            row((self.far, 1), (self.frr, 1)),
-            Label(_MEASURED_ON, "caption", wrap=True),
+            self.far,
+            self.frr,
+            self._basis,
             None,
             Label("Nothing tried here changes the station's decisions.", "caption", wrap=True),
             gap=S,
@@ -69,7 +78,9 @@ class SvmTab(QWidget):
 
     def begin(self, ranking: Ranking) -> None:
         """The settings stay from probe to probe. The axes are those that show most of this one."""
-        self._own = ranking.boundary
+        self._own, self._offered = ranking.boundary, list(ranking.readings)
+        more = _OF_TWO_LEVELS if is_two_level(ranking) else _OF_EVIDENCE
+        self._basis.setText(_MEASURED_ON + more)
         pairs = pairs_of(self._own)
         best = max(pairs, key=lambda pair: len(ranking.readings.keys() & set(pair)))
         self._pair.offer((f"{a.capitalize()}, {b}", (a, b)) for a, b in pairs)
@@ -86,6 +97,8 @@ class SvmTab(QWidget):
     def _change(self, **changes: object) -> None:
         settings = self._settings = replace(self._settings, **changes)  # type: ignore[arg-type]
         self._pair.select(settings.pair)
+        others = (modality for modality in self._offered if modality not in settings.pair)
+        self._left_out.say("".join(f"The {m} counts too, but not on this map." for m in others))
         self._kernel.select(settings.kernel)
         self._degree.select(settings.degree)
         self._degree.setVisible(settings.kernel is Kernel.POLYNOMIAL)
@@ -112,7 +125,7 @@ class _Rate(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.figure, self._count = Label("", "title"), Label("", "caption", elide=True)
-        self.setLayout(column(Label(name, "strong"), self.figure, self._count, gap=XS // 2))
+        self.setLayout(row((column(Label(name, "strong"), self._count, gap=0), 1), self.figure))
 
     def show_errors(self, errors: Array, kind: str) -> None:
         self.figure.setText(percent(float(errors.mean())))

@@ -1,0 +1,240 @@
+import threading
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QSlider
+
+from station.biometrics import Modality
+from station.demo import show
+from station.demo.eyes import draw_eye
+from station.engine.enrollment import stand_in
+from station.engine.watchlist import Watchlist
+from station.evaluation.lab.experiment import Experiment
+from station.evaluation.lab.spoiling import CLEAN, Spoiling
+from station.fusion.ranks import Rule
+from station.media import speaker
+from station.media.files import read_take
+from station.ui.lab.newest import Newest
+from station.ui.session import Mode
+from station.ui.tasks import Tasks
+from tests.ui.driver import spin
+
+
+def opened(desk, paths):
+    bench = desk.go("Fusion lab").bench
+    before = bench.look
+    desk.drop(paths)
+    desk.until(lambda: bench.look is not before)
+    desk.settle()
+    return bench
+
+
+def slide(desk, name, value):
+    desk.find(QSlider, name).setValue(value)
+    desk.settle()
+
+
+def draw_every_view(desk, bench):
+    """A fault in a `paintEvent` fails the test, by way of pytest-qt."""
+    for tab in range(bench.tabs.count()):
+        bench.tabs.setCurrentIndex(tab)
+        desk.settle()
+        desk.window.grab()
+        assert desk.window.width() == 1366
+        assert desk.window.minimumSizeHint().height() <= 728
+
+
+def click_spot(canvas, words):
+    canvas.grab()
+    box = next(box for box, tip, _ in canvas.spots if words in tip)
+    QTest.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=box.center().toPoint())
+
+
+def hover(widget, at):
+    none = Qt.MouseButton.NoButton
+    move = QMouseEvent(QEvent.Type.MouseMove, at, at, none, none, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(widget, move)
+    return widget.hovered
+
+
+def test_all_follows_the_sliders_and_the_station_is_untouched(desk, ada, monkeypatch):
+    result = desk.identify(ada)
+    desk.settle()
+    station, folder = desk.context.station, desk.window._launch.gallery
+
+    def stored():
+        return {p.name: p.read_bytes() for p in folder.iterdir() if not p.name.endswith("-shm")}
+
+    before = stored()
+    bench = desk.go("Fusion lab").bench
+    desk.see("Match: Ada")
+    clean = bench.look
+    for value in range(10, 101, 10):
+        desk.find(QSlider, "Face noise").setValue(value)
+    slide(desk, "Speech noise", 60)
+    assert bench.look.spoiling == Spoiling(noise=1, speech_noise=0.6)
+    assert np.abs(bench.look.face.astype(int) - clean.face).mean() > 50
+    desk.see("Unknown")
+    played = []
+    monkeypatch.setattr(speaker, "play", played.append)
+    desk.click("Play the speech")
+    assert desk.until(lambda: played)[0].std() > clean.speech.std()
+
+    click_spot(bench.ranks.rules, "Confidence Borda puts")
+    click_spot(bench.ranks.links, "Grace")
+    desk.see("Confidence Borda, for Grace")
+    QTest.keyClick(bench.ranks.rules, Qt.Key.Key_Down)
+    desk.see("Logistic regression, for Grace")
+    bench.tabs.setCurrentIndex(1)
+    desk.choose("Pipeline", "two-level")
+    desk.see("decides nothing")
+
+    bench.tabs.setCurrentIndex(2)
+    desk.choose("Candidate", "Ada")
+    desk.choose("Kernel", "RBF")
+    slide(desk, "Weights", 60)
+    slide(desk, "Threshold", -80)
+    errors, plot = bench.svm.trial.false_accepts, bench.svm.map
+    desk.see(f"{errors.sum()} of {len(errors)} impostors")
+    assert errors.any()
+    assert hover(plot, plot.position(plot.trail[0].point)) == "Clean"
+    assert hover(plot, plot.position(plot.trail[-1].point)) == "Ada"
+    furthest = max(bench.svm.trial.boundary.genuine, key=lambda point: point[1])
+    assert hover(plot, plot.position(furthest)).startswith(("Genuine", "False reject"))
+    desk.click("Zoom in")
+    draw_every_view(desk, bench)
+
+    assert stored() == before
+    again = station.identify(station.method.probe(read_take(ada)))
+    assert (again.subject, again.candidates[0].score) == (
+        result.subject,
+        result.candidates[0].score,
+    )
+    assert again.ranking.boundary.threshold == result.ranking.boundary.threshold
+    desk.click("Reset")
+    desk.see("Match: Ada")
+
+
+def test_a_tie_and_a_change_of_winner_are_marked(desk, ada):
+    bench = opened(desk, ada)
+    look, table = bench.look, bench.ranks.rules
+    ada_row, other, _ = look.orders[Rule.BORDA].leaders
+    costs = np.full(3, 9.0)
+    costs[[ada_row, other]] = 3
+    tied = replace(look.orders[Rule.BORDA], costs=costs, leaders=(other, ada_row))
+    bench.show_look(replace(look, orders={**look.orders, Rule.BORDA: tied}))
+    table.grab()
+    (marked,) = [tip for _, tip, _ in table.spots if "tie of" in tip or "changed" in tip]
+    assert marked.startswith("Borda puts")
+    assert "tie of 2" in marked
+    assert "for the clean probe it was Ada" in marked
+
+
+def test_it_works_with_nobody_then_one_person_and_one_modality(start, ada):
+    desk = start()
+    desk.go("Fusion lab")
+    desk.see("See why it decides")
+    bench = opened(desk, ada[:1])
+    desk.see("Nobody is enrolled")
+    slide(desk, "Blur", 20)
+    draw_every_view(desk, bench)
+    assert not bench.probe.dials["speech_noise"].isEnabled()
+
+    station = desk.context.station
+    take = station.method.acquire(read_take(ada), enrolling=True)
+    station.enroll("<b>Ada</b>", station.review([take]))
+    desk.context.look_for_changes()
+    desk.until(lambda: bench.look.orders and bench.look.spoiling == Spoiling(blur=0.2))
+    draw_every_view(desk, bench)
+    bench.tabs.setCurrentIndex(0)
+    desk.see("SVM, for <b>Ada</b>")
+    assert "Ada" not in bench.ranks.filled.text()
+
+
+def test_a_take_from_a_corpus_and_files_that_hold_nothing(desk, ada, tmp_path):
+    bench = desk.go("Fusion lab").bench
+    desk.click("Corpus")
+    desk.pick(ada[0].parent)
+    desk.see("Choose a take")
+    desk.type("Search", "nobody")
+    desk.click("Open")
+    desk.see("No take has that")
+    desk.type("Search", "5")
+    desk.click("Open")
+    desk.see("Match: Ada")
+    (tmp_path / "bad.png").write_bytes(b"not a picture")
+    desk.drop([tmp_path / "bad.png"])
+    desk.see("bad.png")
+    assert bench.look.result.subject.name == "Ada"
+    cv2.imwrite(str(tmp_path / "wall.png"), np.full((120, 160), 128, np.uint8))
+    draw_every_view(desk, opened(desk, [tmp_path / "wall.png"]))
+    desk.see("Retry. No face was found.")
+
+
+def test_three_modalities_and_a_change_of_method(desk, ada, tmp_path):
+    cv2.imwrite(str(eye := tmp_path / "5.iris.png"), draw_eye(1))
+    bench = opened(desk, [*ada, eye])
+    desk.go("Settings")
+    desk.choose("Method", "Agrawal")
+    desk.until(lambda: desk.context.station.method.name == "agrawal2007")
+    desk.go("Fusion lab")
+    desk.until(lambda: bench.look.result.ranking.method.name == "agrawal2007")
+    assert list(bench.look.result.ranking.readings) == list(Modality)
+    draw_every_view(desk, bench)
+    assert [lane.name for lane in bench.scores.lanes.way.lanes][:2] == ["face-haar", "face-kdda"]
+
+
+def test_a_candidate_far_down_a_large_gallery_stays_in_sight(desk, ada):
+    bench, method = opened(desk, ada[:1]), desk.context.station.method
+    clean = bench.look.result.presentation
+    own = method.templates(clean.samples[Modality.FACE])
+    people = [stand_in(i, f"P{i}") for i in range(2000)]
+    templates = {name: dict.fromkeys(range(2000), own[name]) for name in own}
+    face = method.recognizers[0].name
+    templates[face] = {i: np.roll(own[face], i % 1500, axis=-1) for i in range(2000)}
+    look = Experiment(Watchlist(method, people, templates), clean, fpir=0.01).first
+    bench.begin(look)
+    bench.ranks.links.picked.emit(last := int(look.orders[None].costs.argmax()))
+    bench.ranks.links.grab()
+    tips = [tip for _, tip, _ in bench.ranks.links.spots]
+    assert len(tips) <= 24
+    assert sum(tip.startswith(f"P{last}\n") for tip in tips) == 2
+    draw_every_view(desk, bench)
+
+
+def test_the_demo_opens_it_filled_and_sweeps(start, monkeypatch):
+    monkeypatch.setattr(show, "CAST", show.CAST[:2])
+    desk = start(Mode.DEMO)
+    bench = desk.go("Fusion lab").bench
+    desk.see(f"Match: {show.CAST[0].name}")
+    desk.click("Sweep")
+    desk.until(lambda: bench.look.spoiling.noise > 0)
+    desk.click("Reset")
+    desk.until(lambda: bench.look.spoiling == CLEAN)
+
+
+@pytest.mark.parametrize(("drops", "expected"), [(False, [0, 3]), (True, [3])])
+def test_only_the_newest_waiting_work_is_done_and_not_on_the_gui_thread(qtbot, drops, expected):
+    owner, gate, done, ran = QObject(), threading.Event(), [], {}
+    tasks = Tasks(owner)
+    newest = Newest(tasks, owner, done.append)
+
+    def work(value):
+        gate.wait(20)
+        ran[value] = threading.current_thread()
+        return value
+
+    for value in range(4):
+        if drops:
+            newest.drop()
+        newest.ask(lambda value=value: work(value))
+    gate.set()
+    while not tasks.is_idle:
+        spin()
+    assert (done, list(ran)) == (expected, [0, 3])
+    assert threading.main_thread() not in ran.values()
