@@ -1,7 +1,7 @@
 """What is checked and kept before anyone's samples are stored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 import cv2
@@ -9,6 +9,7 @@ import numpy as np
 
 from station.biometrics import Array, Modality, Sample
 from station.engine.comparison import Comparison
+from station.engine.evidence_fusion import VETO
 from station.engine.method import Method, digest
 from station.engine.probe import Presentation
 from station.engine.watchlist import Watchlist
@@ -38,7 +39,10 @@ class Review:
     def best(self) -> Presentation:
         """The best sample of each modality, as one take."""
         rising = sorted(self.samples, key=lambda sample: sample.quality.value)
-        return Presentation() | Presentation(samples={s.modality: (s,) for s in rising})
+        finder = next((take.finder for take in self.kept if take.finder), None)
+        return Presentation() | Presentation(
+            samples={s.modality: (s,) for s in rising}, finder=finder
+        )
 
     def new_samples(self) -> list[NewSample]:
         return [
@@ -83,7 +87,7 @@ def _best_of(take: Presentation) -> Presentation:
             take = _without(take, modality, f"the {modality} is too {quality.flaw or 'poor'}")
     if faces := take.samples.get(Modality.FACE):
         good = [face for face in faces if face.quality.value >= 0.7 * faces[0].quality.value]
-        take |= Presentation(samples={Modality.FACE: _most_varied(good)})
+        take = replace(take, samples={**take.samples, Modality.FACE: _most_varied(good)})
     return take
 
 
@@ -105,7 +109,7 @@ def _outliers(method: Method, takes: Sequence[Presentation], modality: Modality)
     own = Watchlist.of(method, {stand_in(i): t.samples[modality] for i, t in enumerate(takes)})
     disowned = np.array(
         [
-            [bool(evidence_against(method, row.among([i]), beyond=-4)) for i in range(len(takes))]
+            [bool(evidence_against(method, row.among([i]), beyond=VETO)) for i in range(len(takes))]
             for row in (own.compare(method.extract(take)) for take in takes)
         ]
     )

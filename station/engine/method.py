@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from station.engine.liveness import judge_liveness
 from station.engine.probe import Presentation, Probe
 from station.errors import AcquisitionError
 from station.face.geometry import FaceFinder
-from station.face.sample import acquire_faces
+from station.face.sample import NO_FACE, acquire_faces
 from station.fusion.ranks import Rule
 from station.iris.sample import acquire_iris
 from station.subspace import spread
@@ -77,7 +77,7 @@ class Method:
             except AcquisitionError as error:
                 problems[modality] = str(error)
         live = None if enrolling else judge_liveness(take, self.finder)
-        return Presentation(take.name, samples, problems, live, origins)
+        return Presentation(take.name, samples, problems, live, origins, self.finder)
 
     def reacquire(self, modality: Modality, data: Array) -> tuple[Sample, ...]:
         """The sample in stored data, as this method finds it: one, or none."""
@@ -86,7 +86,20 @@ class Method:
         except AcquisitionError:
             return ()
 
+    def adopt(self, presentation: Presentation) -> Presentation:
+        """The same take as this method finds it, should another have acquired it."""
+        faces = presentation.samples.get(Modality.FACE)
+        if not faces or presentation.finder in (None, self.finder):
+            return presentation
+        found = tuple(again for face in faces for again in self.reacquire(Modality.FACE, face.data))
+        samples = {
+            m: own for m, own in {**presentation.samples, Modality.FACE: found}.items() if own
+        }
+        problems = {**presentation.problems, **({} if found else {Modality.FACE: NO_FACE})}
+        return replace(presentation, samples=samples, problems=problems, finder=self.finder)
+
     def extract(self, presentation: Presentation) -> Probe:
+        presentation = self.adopt(presentation)
         features = {
             modality: {
                 r.name: r.feature(samples) for r in self.recognizers if r.modality is modality

@@ -1,9 +1,10 @@
 """A take on its way to a score: first its samples, then their features."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from station.biometrics import Array, Modality, Quality, Sample
+from station.face.geometry import FaceFinder
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,8 @@ class Presentation:
     """Whether the speech came from the face in view; None where that could not be judged."""
     origins: Mapping[Modality, str] = field(default_factory=dict)
     """For enrollment, a digest of what each modality's samples were found in."""
+    finder: FaceFinder | None = None
+    """What found the faces. Recognizers expect the boxes and landmarks of their own method's."""
 
     @property
     def qualities(self) -> dict[Modality, Quality]:
@@ -39,15 +42,14 @@ class Presentation:
             {modality: why for modality, why in problems.items() if modality not in samples},
             self.live if other.live is None else other.live,
             {**self.origins, **other.origins},
+            other.finder if Modality.FACE in other.samples else self.finder,
         )
 
     def only(self, *modalities: Modality) -> "Presentation":
-        return Presentation(
-            self.name,
-            {m: samples for m, samples in self.samples.items() if m in modalities},
-            {m: why for m, why in self.problems.items() if m in modalities},
-            self.live,
-            self.origins,
+        return replace(
+            self,
+            samples={m: samples for m, samples in self.samples.items() if m in modalities},
+            problems={m: why for m, why in self.problems.items() if m in modalities},
         )
 
 

@@ -85,7 +85,7 @@ class Station:
 
     def review(self, takes: Sequence[Presentation]) -> Review:
         """Check takes acquired with `enrolling=True`, and look for who they may already be."""
-        review = screen(self.method, takes)
+        review = screen(self.method, [self.method.adopt(take) for take in takes])
         return replace(review, lookalike=self.lookalike(review))
 
     def lookalike(self, review: Review) -> Person | None:
@@ -106,7 +106,8 @@ class Station:
     ) -> Person:
         """Store a new person, whole or not at all."""
         _require_samples(review)
-        templates = self.method.templates(review.samples)
+        method = self.method
+        templates = method.templates(Review(tuple(map(method.adopt, review.kept)), ()).samples)
         with self.gallery.transaction():
             person = self.gallery.add_person(
                 name, review.new_samples(), consent=consent, reference=reference, notes=notes
@@ -173,14 +174,7 @@ class Station:
 def _suited(probe: Probe, method: Method) -> Probe:
     """The probe as `method` sees it, should the method have changed since it was made."""
     names = {name for features in probe.features.values() for name in features}
-    if names <= set(method.template_names):
-        return probe
-    samples = {
-        modality: found
-        for modality, own in probe.presentation.samples.items()
-        if (found := method.reacquire(modality, own[0].data))
-    }
-    return method.extract(replace(probe.presentation, samples=samples))
+    return probe if names <= set(method.template_names) else method.extract(probe.presentation)
 
 
 def _require_samples(review: Review) -> None:

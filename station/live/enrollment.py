@@ -118,7 +118,7 @@ class GuidedEnrollment(Activity):
         take = visit.voice() if self._voice else Presentation()
         if self._face and visit.faces and visit.method is self._method:
             faces = sorted(visit.faces, key=lambda sample: -sample.quality.value)
-            take |= Presentation(samples={Modality.FACE: tuple(faces)})
+            take |= Presentation(samples={Modality.FACE: tuple(faces)}, finder=self._method.finder)
         if fault := self._fault(visit, take) or self._mismatch(visit, take):
             self._reject(fault)
             return
@@ -174,13 +174,8 @@ class GuidedEnrollment(Activity):
     def _follow_method(self) -> None:
         """Another finder marks other landmarks, so the faces taken so far are found again."""
         self._method = method = self._station.method
-        takes = []
-        for take in self.state.takes:
-            stored = take.samples.get(Modality.FACE, ())
-            faces = tuple(x for s in stored for x in method.reacquire(Modality.FACE, s.data))
-            if faces or not stored:
-                takes.append(take | Presentation(samples={Modality.FACE: faces} if faces else {}))
-        self._accept(tuple(takes))
+        adopted = map(method.adopt, self.state.takes)
+        self._accept(tuple(take for take in adopted if not take.problems))
 
     def _prompt(self) -> None:
         digits = ""

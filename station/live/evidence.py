@@ -48,7 +48,10 @@ class Evidence:
             self.visit.faces.clear()
             self._face_time = now
             best = sorted(self._faces, key=lambda sample: -sample.quality.value)
-            self.probe |= self._extract(Presentation(samples={Modality.FACE: tuple(best)}))
+            faces = Presentation(
+                samples={Modality.FACE: tuple(best)}, finder=self.visit.method.finder
+            )
+            self.probe |= self._extract(faces)
 
     def _extract(self, presentation: Presentation) -> Probe:
         return self.visit.method.extract(presentation)

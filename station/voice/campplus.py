@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from station.biometrics import Array, Audio, Matcher, Modality
+from station.biometrics import RATE, Array, Audio, Matcher, Modality
 from station.networks.catalogue import CAMPPLUS
 from station.networks.embeddings import Remembered, cosine_matcher, pool
 from station.networks.runtime import Network
@@ -18,6 +18,8 @@ from station.voice.spectrum import filter_banks
 WHITENING = Path(__file__).with_name("whitening.npy")
 """(192, 192): shrinks the directions in which one person's voice varies with words, room and noise.
 `training/whitening.py` rebuilds it."""
+BRIEF = 1.6 * RATE
+"""Shorter speech is played twice: the network was trained on longer, and does better so."""
 STEP = 50
 """Lengths are rounded to this many frames, in the margins around the speech. The runtime plans
 afresh for each length that it has not seen, which takes as long as the network itself."""
@@ -29,7 +31,7 @@ class CamPlusPlus:
 
     def __init__(self, models: Path) -> None:
         self._network = Network(models / CAMPPLUS.file, shape=[1, -1, 80])
-        self.name = f"campplus/2/{self._network.fingerprint}"
+        self.name = f"campplus/1/{self._network.fingerprint}"
         self._near = Remembered[VoiceSample](lambda sample: self.embed(sample.data))
         self._far = Remembered[VoiceSample](self._embed_far)
 
@@ -45,7 +47,7 @@ class CamPlusPlus:
         return cosine_matcher(templates)
 
     def embed(self, audio: Audio) -> Array:
-        banks = filter_banks(audio)
+        banks = filter_banks(np.tile(audio, 2) if len(audio) < BRIEF else audio)
         spare = len(banks) - STEP * max(round(len(banks) / STEP), 1)
         if spare > 0:
             banks = banks[spare // 2 :][: len(banks) - spare]

@@ -157,6 +157,14 @@ def test_nobody_enrolls_again_when_the_models_arrive(station, presented, pretrai
     assert station.identify(earlier).subject == people[1]
 
 
+def test_the_models_may_arrive_at_any_step_of_an_enrollment(station, presented, pretrained):
+    reviewed = station.review(presented[0])
+    station.use(pretrained)
+    people = station.enroll("a", reviewed), station.enroll("b", station.review(presented[1]))
+    named = tuple(identify(station, Take(frames=(who.photo(7),))).subject for who in CAST[:2])
+    assert named == people
+
+
 def test_the_same_person_under_another_name_is_noticed(station, presented):
     first, _ = enroll(station, presented[:2])
     again = [station.method.acquire(CAST[0].take(8), enrolling=True)]
