@@ -32,7 +32,7 @@ def open_session(
             undo.callback(show.close)
         try:
             method = load_method(name, launch.models)
-            # The live view needs the detector at once, and its first run must be on one thread.
+            # The live view needs the detector at once, so a damaged one must show before it starts.
             method.finder(np.zeros((120, 160, 3), np.uint8))
             if show is not None:
                 warm(method)  # A damaged model must show before the cast is half enrolled.

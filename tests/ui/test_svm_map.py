@@ -3,6 +3,9 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
 
 from station.biometrics import Modality
 from station.engine.enrollment import stand_in
@@ -50,3 +53,24 @@ def test_the_picture_agrees_with_the_decision(qtbot, method, pair, third):
     drawn = [region(picture.pixelColor(chart.position(p).toPoint())) for p in points[is_clear]]
     assert is_clear.sum() > 200
     assert drawn == wanted[is_clear].tolist()
+
+
+def test_pointing_at_a_candidate_names_them(qtbot):
+    def picture(second_name, *, pointing):
+        names_and_points = [("First", [20, 20, np.nan]), (second_name, [-5, -5, np.nan])]
+        candidates = [
+            Candidate(stand_in(1, name), 0, 0, None, False, np.array(point), {})
+            for name, point in names_and_points
+        ]
+        chart.show_boundary(boundary, candidates)
+        chart.grab()
+        if pointing:
+            at = chart.position(candidates[1].point)
+            buttons = (Qt.MouseButton.NoButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier(0))
+            QApplication.sendEvent(chart, QMouseEvent(QEvent.Type.MouseMove, at, at, *buttons))
+        return chart.grab().toImage()
+
+    chart, boundary = SvmMap(), load_method("standard", None).fusion.boundary({}, fmr=1e-3)
+    qtbot.addWidget(chart)
+    assert picture("Ada", pointing=False) == picture("Grace", pointing=False)
+    assert picture("Ada", pointing=True) != picture("Grace", pointing=True)

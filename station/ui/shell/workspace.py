@@ -61,7 +61,10 @@ class Workspace(QWidget):
         if title not in self.pages:
             self.pages[title] = builder(self.context)
             self._stack.addWidget(self.pages[title])
-        if self._stack.currentWidget().isAncestorOf(self.focusWidget() or self):
+        if (
+            self._stack.isAncestorOf(self.focusWidget() or self)
+            and not self.pages[title].isVisible()
+        ):
             self.setFocus()  # Qt would pass it to the new page's first button, whichever that is.
         self._stack.setCurrentWidget(self.pages[title])
         return self.pages[title]
