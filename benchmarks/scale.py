@@ -1,4 +1,4 @@
-"""Large galleries. Their people are random templates beside real ones, and serve for timing only."""
+"""Large galleries. Their people are random templates beside real ones, for timing only."""
 
 import sys
 import time

@@ -152,7 +152,7 @@ def _monotone_svm(
 def _levelled(svm: Svm, tails: dict[str, list[Tail]]) -> Svm:
     """Shrink the axis of any modality whose impostors reach higher than the face's do.
 
-    One threshold serves every set of modalities, and would otherwise be needlessly strict for a face.
+    One threshold serves every set of modalities, and would else be needlessly strict for a face.
     """
     evidence = np.linspace(*LIMITS, 500)
     score = svm(np.outer(evidence, [1, 0, 0]))

@@ -46,7 +46,7 @@ for command in (
 
 
 def main() -> None:
-    # Work is spread over takes. A thread pool inside each small matrix product only gets in the way.
+    # Work is spread over takes. A thread pool inside each small matrix product gets in the way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -103,7 +103,7 @@ def _most_varied(faces: Sequence[Sample]) -> tuple[Sample, ...]:
 
 
 def _outliers(method: Method, takes: Sequence[Presentation], modality: Modality) -> Array:
-    """The takes that the largest group of agreeing ones plainly disowns. The earliest wins a tie."""
+    """The takes that the largest group of agreeing ones plainly disowns. The first wins a tie."""
     if len(takes) < 2 or modality is Modality.IRIS:  # A person's two eyes are unrelated.
         return np.empty(0, int)
     own = Watchlist.of(method, {stand_in(i): t.samples[modality] for i, t in enumerate(takes)})

@@ -47,7 +47,8 @@ def import_people(
 
 
 def _review(method: Method, takes: Sequence[TakeFiles]) -> tuple[Review, tuple[str, ...]]:
-    presentations, skipped = [], []
+    presentations = []
+    skipped: list[str] = []
     for files in takes:
         try:
             take = files.read()

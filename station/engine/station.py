@@ -58,7 +58,7 @@ class Station:
             return self._watchlist
 
     def identify(self, probe: Probe, *, share: float = 1.0) -> Result:
-        """`share` is the part of the false-positive budget that this look at a visitor may spend."""
+        """`share` is the part of the false-positive budget that this one look may spend."""
         watchlist = self.refresh()
         comparison = watchlist.compare(_suited(probe, watchlist.method))
         return decide(watchlist.method, comparison, fpir=self.fpir * share)

@@ -1,4 +1,4 @@
-"""The fusion of Agrawal et al. (2007): recognizers within each modality, then an SVM across them."""
+"""The fusion of Agrawal et al. (2007): recognizers within a modality, then an SVM across."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class TwoLevelFusion:
         present = np.array([~np.isnan(reading.scores) for reading in readings.values()]).T
         subsets = {subset_name(list(compress(readings, row))) for row in np.unique(present, axis=0)}
         known = self.calibration.tails
-        # No corpus pairs voices with irises, so a set that was never seen gets the strictest of all.
+        # No corpus pairs voices with irises, so a set never seen gets the strictest of all.
         every = [tail for tails in known.values() for tail in tails]
         tails = [tail for subset in subsets - {""} for tail in known.get(subset, every)] or every
         return Boundary(

@@ -45,4 +45,5 @@ class Boundary:
         return found
 
     def _vetoes(self, points: Array) -> Array:
-        return reduce(np.logical_or, np.moveaxis(points < self.veto, -1, 0))
+        vetoed: Array = reduce(np.logical_or, np.moveaxis(points < self.veto, -1, 0))
+        return vetoed

@@ -1,6 +1,6 @@
 """From one recognizer's scores to evidence: a log-likelihood ratio that allows for quality.
 
-Evidence is one currency for every modality. Zero says nothing, and is all that a ruined sample says.
+Evidence is one currency for every modality. Zero says nothing: a ruined sample says just that.
 """
 
 from dataclasses import dataclass
@@ -112,7 +112,7 @@ class EvidenceCurve:
         segments = _segments(self.cohort.standard(self.cohort.tighten(similarities)))
         ratio = offset + quality * self.amount_weight * _surplus(amount, self.amounts)
         ratio = sum((slope * run for slope, run in zip(slopes, segments, strict=True)), ratio)
-        limit = np.where(ratio < 0, *np.array(LIMITS, np.float32))
+        limit = np.where(ratio < 0, np.float32(LIMITS[0]), np.float32(LIMITS[1]))
         evidence: Array = limit * np.tanh(ratio / limit)
         return evidence
 

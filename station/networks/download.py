@@ -51,11 +51,11 @@ def _fetch(
 
     # Plain HTTP in small pieces, so that progress is smooth and Cancel is prompt.
     constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE = True, 2**16
-    hub.logging.set_verbosity_error()
+    hub.logging.set_verbosity(hub.logging.ERROR)
 
     class Bar(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"disable": True})
+            super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
 
         def update(self, n: float | None = 1) -> None:
             advance(int(n or 0))

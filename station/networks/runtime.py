@@ -17,7 +17,7 @@ from station.parallel import WORKERS
 sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
 
 import openvino as ov  # noqa: E402
-import openvino.passes  # noqa: E402, F401
+import openvino.passes  # noqa: E402
 
 # Two threads that both make the first call of this deadlock, over a C++ static and the GIL.
 _ = ov.Tensor(ov.Type.f32, [1]).data

@@ -1,6 +1,7 @@
 """The shipped methods on real people. These guard against regressions, so they use dev/."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -63,7 +64,7 @@ def test_the_enrolled_are_named_and_nobody_wrongly(request, corpora, name, corpu
 
 def test_one_persons_face_with_anothers_voice_is_a_conflict(desk, visitors):
     probes = [desk.method.probe(take) for take in list(visitors.values())[:ENROLLED]]
-    swapped = [a.only(FACE) | b.only(VOICE) for a, b in zip(probes, probes[1:], strict=False)]
+    swapped = [a.only(FACE) | b.only(VOICE) for a, b in pairwise(probes)]
     decisions = [decide(desk.method, desk.compare(probe)).decision for probe in swapped]
     assert set(decisions) == {Decision.CONFLICT}
 
