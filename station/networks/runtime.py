@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -9,7 +10,7 @@ from typing import Any
 
 from station.biometrics import Array
 from station.errors import ModelError
-from station.folders import cache_folder
+from station.networks.cache import recall, remember
 from station.networks.catalogue import sha256_of
 from station.parallel import WORKERS
 
@@ -22,6 +23,8 @@ import openvino.passes  # noqa: E402
 # Two threads that both make the first call of this deadlock, over a C++ static and the GIL.
 _ = ov.Tensor(ov.Type.f32, [1]).data
 
+RECIPE = 1
+"""Raise it with any change to how a graph is prepared."""
 SETTINGS = {
     # Callers bring the parallelism: for networks this small it beats splitting each one up.
     "INFERENCE_NUM_THREADS": WORKERS,
@@ -58,6 +61,17 @@ class Network:
 
     @cached_property
     def _compiled(self) -> Any:
+        """Kept between runs, since compiling takes seconds and much memory."""
+        processor = _core().get_property("CPU", "FULL_DEVICE_NAME")
+        recipe = (RECIPE, self.fingerprint, self._shape, ov.get_version(), processor, SETTINGS)
+        if kept := recall(self._path.stem, recipe):
+            with suppress(RuntimeError):
+                return _core().import_model(kept, "CPU", SETTINGS)
+        compiled = self._compile()
+        remember(self._path.stem, recipe, compiled.export_model().getvalue())
+        return compiled
+
+    def _compile(self) -> Any:
         try:
             graph = _core().read_model(self._path)
             # SFace lists its weights as inputs too, and YuNet fixes its input size.
@@ -73,9 +87,7 @@ class Network:
 
 @cache
 def _core() -> Any:
-    core = ov.Core()
-    core.set_property({"CACHE_DIR": str(cache_folder() / "networks")})
-    return core
+    return ov.Core()
 
 
 def _dequantize(graph: Any) -> None:
