@@ -66,7 +66,7 @@ def evidence_way(ranking: Ranking, row: int) -> Way:
         "where someone else is plainly better. In the red band, a modality vetoes the match."
     )
     return Way(
-        ("Score, in the gallery's range", "Evidence", "Against rivals"),
+        ("Score", "Evidence", "Against rivals"),
         lanes,
         _fused(ranking, row),
         note,

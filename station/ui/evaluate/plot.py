@@ -2,6 +2,7 @@
 
 from math import ceil, floor, log10
 
+import cv2
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent, QPen, QPolygonF
@@ -129,7 +130,8 @@ def _draw_series(painter: QPainter, series: Series, points: list[QPointF]) -> No
 def _draw_regions(painter: QPainter, plot: QRectF, scores: Array) -> None:
     """Impostor and genuine, each paler within the margin."""
     c = colours()
-    bands = np.ascontiguousarray(np.digitize(scores[::-1], [-1, 0, 1]), np.uint8)
+    fine = cv2.resize(scores[::-1], (int(plot.width()), int(plot.height())))
+    bands = np.digitize(fine, [-1, 0, 1]).astype(np.uint8)
     height, width = bands.shape
     image = QImage(bands.data, width, height, width, QImage.Format.Format_Indexed8)
     washes = (c.bad, 0.12), (c.bad, 0.05), (c.good, 0.06), (c.good, 0.15)

@@ -85,8 +85,11 @@ def _headlines(evaluation: Evaluation) -> QWidget:
         "Ranked first": evaluation.cmc[FUSED][0],
         "Missed (FNIR)": fused.fnir,
         "Given a wrong name": fused.wrong_name,
-        "Strangers named (FPIR)": fused.fpir if fused.fpir.total else fused.fpir_left_out,
     }
+    if fused.fpir.total:
+        figures["Strangers named (FPIR)"] = fused.fpir
+    else:
+        figures["Named when left out (FPIR)"] = fused.fpir_left_out
     line = QWidget()
     line.setLayout(cards := row(gap=M))
     for name, rate in figures.items():

@@ -22,7 +22,9 @@ class TableCard(Card):
         for down, cells in enumerate(table.rows, 1):
             grid.addWidget(rule(), 2 * down - 1, 0, 1, len(table.columns))
             for across, cell in enumerate(cells):
-                text = Label(cell.text, "strong" if across and cell.detail else "", elide=True)
+                text = Label(
+                    cell.text, "strong" if across and cell.text.endswith("%") else "", elide=True
+                )
                 detail = Label(cell.detail, "caption", elide=True)
                 parts = [text, (detail, 1)] if cell.detail else [text]
                 grid.addLayout(row(*parts, gap=S), 2 * down, across)

@@ -80,13 +80,11 @@ def text_width(text: str, size: int = BODY, *, bold: bool = False) -> float:
     return QFontMetricsF(font(size, bold=bold)).horizontalAdvance(text) + 2
 
 
-def draw_name(
-    painter: QPainter, box: QRectF, name: str, colour: str, *, size: int, bold: bool = False
-) -> None:
-    """Where room is short, a remark in brackets goes before any of the name does."""
-    if text_width(name, size, bold=bold) > box.width():
-        name = name.partition(" (")[0]
-    draw_text(painter, box, name, colour, size=size, bold=bold)
+def name_within(scene: Scene, row: int, width: float, size: int) -> str:
+    """Where room is short for any leader, remarks in brackets go before any of a name does."""
+    longest = max(map(scene.name, scene.look.orders[None].leaders), key=len)
+    fits = text_width(longest, size, bold=True) <= width
+    return scene.name(row) if fits else scene.name(row).partition(" (")[0]
 
 
 def draw_pill(painter: QPainter, right: QPointF, text: str, colour: str) -> QRectF:

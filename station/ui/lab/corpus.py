@@ -16,7 +16,7 @@ def choose_take(
     search.setAccessibleName("Search")
     view.setAccessibleName("Takes")
     view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
-    view.setSpacing(2)
+    view.setStyleSheet("QListView::item { padding: 5px; }")
     view.setMinimumHeight(260)
     found = QSortFilterProxyModel(view)
     found.setSourceModel(QStringListModel([take.name for take in takes], view))

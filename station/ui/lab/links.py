@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen
 
 from station.evaluation.lab.orders import LEADERS, Order, order_by
-from station.ui.lab.canvas import Canvas, Scene, draw_name, text_width
+from station.ui.lab.canvas import Canvas, Scene, name_within, text_width
 from station.ui.theme.colours import faded
 from station.ui.theme.current import colours
 from station.ui.theme.icons import draw_icon
@@ -89,7 +89,8 @@ class RankLinks(Canvas):
         ink = c.warning if level else c.muted
         draw_text(painter, figure, place, ink, size=size, bold=True, align=CENTRE)
         name = box.adjusted(indent + 2, 0, -XS, 0)
-        draw_name(painter, name, scene.name(row), c.text, size=size, bold=is_selected)
+        text = name_within(scene, row, name.width(), size)
+        draw_text(painter, name, text, c.text, size=size, bold=is_selected)
         tie = f", tied with {level:,} more" if level else ""
         tip = f"{scene.name(row)}\n{column.title} rank {column.order.place(row):,}{tie}"
         self.spots.append((box, tip, partial(self.picked.emit, row)))

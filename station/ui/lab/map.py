@@ -76,7 +76,7 @@ class LabMap(SvmMap):
 
     def position(self, point: Array) -> QPointF:
         """A candidate who is out of view waits at the edge."""
-        return super().position(np.clip(point, *self._span))
+        return super().position(np.clip(point, *self._limits))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

@@ -6,13 +6,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
 from station.fusion.ranks import Rule
-from station.ui.lab.canvas import Canvas, Scene, draw_name, draw_pill, rule_name, text_width
+from station.ui.lab.canvas import Canvas, Scene, draw_pill, name_within, rule_name, text_width
 from station.ui.theme.current import colours
 from station.ui.theme.scale import BODY, CAPTION, CONTROL_RADIUS, XS, S
 from station.ui.widgets.painting import RIGHT, draw_text, fill_rounded
 
 RULES = (None, *Rule)
-HEAD, RUNNER_UP = 26, 230
+HEAD, RUNNER_UP, MARKS = 26, 230, 96
 
 
 class RuleTable(Canvas):
@@ -59,11 +59,12 @@ class RuleTable(Canvas):
             place = f"{'=' if order.level_with(scene.row) else ''}{order.place(scene.row):,}"
             inner = box.adjusted(0, 0, -S, 0)
             draw_text(painter, inner, place, c.text, size=size, bold=True, align=RIGHT)
-            inner.adjust(0, 0, -max(text_width(place, size, bold=True), 20) - XS, 0)
+            inner.adjust(0, 0, -max(text_width(place, size, bold=True), 26) - XS, 0)
             if is_wide:
                 inner.setLeft(heads["Runner-up"])
                 for row in order.leaders[1:2]:
-                    draw_name(painter, inner, scene.name(row), c.muted, size=size)
+                    text = name_within(scene, row, inner.width(), size)
+                    draw_text(painter, inner, text, c.muted, size=size)
                 inner.setRight(heads["Runner-up"] - S)
             inner.setLeft(indent)
             _draw_winner(painter, inner, scene, rule, size)
@@ -96,4 +97,5 @@ def _draw_winner(
     for word, colour in marks:
         right = draw_pill(painter, QPointF(right, box.center().y()), word, colour).left() - XS
     name = QRectF(box.left(), box.top(), right - box.left(), box.height())
-    draw_name(painter, name, scene.name(winner), c.bad if has_changed else c.text, size=size)
+    text = name_within(scene, winner, box.width() - MARKS, size)
+    draw_text(painter, name, text, c.bad if has_changed else c.text, size=size)

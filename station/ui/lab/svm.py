@@ -61,7 +61,8 @@ class SvmTab(QWidget):
         controls = Card(
             "",
             row(Label("Try another SVM", "strong"), None, self._reset),
-            row((self._kernel, 1), self._degree),
+            self._kernel,
+            self._degree,
             self._balance,
             self._threshold,
             rule(),

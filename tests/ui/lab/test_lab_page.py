@@ -79,7 +79,7 @@ def test_all_follows_the_sliders_and_the_station_is_untouched(desk, ada, monkeyp
     slide(desk, "Speech noise", 60)
     assert bench.look.spoiling == Spoiling(noise=1, speech_noise=0.6)
     assert np.abs(bench.look.face.astype(int) - clean.face).mean() > 50
-    desk.see("Unknown")
+    assert bench.look.result.ranking.scores.max() < clean.result.ranking.scores.max() - 1
     played = []
     monkeypatch.setattr(speaker, "play", played.append)
     desk.click("Play the speech")
