@@ -1,0 +1,117 @@
+"""The live path without a window: the wait for a decision, and the cost of a frame."""
+
+import shutil
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from statistics import mean, median
+
+import cv2
+import numpy as np
+
+from benchmarks.bench import Bench, Figure
+from station.biometrics import RATE, Take
+from station.engine.methods import load_method
+from station.engine.station import Station
+from station.gallery.store import Gallery
+from station.live.eyes import Sight
+from station.live.walkup import Phase, WalkUp
+from station.media.files import read_take
+from station.media.scenes import Scene, stage
+from station.media.takes import find_takes
+from station.voice.spectrum import HOP
+from station.voice.speech import find_speech
+from tests.live.stage import Stage
+
+LEAD = 0.6
+
+
+class TimedStage(Stage):
+    """Adds up the CPU spent on frames, and notes how long the deciding step took."""
+
+    frame_seconds = 0.0
+    deciding_seconds = 0.0
+
+    def _look(self, frame):
+        start = time.process_time()
+        sight = super()._look(frame)
+        self.frame_seconds += time.process_time() - start
+        return sight
+
+    def _tell(self, observation):
+        was, wall, cpu = self.activity.state.phase, time.perf_counter(), time.process_time()
+        super()._tell(observation)
+        if isinstance(observation, Sight):
+            self.frame_seconds += time.process_time() - cpu
+        if was is not Phase.DECIDED and self.activity.state.phase is Phase.DECIDED:
+            self.deciding_seconds = time.perf_counter() - wall
+
+
+def live(bench: Bench) -> Iterator[Figure]:
+    with Gallery.open(bench.gallery("desk")) as gallery:
+        station = Station(gallery, load_method("standard", bench.models))
+        yield from _latency(bench, station)
+        for size in ((640, 480), (1280, 720)):
+            yield from _frames(bench, station, size)
+
+
+def _latency(bench: Bench, station: Station) -> Iterator[Figure]:
+    """On strangers, since an enrolled person is mostly named before they finish."""
+    desk = bench.corpora / "desk"
+    strangers = [
+        t for t in find_takes(desk / "dev") if not (desk / "enroll" / t.name).parent.exists()
+    ]
+    played = TimedStage(station, WalkUp(station, check_liveness=False), rate=30)
+    latencies, waits = [], []
+    for number, files in enumerate(strangers[::2]):
+        take, began, first = files.read(), played.now, len(played.states)
+        played.play(take, lead=LEAD, tail=2.5)
+        played.pause(1.5)
+        decided = next(at for at, state in played.states[first:] if state.phase is Phase.DECIDED)
+        last_word = began + LEAD + np.flatnonzero(find_speech(take.audio))[-1] * HOP / RATE
+        if decided > last_word:
+            latencies.append(1000 * played.deciding_seconds)
+            waits.append(1000 * (decided - last_word))
+            visit = bench.scratch / f"visit-{number}.jpg"
+            cv2.imwrite(str(visit), stage(take, lead=LEAD, tail=0).frame(LEAD).image)
+            shutil.copy(files.paths[1], visit.with_suffix(".ogg"))
+    bench.peer("enroll", "glued", desk)
+    ours, theirs = (
+        median(latencies),
+        median(map(float, bench.peer("latency", "glued", desk)[1].split())),
+    )
+    yield Figure(f"detected end of speech to decision, median of {len(latencies)}", ours, "ms")
+    yield Figure("  glued, on that frame and utterance", theirs, "ms")
+    yield Figure("  the station's speed over glued", theirs / ours, "x", at_least=5)
+    yield Figure("  wait to detect the end of speech, median", median(waits), "ms", at_most=400)
+    yield Figure("  the same, longest", max(waits), "ms")
+
+
+def _frames(bench: Bench, station: Station, size: tuple[int, int]) -> Iterator[Figure]:
+    clips = [
+        _resized(read_take([path]), size) for path in sorted((bench.corpora / "clips").iterdir())
+    ]
+    ours = []
+    for clip in clips:
+        played = TimedStage(station, WalkUp(station))
+        # Not `play`, which would fit the frames to its own canvas.
+        played._run(Scene(clip.times[-1], 0, clip.times, clip.frames.__getitem__, clip.audio, 0))
+        ours.append(1000 * played.frame_seconds / played.ticks)
+    np.save(video := bench.scratch / "frames.npy", [f for clip in clips for f in clip.frames[::4]])
+    theirs = float(bench.peer("frames", "opencv", video)[1])
+    yield Figure(
+        f"a {size[0]}x{size[1]} frame with a face, embeddings included", mean(ours), "ms CPU"
+    )
+    yield Figure("  OpenCV detecting and embedding", theirs, "ms CPU")
+    yield Figure("  OpenCV's CPU over the station's", theirs / mean(ours), "x", at_least=10)
+
+
+def _resized(clip: Take, size: tuple[int, int]) -> Take:
+    """As high as `size`, with its edges drawn out to the width."""
+
+    def fitted(frame: np.ndarray) -> np.ndarray:
+        tall = cv2.resize(frame, (frame.shape[1] * size[1] // frame.shape[0], size[1]))
+        spare = size[0] - tall.shape[1]
+        return np.pad(tall, ((0, 0), (spare // 2, spare - spare // 2), (0, 0)), "edge")
+
+    return replace(clip, frames=tuple(map(fitted, clip.frames)))
