@@ -7,6 +7,7 @@ salt. So the file itself says which key it needs, wherever it is moved.
 import base64
 import hashlib
 import secrets
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -27,8 +28,9 @@ T = TypeVar("T")
 
 DATABASE_NAME = "gallery.db"
 SERVICE = "station"
-KEYRING_PATIENCE = 8.0
-"""Seconds to wait for a keyring, which may be showing a prompt that nobody sees."""
+KEYRING_PATIENCE = 60.0 if sys.platform == "darwin" else 8.0
+"""Seconds to wait for a keyring, which may be showing a prompt that nobody sees. A Mac asks for a
+password whenever a new executable wants the key, and typing one takes longer."""
 
 _MAGIC = b"STN\x00"
 _LABEL_BYTES = 16
@@ -79,6 +81,9 @@ def save_key(key: Key) -> None:
     """In the keyring if that gives it back, and otherwise in a file."""
 
     def save(backend: "KeyringBackend") -> bool:
+        if hasattr(backend, "persist"):
+            # Windows would otherwise copy the key to every machine that a profile roams to.
+            backend.persist = "local machine"
         backend.set_password(SERVICE, key.label, key.spelled)
         return backend.get_password(SERVICE, key.label) == key.spelled
 

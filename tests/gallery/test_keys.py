@@ -66,6 +66,12 @@ def names(folder):
         return [person.name for person in gallery.people()]
 
 
+def test_the_key_does_not_roam_with_a_windows_profile(folder, ring):
+    ring.persist = "enterprise"
+    enroll(folder)
+    assert (ring.persist, len(ring.entries)) == ("local machine", 1)
+
+
 def test_the_key_is_private_and_follows_a_moved_gallery(folder, home, tmp_path):
     enroll(folder)
     [file] = (home / "keys").iterdir()
