@@ -15,7 +15,7 @@ from station.evaluation.evaluation import Evaluation
 from station.evaluation.export import to_json
 from station.evaluation.ranking import FUSED
 from station.evaluation.spreadsheet import write_matrix
-from station.evaluation.table import Table, measured
+from station.evaluation.table import Cell, Table, measured
 from station.progress import Progress, silent
 
 
@@ -24,6 +24,17 @@ class Section:
     title: str
     tables: Sequence[Table]
     charts: Sequence[Chart | Heatmap]
+
+
+def headlines(evaluation: Evaluation) -> dict[str, Cell]:
+    """The four figures that lead the page and the window, by caption."""
+    fused = evaluation.decisions[FUSED]
+    return {
+        "Ranked first": measured(evaluation.cmc[FUSED][0]),
+        "Missed (FNIR)": measured(fused.fnir),
+        "Given a wrong name": measured(fused.wrong_name),
+        "Strangers named (FPIR)": measured(fused.fpir if fused.fpir.total else fused.fpir_left_out),
+    }
 
 
 def sections(evaluation: Evaluation) -> list[Section]:
@@ -59,13 +70,6 @@ def html(evaluation: Evaluation, *, progress: Progress = silent) -> str:
     for done, chart in enumerate(plots):
         progress("Drawing", done, len(plots))
         images[chart] = "data:image/svg+xml;base64," + b64encode(svg(chart)).decode()
-    fused = evaluation.decisions[FUSED]
-    headlines = {
-        "Ranked first": measured(evaluation.cmc[FUSED][0]),
-        "Missed (FNIR)": measured(fused.fnir),
-        "Given a wrong name": measured(fused.wrong_name),
-        "Strangers named (FPIR)": measured(fused.fpir if fused.fpir.total else fused.fpir_left_out),
-    }
     pages = Environment(
         loader=PackageLoader("station.evaluation", "."),
         autoescape=True,
@@ -77,7 +81,7 @@ def html(evaluation: Evaluation, *, progress: Progress = silent) -> str:
         title=title,
         summary=summary,
         seed=evaluation.seed,
-        headlines=headlines,
+        headlines=headlines(evaluation),
         sections=shown,
         images=images,
     )
