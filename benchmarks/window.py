@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from itertools import pairwise
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
@@ -32,7 +33,7 @@ def _drive(script: Script, bench: Bench, gallery: Path | None) -> list[Figure]:
 
 
 def _run(script: Script, models: Path, gallery: Path | None, launched: float) -> list[Figure]:
-    """Open the window as `station` does, on `gallery` or else as the demo, and follow the script."""
+    """Open the window as `station` does, on `gallery` or else as the demo, and run the script."""
     from PySide6.QtCore import QTimer
 
     from station.ui import app
@@ -89,9 +90,7 @@ def _walk_ups(window) -> Iterator[float | Figure]:
     read = feed.desk.microphone.read
     feed.desk.microphone.read = lambda: heard.append(read()) or heard[-1]
     pauses = yield from _pauses(40)
-    steps = [
-        b - a for (a, seen), (b, still) in zip(drawn, drawn[1:], strict=False) if seen and still
-    ]  # noqa: RUF007
+    steps = [b - a for (a, seen), (b, still) in pairwise(drawn) if seen and still]
     yield Figure("preview with a face in view", len(steps) / sum(steps), "frames/s", at_least=30)
     yield Figure("  longest pause of the GUI thread in 40 s", max(pauses), "ms", at_most=50)
     sounds = [sound for sound in heard if len(sound.audio)]

@@ -41,6 +41,7 @@ class Station:
     def use(self, method: Method, *, progress: Progress = silent) -> None:
         """Change to `method` once its templates are built. The old one serves until then."""
         revision = self._build_lacking(method, progress)
+        self.gallery.prune_templates(method.template_names)
         watchlist = Watchlist(method, *self._load(method, None))
         with self._lock:
             self._revision, self._watchlist = revision, watchlist

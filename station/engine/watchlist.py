@@ -30,7 +30,8 @@ class Watchlist:
             if len(rows):
                 kept = [template for template in own if template.size]
                 self._matchers[recognizer.name] = rows, recognizer.matcher(kept)
-        profiles = np.array([templates[method.profile_name][id] for id in ids], np.float32)
+        by_id = templates[method.profile_name]
+        profiles = np.array([by_id[id] for id in ids], np.float32)
         self._quality, self._amount = profiles.reshape(-1, 2, len(Modality)).swapaxes(0, 1)
         self._expiry = np.array(
             [p.expires_at.timestamp() if p.expires_at else np.inf for p in people]
