@@ -13,6 +13,7 @@ import numpy as np
 from station.biometrics import Array, Matcher, Modality
 from station.face.outline import FACE, Outlined, outlines
 from station.face.sample import FaceSample
+from station.subspace import unit
 
 HEIGHT, WIDTH = 36, 28
 MOST_ENROLLED, MOST_PROBED = 6, 3
@@ -132,7 +133,7 @@ def _vectors(images: Array) -> Array:
     """Unit vectors of the images, and then of one copy for each nudge."""
     nudged = [_warp(images[n % len(images)], by) for n, by in enumerate(NUDGES)]
     flat = np.concatenate([images, nudged], dtype=np.float32).reshape(-1, HEIGHT * WIDTH)
-    return np.asarray(flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-6))
+    return unit(flat)
 
 
 def _decoys(templates: Sequence[Array]) -> list[Array]:

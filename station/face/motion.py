@@ -7,6 +7,7 @@ import numpy as np
 
 from station.biometrics import Array, Image
 from station.face.geometry import Face
+from station.face.warp import level_eyes
 from station.subspace import unit
 
 HEIGHT = 80
@@ -54,11 +55,8 @@ class Patch:
 
     @classmethod
     def of(cls, image: Image, face: Face) -> "Patch":
-        across = face.eyes[1] - face.eyes[0]
         middle, scale = face.eyes.mean(axis=0), HEIGHT / face.box[3]
-        tilt = np.degrees(np.arctan2(across[1], across[0]))
-        matrix = cv2.getRotationMatrix2D(middle.tolist(), tilt, scale)
-        matrix[:, 2] += EYES - middle
+        matrix = level_eyes(face, scale, onto=EYES)
         last = np.array(image.shape[1::-1]) - 1
         low, high = np.clip([middle - 90 / scale, middle + 90 / scale], 0, last).astype(int)
         grey = cv2.cvtColor(image[low[1] : high[1] + 1, low[0] : high[0] + 1], cv2.COLOR_BGR2GRAY)

@@ -10,6 +10,7 @@ import numpy as np
 from station.biometrics import Array, Image
 from station.face.geometry import Face
 from station.face.sample import FaceSample
+from station.face.warp import level_eyes
 
 SIDE = 80
 """Faces are outlined upright in a square of this many pixels."""
@@ -95,11 +96,9 @@ def _outline(sample: FaceSample) -> Outlined:
 
 def _upright(image: Image, face: Face) -> tuple[Image, Face]:
     """With the eyes level. The box and the eyes both give the size, as each alone is rough."""
-    across, down = face.eyes[1] - face.eyes[0]
-    scale = 2 * BOX / (face.width + np.hypot(across, down) / EYES_APART)
-    middle = face.eyes.mean(axis=0)
-    matrix = cv2.getRotationMatrix2D(middle.tolist(), np.degrees(np.arctan2(down, across)), scale)
-    matrix[:, 2] += np.array([0.5, 0.41]) * SIDE - middle
+    apart = np.hypot(*(face.eyes[1] - face.eyes[0]))
+    scale = 2 * BOX / (face.width + apart / EYES_APART)
+    matrix = level_eyes(face, scale, onto=np.array([0.5, 0.41]) * SIDE)
     if scale < 0.9:
         image = cv2.GaussianBlur(image, (0, 0), np.sqrt(scale**-2 - 1) / 2)
     picture = cv2.warpAffine(image, matrix, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE)

@@ -1,4 +1,4 @@
-"""How good a face is for recognition: size, sharpness, exposure and pose."""
+"""How good a face is for recognition: size, exposure, blur, grain and pose."""
 
 import cv2
 import numpy as np
@@ -6,12 +6,12 @@ import numpy as np
 from station.biometrics import Image, Quality
 from station.face.geometry import Face
 from station.face.restore import blur, grain
+from station.grading import graded
 
 SIDE = 64
 
 
 def judge(image: Image, face: Face) -> Quality:
-    """Each measure becomes a grade in [0, 1]; the quality is their product."""
     measures = _measure(image, face)
     grades = {
         ("small", "Move closer"): np.interp(measures["size"], [20, 70], [0, 1]),
@@ -21,9 +21,7 @@ def judge(image: Image, face: Face) -> Quality:
         ("grainy", "More light, please"): np.interp(measures["noise"], [0.15, 1, 4], [1, 0.1, 0]),
         ("turned away", "Look at the camera"): np.interp(measures["yaw"], [0.3, 1.2], [1, 0]),
     }
-    (flaw, advice), worst = min(grades.items(), key=lambda item: item[1])
-    value = float(np.prod(list(grades.values())))
-    return Quality(value, measures, flaw, advice) if worst < 0.7 else Quality(value, measures)
+    return graded(grades, measures)
 
 
 def _measure(image: Image, face: Face) -> dict[str, float]:

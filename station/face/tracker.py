@@ -73,15 +73,15 @@ class _Track:
         self.lips: Lips | None = None
         self._read = self.patch, time
         self._look = self.patch.look()
-        self._error = np.zeros_like(_numbers_of(face))
+        self._error = np.zeros_like(_coordinates(face))
 
     def advance(self, image: Image, time: float, *, near: Face) -> bool:
         """Move on to this frame, if the same face is there."""
         if (face := carry(self.patch, Patch.of(image, near))) is None:
             return False
         correction = self._error * -math.expm1((self.seen - time) / EASING_SECONDS)
-        numbers = _numbers_of(face) + correction
-        patch = Patch.of(image, Face(numbers[:4], numbers[4:].reshape(-1, 2), face.confidence))
+        moved = _coordinates(face) + correction
+        patch = Patch.of(image, Face(moved[:4], moved[4:].reshape(-1, 2), face.confidence))
         look = patch.look()
         if ((look * unit(self._look)).sum(axis=1) < SAME).all():
             return False
@@ -94,7 +94,7 @@ class _Track:
 
     def confirm(self, found: Face, time: float) -> None:
         # Half, since the finder errs too.
-        self._error = (_numbers_of(found) - _numbers_of(self.patch.face)) / 2
+        self._error = (_coordinates(found) - _coordinates(self.patch.face)) / 2
         self.confirmed = time
 
 
@@ -180,7 +180,7 @@ class Tracker:
         return found
 
 
-def _numbers_of(face: Face) -> Array:
+def _coordinates(face: Face) -> Array:
     return np.concatenate([face.box, face.points.ravel()])
 
 

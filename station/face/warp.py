@@ -4,13 +4,17 @@ import cv2
 import numpy as np
 
 from station.biometrics import Array, Image
+from station.face.geometry import Face
 
 
 def view(centre: Array, degrees: float, scale: float, size: tuple[int, int]) -> Array:
     """Turn and scale about `centre`, and put it in the middle of a canvas of `size`."""
-    matrix: Array = cv2.getRotationMatrix2D(centre.tolist(), degrees, scale)
-    matrix[:, 2] += np.array(size) / 2 - centre
-    return matrix
+    return _turn(centre, degrees, scale, onto=np.array(size) / 2)
+
+
+def level_eyes(face: Face, scale: float, *, onto: Array) -> Array:
+    """Turn a face upright and scale it, with the point between its eyes at `onto`."""
+    return _turn(face.eyes.mean(axis=0), face.tilt, scale, onto=onto)
 
 
 def warp(image: Image, matrix: Array, size: tuple[int, int]) -> Image:
@@ -24,3 +28,9 @@ def warp(image: Image, matrix: Array, size: tuple[int, int]) -> Image:
         # An even box leans half a pixel.
         matrix = np.c_[matrix[:, :2], matrix @ np.r_[low - (0.5 if step % 2 == 0 else 0), 1]]
     return cv2.warpAffine(image, matrix, size)
+
+
+def _turn(centre: Array, degrees: float, scale: float, *, onto: Array) -> Array:
+    matrix: Array = cv2.getRotationMatrix2D(centre.tolist(), degrees, scale)
+    matrix[:, 2] += onto - centre
+    return matrix

@@ -69,8 +69,8 @@ class YuNet:
         return offsets[min(offsets)] if min(offsets, default=np.inf) < face.width / 2 else None
 
     def _look(self, image: Image, matrix: Array, size: tuple[int, int]) -> list[Face]:
-        view = restore(warp(image, matrix, size))
-        outputs = self._network(view.transpose(2, 0, 1)[None].astype(np.float32))
+        canvas = restore(warp(image, matrix, size))
+        outputs = self._network(canvas.transpose(2, 0, 1)[None].astype(np.float32))
         back = cv2.invertAffineTransform(matrix)
         return [face.transformed(back) for face in _decode(outputs, size[0])]
 
@@ -79,7 +79,8 @@ def _views(image: Image) -> Iterator[tuple[Array, tuple[int, int]]]:
     """The whole image: as usual; small with a border, for close-ups; large; then turned."""
     extent = np.array(image.shape[1::-1])
     plans = [(min(320, extent.max()), 0, 0), (128, 64, 0)]
-    plans += [(side, 0, 0) for side in (800,) if extent.max() > 400]
+    if extent.max() > 400:
+        plans.append((800, 0, 0))
     plans += [(224, 32, turn) for turn in (40, -40, 90, -90, 180)]
     for side, border, turn in plans:
         scale = side / extent.max()

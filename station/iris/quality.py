@@ -5,6 +5,7 @@ import numpy as np
 
 from station.biometrics import Array, Image, Quality
 from station.errors import AcquisitionError
+from station.grading import graded
 from station.iris.boundaries import Boundary
 
 NO_IRIS = "too little iris: no open eye was found in close-up, as a near-infrared camera shows it"
@@ -34,10 +35,7 @@ def check_boundaries(pupil: Boundary, limbus: Boundary) -> None:
 
 
 def judge(pupil: Boundary, limbus: Boundary, strip: Image, mask: Array) -> Quality:
-    """Each measure becomes a grade in [0, 1]; the quality is their product.
-
-    A strip that is mostly hidden, or has no fine texture, is refused.
-    """
+    """A strip that is mostly hidden, or has no fine texture, is refused."""
     usable, radius, sharpness = float(mask.mean()), limbus.circle.radius, pupil.steepness
     if usable < LEAST_USABLE:
         raise AcquisitionError(
@@ -62,9 +60,7 @@ def judge(pupil: Boundary, limbus: Boundary, strip: Image, mask: Array) -> Quali
         "detail": detail,
         "dilation": dilation,
     }
-    (flaw, advice), worst = min(grades.items(), key=lambda item: item[1])
-    value = float(np.prod(list(grades.values())))
-    return Quality(value, measures, flaw, advice) if worst < 0.7 else Quality(value, measures)
+    return graded(grades, measures)
 
 
 def _detail(strip: Image, mask: Array) -> float:

@@ -4,13 +4,14 @@ import cv2
 import numpy as np
 
 from station.biometrics import Array, Audio, Quality
+from station.grading import graded
 from station.voice.spectrum import FRAMES_PER_SECOND, mel_weights, power_spectra
 
 SNR_RANGE = (-10.0, 60.0)
 
 
 def judge(audio: Audio, speech: Array) -> Quality:
-    """Each measure becomes a grade in [0, 1]; the quality is their product."""
+    """`speech` is (frames,) bool: which frames of `audio` hold speech."""
     measures = {
         "seconds": float(speech.sum()) / FRAMES_PER_SECOND,
         "snr": _snr(audio, speech),
@@ -21,9 +22,7 @@ def judge(audio: Audio, speech: Array) -> Quality:
         ("noisy", "Move closer to the microphone"): np.interp(measures["snr"], [-8, 22], [0, 1]),
         ("clipped", "Speak more softly"): np.interp(measures["clipping"], [0.002, 0.1], [1, 0.3]),
     }
-    (flaw, advice), worst = min(grades.items(), key=lambda item: item[1])
-    value = float(np.prod(list(grades.values())))
-    return Quality(value, measures, flaw, advice) if worst < 0.7 else Quality(value, measures)
+    return graded(grades, measures)
 
 
 def _snr(audio: Audio, speech: Array) -> float:

@@ -1,0 +1,17 @@
+"""How face, voice and iris all turn their measures into one quality."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from station.biometrics import Quality
+
+FLAWED = 0.7
+"""A lower grade is worth telling the person of."""
+
+
+def graded(grades: Mapping[tuple[str, str], float], measures: Mapping[str, float]) -> Quality:
+    """The product of grades in [0, 1], each keyed by its flaw and the advice that mends it."""
+    (flaw, advice), worst = min(grades.items(), key=lambda item: item[1])
+    value = float(np.prod(list(grades.values())))
+    return Quality(value, measures, flaw, advice) if worst < FLAWED else Quality(value, measures)
