@@ -54,8 +54,13 @@ def main() -> None:
     try:
         status = station.main(prog_name="station", standalone_mode=False)
     except click.ClickException as error:
-        error.show()
+        context = error.ctx if isinstance(error, click.UsageError) else None
+        hint = f" See `{context.command_path} --help`." if context else ""
+        say(error.format_message() + hint)
         status = ERROR
+    except SystemExit as stop:
+        # Click and Rich answer a closed pipe with 1, which here would mean "no match".
+        status = ERROR if stop.code else 0
     except click.Abort:
         say("Stopped.")
         status = ERROR

@@ -1,11 +1,12 @@
 """What the commands share: options, the opening of the gallery, progress and printing."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -21,9 +22,19 @@ if TYPE_CHECKING:
 NO_MATCH, ERROR = 1, 2
 METHODS = ("standard", "alam2014", "agrawal2007")
 
-PATH = click.Path(path_type=Path, readable=False)
+
+class _NamedPath(click.Path):
+    """An empty argument, as from an unset variable, must not stand for the current folder."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":
+            self.fail("The path is empty.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+PATH = _NamedPath(path_type=Path, readable=False)
 """Unchecked here: whoever reads it says what is wrong with it, in one line."""
-FOLDER = click.Path(path_type=Path, file_okay=False)
+FOLDER = _NamedPath(path_type=Path, file_okay=False)
 
 gallery_option = click.option(
     "--gallery", type=FOLDER, metavar="DIR", help="The gallery's folder, if not the usual one."
@@ -92,9 +103,15 @@ def open_gallery(folder: Path | None, *, create: bool = False) -> "Gallery":
 def open_method(name: str | None, models: Path | None) -> "Method":
     from station.engine.methods import load_method
 
-    method = load_method(name or METHODS[0], models or models_folder())
-    if method.name == METHODS[0] and not method.pretrained and (models or sys.stderr.isatty()):
-        say("Using the built-in recognizers; `station models` fetches far better ones.")
+    folder = models or models_folder()
+    method = load_method(name or METHODS[0], folder)
+    # A script is told only where it named a folder, which may be mistyped.
+    worth_saying = models or os.environ.get("STATION_MODELS") or sys.stderr.isatty()
+    if method.name == METHODS[0] and not method.pretrained and worth_saying:
+        say(
+            f"Using the built-in recognizers, as the models are not in {folder}; "
+            "`station models` fetches far better ones."
+        )
     return method
 
 

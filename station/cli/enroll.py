@@ -52,11 +52,8 @@ def enroll(
         raise click.UsageError("Give at least one file.")
     with open_station(**where, create=not add) as station:
         person = station.gallery.find(name) if add else None
-        if not (add or new) and (named := station.gallery.named(name)):
-            raise GalleryError(
-                f"{', '.join(map(label, named))} is enrolled already: use --add to add to that "
-                "person, or --new for another person of the same name."
-            )
+        if not (add or new):
+            _require_unused(station, name)
         review = _review(station, files, irises)
         if person:
             added = station.add(person, review)
@@ -92,12 +89,32 @@ def import_(folder: Path, as_json: bool, **where: Any) -> None:
         say(RECOVERY_OFFER)
 
 
+def _require_unused(station: "Station", name: str) -> None:
+    """An ID serves wherever a name does, so it is taken too."""
+    from station.gallery.names import spelled_id
+
+    named = station.gallery.named(name)
+    if number := spelled_id(name.strip()):
+        named += [p for p in station.gallery.people() if p.id == number and p not in named]
+    if len(named) > 1:
+        raise GalleryError(
+            f"{' and '.join(map(label, named))} are enrolled already: use --add with an ID such as "
+            f"'#{named[0].id}' to add to one of them, or --new for another person."
+        )
+    if named:
+        raise GalleryError(
+            f"{label(named[0])} is enrolled already: use --add to add to that person, "
+            f"or --new for another person called {name!r}."
+        )
+
+
 def _review(station: "Station", files: tuple[Path, ...], irises: tuple[Path, ...]) -> "Review":
     from station.media.files import read_take
     from station.media.takes import group_takes
     from station.parallel import in_parallel
 
-    groups = [(take.paths, ()) for take in group_takes(files)] + [((), (iris,)) for iris in irises]
+    others = group_takes(path for path in files if path not in irises)
+    groups = [(take.paths, ()) for take in others] + [((), (iris,)) for iris in irises]
     sources = {", ".join(map(str, paths + eyes)): (paths, eyes) for paths, eyes in groups}
     takes = (read_take(paths, irises=eyes, name=name) for name, (paths, eyes) in sources.items())
     acquired = in_parallel(lambda take: station.method.acquire(take, enrolling=True), takes)

@@ -72,10 +72,6 @@ def evaluate(
 
     if folder is None and on != "probe":
         raise click.UsageError(f"--on {on} needs a CORPUS.")
-    if (
-        out is not None
-    ):  # Before the long work, so that a folder which cannot be made costs nothing.
-        out.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         progress = stack.enter_context(progress_bar())
         if folder is None:
@@ -86,6 +82,9 @@ def evaluate(
             corpus = open_corpus(
                 folder, on=on, seed=seed, skipped=lambda path, why: say(f"Skipped: {path} {why}.")
             )
+        if out is not None:
+            # Before the long work, so that a folder which cannot be made costs nothing.
+            out.mkdir(parents=True, exist_ok=True)
         found = evaluation.evaluate(
             open_method(method, models),
             corpus,

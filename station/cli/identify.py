@@ -88,7 +88,7 @@ def _identify_each(station: "Station", root: Path, *, as_json: bool) -> None:
     if not (takes := find_takes(root)):
         raise MediaError(f"{root} has no photos, recordings or videos in it.")
     with progress_bar() as progress:
-        for done, result in enumerate(map(station.identify, in_parallel(probe, takes))):
+        for done, result in enumerate(map(station.identify, in_parallel(probe, takes)), 1):
             progress("Identifying", done, len(takes))
             show(f"{result.presentation.name}: {_verdict(result)}", _data(result), as_json=as_json)
 
@@ -115,7 +115,8 @@ def _table(result: "Result") -> list[str]:
     ]
     for place, candidate in enumerate(result.candidates[:5], 1):
         ranks = [f"{m} {s.score:.2f} (rank {s.rank})" for m, s in candidate.modalities.items()]
-        row = f"  {place}. {candidate.score:6.2f}  {label(candidate.person)}  {', '.join(ranks)}"
+        standing = ", ".join(ranks) or "nothing to compare"
+        row = f"  {place}. {candidate.score:6.2f}  {label(candidate.person)}  {standing}"
         lines.append(row + "  tied" * candidate.tied)
     return lines
 
