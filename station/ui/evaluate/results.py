@@ -7,9 +7,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QTabBar, QWidget
 
 from station.evaluation.evaluation import Evaluation
-from station.evaluation.ranking import FUSED
-from station.evaluation.report import Section
-from station.evaluation.table import Cell, Table, measured
+from station.evaluation.report import Section, headlines
+from station.evaluation.table import Cell, Table
 from station.evaluation.tables import heading
 from station.ui.evaluate.plot import Plot
 from station.ui.evaluate.table import TableCard
@@ -80,20 +79,9 @@ class _Plots(QWidget):
 
 
 def _headlines(evaluation: Evaluation) -> QWidget:
-    fused = evaluation.decisions[FUSED]
-    figures = {
-        "Ranked first": evaluation.cmc[FUSED][0],
-        "Missed (FNIR)": fused.fnir,
-        "Given a wrong name": fused.wrong_name,
-    }
-    if fused.fpir.total:
-        figures["Strangers named (FPIR)"] = fused.fpir
-    else:
-        figures["Named when left out (FPIR)"] = fused.fpir_left_out
     line = QWidget()
     line.setLayout(cards := row(gap=M))
-    for name, rate in figures.items():
-        cell = measured(rate)
+    for name, cell in headlines(evaluation).items():
         detail = cell.detail.replace("/", " of ").replace(", ", " · 95% interval ")
         figure = Label(cell.text, "display")
         card = Card("", Label(name, "strong"), figure, Label(detail, "caption", elide=True), gap=0)

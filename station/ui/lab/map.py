@@ -1,6 +1,6 @@
 """The SVM map, with the margin, the support vectors, the errors and the probe's trail."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from pyqtgraph import isocurve
@@ -19,6 +19,7 @@ from station.ui.theme.colours import faded
 from station.ui.theme.current import colours
 from station.ui.theme.scale import CAPTION, M
 from station.ui.widgets.map_legend import LINE
+from station.ui.widgets.map_plane import Plane
 from station.ui.widgets.painting import draw_text, smooth_painter
 from station.ui.widgets.svm_map import GRID, SvmMap
 
@@ -42,13 +43,9 @@ class LabMap(SvmMap):
         ]
         for place, box in enumerate(boxes):
             box.setChecked(box is not self._zoom)
-            box.toggled.connect(self._redraw)
+            box.toggled.connect(self.redraw)
             self.side.insertWidget(place, box)
         self.side.addWidget(_Key())
-
-    @property
-    def hovered(self) -> str:
-        return self._hovered.person.name if self._hovered else ""
 
     def show_trial(self, trial: Trial) -> None:
         self._trial, self.pair = trial, trial.settings.pair
@@ -66,93 +63,76 @@ class LabMap(SvmMap):
                 self._mark(", ".join(s.spoiling.amounts.values()) or "Clean", s.points[scene.row])
                 for s in scene.look.trail
             ]
-        # The whole trail sets the axes, so that they hold still while the probe sinks.
-        self.show_boundary(self._trial.boundary, [*shown, *self.trail])
-        self._candidates = shown
+        self.show_boundary(self._trial.boundary, shown)
+
+    def limits(self, boundary: Boundary, candidates: Sequence[Candidate]) -> tuple[float, float]:
         if self._zoom.isChecked():
-            neutral = self._trial.boundary.neutral
-            low, high = (neutral + ZOOM * (end - neutral) for end in self._trial.boundary.limits)
-            self._limits = low, high
+            low, high = (ZOOM * end + (1 - ZOOM) * boundary.neutral for end in boundary.limits)
+            return low, high
+        # The whole trail sets the axes, so that they hold still while the probe sinks.
+        return super().limits(boundary, [*candidates, *self.trail])
 
-    def position(self, point: Array) -> QPointF:
-        """A candidate who is out of view waits at the edge."""
-        return super().position(np.clip(point, *self._limits))
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        if self._hovered is not None or (trial := self._trial) is None:
-            return
-        boundary, at = trial.boundary, event.position()
-        if (step := self._nearest(np.array([s.point for s in self.trail]), at)) is not None:
-            self._hovered = self.trail[step]
-            return
+    def mark_at(self, plane: Plane, at: QPointF) -> Candidate | None:
+        if (candidate := super().mark_at(plane, at)) or (trial := self._trial) is None:
+            return candidate
+        steps, boundary = np.array([step.point for step in self.trail]), plane.boundary
+        if (step := plane.nearest(steps, at, within=M)) is not None:
+            return self.trail[step]
         points = np.r_[boundary.genuine, boundary.impostor]
-        if (found := self._nearest(points, at)) is not None:
-            is_error = bool(np.r_[trial.false_rejects, trial.false_accepts][found])
-            is_genuine = found < len(boundary.genuine)
-            kind = [["Impostor", "False accept"], ["Genuine", "False reject"]][is_genuine][is_error]
-            score = number(float(boundary.score(points[found])), 2)
-            self._hovered = self._mark(f"{kind}, score {score}", points[found])
+        if (found := plane.nearest(points, at, within=M)) is None:
+            return None
+        is_error = bool(np.r_[trial.false_rejects, trial.false_accepts][found])
+        is_genuine = found < len(boundary.genuine)
+        kind = [["Impostor", "False accept"], ["Genuine", "False reject"]][is_genuine][is_error]
+        score = number(float(boundary.score(points[found])), 2)
+        return self._mark(f"{kind}, score {score}", points[found])
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._hovered is not None and self._hovered.row >= 0:
-            self.picked.emit(self._hovered.row)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
+    def draw_marks(self, painter: QPainter) -> None:
+        super().draw_marks(painter)
         if len(self.trail) > 1:
-            with smooth_painter(self) as painter:
-                _draw_trail(painter, [self.position(step.point) for step in self.trail])
-                self._draw_name(painter, self._hovered or self._candidates[0])
+            _draw_trail(painter, [self.position(step.point) for step in self.trail])
 
-    def _redraw(self) -> None:
-        self._backdrop_key = ()
-        self.show_scene(self._scene)
-
-    def _draw_clouds(self, painter: QPainter, boundary: Boundary) -> None:
+    def draw_clouds(self, painter: QPainter, plane: Plane) -> None:
         """Every point, since the error rates count them all."""
         assert self._trial is not None
-        c, trial = colours(), self._trial
-        self._draw_margin(painter, boundary)
-        for at in self._places(trial.support_vectors) if self._vectors.isChecked() else []:
+        c, trial, boundary = colours(), self._trial, plane.boundary
+        for line in _margins(plane):
+            _draw_margin(painter, line)
+        for at in plane.places(trial.support_vectors) if self._vectors.isChecked() else []:
             _draw_vector(painter, at, is_one_of_many=len(trial.support_vectors) > 100)
         painter.setPen(Qt.PenStyle.NoPen)
         for cloud, colour in ((boundary.impostor, c.muted), (boundary.genuine, c.good)):
             painter.setBrush(faded(colour, 0.55))
-            for at in self._places(cloud):
+            for at in plane.places(cloud):
                 painter.drawEllipse(at, 2, 2)
         if not self._errors.isChecked():
             return
-        for at in self._places(boundary.genuine[trial.false_rejects]):
+        for at in plane.places(boundary.genuine[trial.false_rejects]):
             _draw_false_reject(painter, at)
-        for at in self._places(boundary.impostor[trial.false_accepts]):
+        for at in plane.places(boundary.impostor[trial.false_accepts]):
             _draw_false_accept(painter, at)
 
-    def _draw_margin(self, painter: QPainter, boundary: Boundary) -> None:
-        values = np.linspace(*self._span, GRID // 4)
-        grid = np.full((len(values), len(values), 3), np.nan)
-        grid[..., self._axes] = np.dstack(np.meshgrid(values, values, indexing="ij"))
-        scores = boundary.score(grid)
-        for level in (-1, 1):
-            for line in isocurve(scores, level, connected=True):
-                # It counts from the corner of a cell, and the scores are at the centres.
-                corners = np.interp(np.array(line) - 0.5, np.arange(len(values)), values)
-                _draw_margin(painter, [self._place(x, y) for x, y in corners.tolist()])
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.hovered is not None and self.hovered.row >= 0:
+            self.picked.emit(self.hovered.row)
 
     def _mark(self, name: str, point: Array, row: int = -1) -> Candidate:
         """The base map names candidates, so any point that has a name is made one."""
         return Candidate(stand_in(row, name), row, 0, None, False, flattened(point, self.pair), {})
 
-    def _places(self, points: Array) -> list[QPointF]:
-        assert self._boundary is not None
-        plane = self._boundary.filled(points.reshape(-1, 3))[:, self._axes]
-        (low, high), plot = self._span, self._plot
-        pixels = (plane - low) / (high - low) * (plot.width(), -plot.height())
-        return [QPointF(plot.left() + x, plot.bottom() + y) for x, y in pixels.tolist()]
 
-    def _nearest(self, points: Array, to: QPointF) -> int | None:
-        distances = [(at - to).manhattanLength() for at in self._places(points)]
-        return int(np.argmin(distances)) if min(distances, default=M) < M else None
+def _margins(plane: Plane) -> list[list[QPointF]]:
+    """The lines along which the SVM scores -1 and 1."""
+    values = np.linspace(*plane.span, GRID // 4)
+    grid = np.full((len(values), len(values), 3), np.nan)
+    grid[..., plane.axes] = np.dstack(np.meshgrid(values, values, indexing="ij"))
+    scores = plane.boundary.score(grid)
+    return [
+        # `isocurve` counts from the corner of a cell, and the scores are at the centres.
+        plane.pixels(np.interp(np.array(line) - 0.5, np.arange(len(values)), values))
+        for level in (-1, 1)
+        for line in isocurve(scores, level, connected=True)
+    ]
 
 
 def _draw_trail(painter: QPainter, points: list[QPointF]) -> None:

@@ -138,9 +138,8 @@ class LabPage(Page):
             self._spoil()
 
         def ended() -> None:
-            if (
-                self._is_stale and self._source is not None
-            ):  # The station changed meanwhile. `done` comes first.
+            # The station changed meanwhile. `done` comes first.
+            if self._is_stale and self._source is not None:
                 QTimer.singleShot(0, self, self._start_afresh)
 
         if self._task is not None:

@@ -59,7 +59,7 @@ def hover(widget, at):
     none = Qt.MouseButton.NoButton
     move = QMouseEvent(QEvent.Type.MouseMove, at, at, none, none, Qt.KeyboardModifier.NoModifier)
     QApplication.sendEvent(widget, move)
-    return widget.hovered
+    return widget.hovered.person.name
 
 
 def test_all_follows_the_sliders_and_the_station_is_untouched(desk, ada, monkeypatch):
