@@ -6,10 +6,12 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
 
+from station.biometrics import Modality
 from station.live.ears import Hearing
 from station.live.eyes import Sight
 from station.live.visit import Visit
 
+FACE_AND_VOICE = frozenset({Modality.FACE, Modality.VOICE})
 UNSEEN_SECONDS = 1.0
 """With no frame for this long, nobody can say who is speaking."""
 
@@ -17,7 +19,9 @@ UNSEEN_SECONDS = 1.0
 class Activity(ABC):
     """A state machine whose only clock is the time of its observations."""
 
-    def __init__(self) -> None:
+    def __init__(self, modalities: frozenset[Modality] = FACE_AND_VOICE) -> None:
+        self.modalities = modalities
+        """Only their devices need be on."""
         self._now = -math.inf
         self._sight: Sight | None = None
         self._microphone_problem = ""

@@ -6,8 +6,9 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 
+from station.biometrics import Modality
 from station.engine.station import Station
-from station.live.activity import Activity
+from station.live.activity import FACE_AND_VOICE, Activity
 from station.live.ears import Ears, Hearing
 from station.live.eyes import Eyes, Sight
 from station.live.view import LiveView, SteadyHint
@@ -38,33 +39,34 @@ class Desk:
     ) -> None:
         self.station, self.camera, self.microphone = station, camera, microphone
         self.activity: Activity | None = None
+        self.modalities = frozenset[Modality]()
+        """Those whose devices are on."""
         self._on_error = on_error
         self._shift: _Shift | None = None
 
-    @property
-    def running(self) -> bool:
-        return self._shift is not None
-
-    def start(self) -> None:
-        if self._shift is None:
+    def start(self, modalities: frozenset[Modality] = FACE_AND_VOICE) -> None:
+        """Open the devices of these modalities and no others."""
+        self.stop()
+        if Modality.FACE in modalities:
             self.camera.start()
+        if Modality.VOICE in modalities:
             self.microphone.start()
-            self._shift = _Shift(self, self._on_error)
+        if modalities:
+            self.modalities, self._shift = modalities, _Shift(self, self._on_error)
 
     def stop(self) -> None:
         if shift := self._shift:
-            self._shift = None
+            self.modalities, self._shift = frozenset(), None
             shift.stopped.set()
             self.camera.stop()
             self.microphone.stop()
             shift.join()
 
     def set_devices(self, camera: Camera, microphone: Microphone) -> None:
-        running = self.running
+        modalities = self.modalities
         self.stop()
         self.camera, self.microphone = camera, microphone
-        if running:
-            self.start()
+        self.start(modalities)
 
     def view(self) -> LiveView:
         shift = self._shift

@@ -8,7 +8,7 @@ from station.engine.enrollment import screen, stand_in
 from station.engine.probe import Presentation
 from station.engine.station import Station
 from station.engine.watchlist import Watchlist
-from station.live.activity import Activity
+from station.live.activity import FACE_AND_VOICE, Activity
 from station.live.eyes import Sight
 from station.live.visit import Visit
 
@@ -55,10 +55,10 @@ class GuidedEnrollment(Activity):
         self,
         station: Station,
         *,
-        modalities: Collection[Modality] = (Modality.FACE, Modality.VOICE),
+        modalities: Collection[Modality] = FACE_AND_VOICE,
         takes: int = 4,
     ) -> None:
-        super().__init__()
+        super().__init__(FACE_AND_VOICE.intersection(modalities))
         self._face, self._voice = Modality.FACE in modalities, Modality.VOICE in modalities
         if not (self._face or self._voice):
             raise ValueError(f"modalities must hold the face or the voice, not {modalities!r}")

@@ -74,6 +74,11 @@ class Visit:
         return bool(self._said) and not self._said[-1].ended
 
     @property
+    def has_paused(self) -> bool:
+        """Between words, for long enough to end an utterance."""
+        return len(self._said) > 1
+
+    @property
     def last_word(self) -> float:
         return float(self._said[-1].times[-1]) if self._said else -math.inf
 

@@ -19,6 +19,8 @@ EARLY_SHARE = 0.15
 """Of the false-positive budget, for each early look. The last look has the rest."""
 ENDINGS = ((1.5, 0.0), (LEAST_SPEECH, 0.9), (0.3, 2.0))
 """Seconds of speech, and of the silence that then ends it: after little, more digits may follow."""
+FLUENT_SPEECH = 1.0
+"""Seconds. So much in one breath may be all four digits, said quickly."""
 PATIENCE_SECONDS = 8.0
 LONGEST_SPEECH = 6.0
 REFUSAL_SECONDS = 3.0
@@ -51,6 +53,8 @@ class WalkUpState:
     result: Result | None = None
     """While listening it has candidates, but its decision is `RETRY` and it has no subject."""
     attempt_id: int | None = None
+    lingering: bool = False
+    """Whether this is someone who was refused, is still there, and has said nothing since."""
 
 
 class _Try:
@@ -140,7 +144,8 @@ class WalkUp(Activity):
 
     def _begin(self, visit: Visit, *, repeated: bool) -> _Try:
         self._try, self._failed_at = _Try(visit, repeated=repeated), None
-        self._publish(WalkUpState(Phase.LISTENING, self.state.visit + 1, visit.digits, SAY))
+        count = self.state.visit + 1
+        self._publish(WalkUpState(Phase.LISTENING, count, visit.digits, SAY, lingering=repeated))
         return self._try
 
     def _listen(self, attempt: _Try) -> None:
@@ -160,9 +165,20 @@ class WalkUp(Activity):
 
     def _has_finished(self, visit: Visit) -> bool:
         silence = self._now - visit.last_word
-        return not visit.speaking and any(
-            visit.seconds >= speech and silence >= wait for speech, wait in ENDINGS
-        )
+        if visit.speaking:
+            return False
+        if visit.seconds >= FLUENT_SPEECH and not visit.has_paused and not self._is_promising:
+            return True
+        return any(visit.seconds >= speech and silence >= wait for speech, wait in ENDINGS)
+
+    @property
+    def _is_promising(self) -> bool:
+        """Whether the evidence so far leans to someone, so that more digits might make a match."""
+        result = self.state.result
+        if not result or not result.candidates:
+            return True
+        boundary = result.ranking.boundary
+        return bool(boundary.filled(result.candidates[0].point).mean() > boundary.neutral)
 
     def _hear_out(self, attempt: _Try) -> None:
         """Talk in the queue must not cost a visitor their turn."""
@@ -242,7 +258,8 @@ class WalkUp(Activity):
         say = SAY_AGAIN if attempt.overheard else SAY
         prompt = MOVE_MOUTH if attempt.by_mouth else self._microphone_problem or say
         digits = attempt.visit.digits if prompt == say else ""
-        self._publish(replace(state, prompt=prompt, digits=digits))
+        lingering = state.lingering and not attempt.visit.seconds
+        self._publish(replace(state, prompt=prompt, digits=digits, lingering=lingering))
 
     def _give_up(self, attempt: _Try, reason: str) -> None:
         self._decide(attempt, _retry(self._compare(attempt.evidence.probe, 1.0), reason))

@@ -10,6 +10,8 @@ from station.engine.result import Decision
 from station.errors import GalleryError
 from station.live import walkup
 from station.live.walkup import Phase, WalkUp
+from station.voice.spectrum import HOP
+from station.voice.speech import find_speech
 from tests.live.photos import held
 from tests.live.stage import Stage, decisions
 
@@ -98,6 +100,35 @@ def test_silence_gets_one_reason_after_eight_seconds_and_then_another_try(statio
     assert decisions(states)[0].reason == "No speech was heard."
     when = next(time for time, state in stage.states if state.phase is Phase.DECIDED)
     assert when == pytest.approx(8, abs=0.2)
+
+
+def briefly(take, frames):
+    """The take's sound, cut after that many frames of speech."""
+    return take.audio[: np.flatnonzero(find_speech(take.audio))[frames] * HOP]
+
+
+def wait_after(stage, take, audio):
+    stage.play(replace(take, audio=audio), lead=0.6, tail=2)
+    decided = next(time for time, state in stage.states if state.phase is Phase.DECIDED)
+    return decided - 0.6 - len(audio) / RATE
+
+
+def test_a_stranger_who_says_the_digits_quickly_is_answered_at_once(station, still):
+    take = still(STRANGERS[0])
+    assert 0 < wait_after(without_liveness(station), take, briefly(take, 115)) <= 0.4
+
+
+def test_someone_who_has_paused_between_digits_is_waited_for(station, still):
+    take = still(STRANGERS[0])
+    half = briefly(take, 58)
+    audio = np.concatenate([half, np.zeros(RATE // 2, np.float32), half])
+    assert wait_after(without_liveness(station), take, audio) > 0.7
+
+
+def test_someone_who_is_nearly_matched_is_waited_for(station, still, monkeypatch):
+    monkeypatch.setattr(walkup, "EARLY_LOOKS", ())
+    take = still(ONE)
+    assert wait_after(without_liveness(station), take, briefly(take, 115)) > 0.7
 
 
 def test_digits_said_slowly_are_gathered(station, still):

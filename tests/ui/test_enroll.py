@@ -55,18 +55,31 @@ def test_a_waived_modality_is_not_kept_and_a_bad_file_does_not_stop_the_rest(des
 
 
 def test_someone_who_gives_no_face_is_prompted_without_a_camera(desk, replay):
-    replay.camera.problem = "No camera was found. Plug one in."
     page = desk.go("Enroll")
     desk.consent("Sam")
     desk.click("Face")
     desk.click("Start")
     view = page.capture.live.camera
     desk.until(lambda: view.isVisible() and len(view.words.digits) == 4)
+    assert (replay.camera.is_on, replay.microphone.is_on) == (False, True)
+    desk.see("Camera off")
     replay.play(CAST[4].take(0))
     desk.click("Finish now")
     desk.click("Save")
     desk.click("Done")
     assert desk.gallery.sample_counts(4) == {4: {Modality.VOICE: 1}}
+
+
+def test_someone_who_gives_no_voice_is_not_listened_to(desk, replay):
+    page = desk.go("Enroll")
+    desk.consent("Sam")
+    desk.click("Voice")
+    desk.click("Start")
+    desk.until(lambda: replay.camera.is_on and not replay.microphone.is_on)
+    assert not page.capture.live.sound.isVisible()
+    replay.play(CAST[4].take(0), tail=30)
+    desk.click("Finish now")
+    desk.until(lambda: not replay.camera.is_on)
 
 
 def test_changing_the_words_withdraws_the_agreement(desk):

@@ -4,14 +4,17 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton
 
 from station.biometrics import Modality
-from station.demo.people import CAST
+from station.demo.people import CAST, STRANGERS
+from station.engine.methods import load_method
 from station.engine.result import Decision
 from station.errors import GalleryError
 from station.fusion.ranks import Rule
+from station.live import walkup
 from station.media import camera
 from station.media.microphone import PortAudioMicrophone
 from station.ui import opening
 from station.ui.identify.candidates import CandidateTable
+from station.ui.live.camera import CameraView
 from tests.ui.driver import write_takes
 
 
@@ -24,6 +27,26 @@ def test_dropped_files_show_the_decision_and_its_grounds(desk, ada, replay):
     desk.until(lambda: not replay.camera.is_on)
     desk.click("Back to the camera")
     desk.until(lambda: replay.camera.is_on and replay.microphone.is_on)
+
+
+def test_a_refusal_stays_on_show_while_the_stranger_waits(desk, replay, monkeypatch):
+    monkeypatch.setattr(walkup, "REFUSAL_SECONDS", 0.3)
+    page = desk.go("Identify")
+    page.walk_up.check_liveness = False
+    replay.play(STRANGERS[0].take(), lead=1, tail=90)
+    refusal = desk.until(lambda: page.shown.decided)
+    desk.until(lambda: page.live.camera.words.digits and page.walk_up.state.result)
+    assert page.shown.decided is refusal
+    assert page.decision.enroll.isVisible()
+
+
+def test_a_face_found_in_a_picture_already_on_show_gets_its_box(qtbot):
+    view, photo = CameraView(), CAST[0].photo()
+    qtbot.addWidget(view)
+    view.show_frame(photo)
+    bare = view.grab().toImage()
+    view.show_frame(photo, load_method("standard", None).finder(photo)[0])
+    assert view.grab().toImage() != bare
 
 
 def test_a_rule_reorders_the_list_and_never_the_decision(desk, ada, tmp_path):

@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from station.biometrics import Modality
 from station.engine.probe import Presentation
 from station.ui.context import Context
 from station.ui.enroll.draft import Draft
@@ -26,11 +25,7 @@ class CaptureView(QWidget):
         super().__init__()
         self._context, self.draft = context, draft
         draft.setParent(self)
-        self.live = LivePane(
-            context,
-            Button("Use files…", self.choose_files, role="primary"),
-            shows_picture=Modality.FACE in draft.applicant.modalities,
-        )
+        self.live = LivePane(context, Button("Use files…", self.choose_files, role="primary"))
         self.summary = Summary(context, draft)
         self._left = QStackedWidget()
         self._left.addWidget(self.live)

@@ -113,5 +113,6 @@ class DecisionCard(Card):
 def _grounds(result: Result, person: Person) -> str:
     *others, last = result.candidates[0].modalities
     modalities = f"{', '.join(others)} and {last}" if others else last
-    ids = " · ".join(filter(None, [f"#{person.id}", person.reference]))
-    return f"Recognized by {modalities}{', seen live' if result.presentation.live else ''}. {ids}"
+    live = ", seen live" if result.presentation.live else ""
+    reference = f", ID {person.reference}" if person.reference else ""
+    return f"Recognized by {modalities}{live}. Person #{person.id}{reference}."

@@ -107,7 +107,9 @@ class IdentifyPage(Page):
             # The last decision stays for the operator, who may look up a moment too late.
             self._show(replace(self.shown, has_left=True) if self.shown.decided else Shown())
         elif state.phase is Phase.LISTENING:
-            self._show(Shown(state.result, is_listening=True))
+            # A refusal stays until they try again, since the operator may want to enroll them.
+            if not state.lingering:
+                self._show(Shown(state.result, is_listening=True))
         elif (old.phase, old.visit) != (Phase.DECIDED, state.visit):
             self._conclude(Shown(state.result, state.attempt_id))
 

@@ -43,10 +43,13 @@ class CameraView(QWidget):
     def show_frame(
         self, frame: Image | None, face: Face | None = None, others: tuple[Face, ...] = ()
     ) -> None:
+        """A replayed photo comes again and again as one array, and its face is found later."""
         if frame is not self._frame:
-            self._frame, self._face, self._others = frame, face, others
             self._image = QImage() if frame is None else to_qimage(frame)
-            self.update()
+        elif face is self._face and others is self._others:
+            return
+        self._frame, self._face, self._others = frame, face, others
+        self.update()
 
     def say(self, words: Words) -> None:
         if words != self.words:

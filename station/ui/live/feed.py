@@ -11,8 +11,9 @@ from station.progress import Progress
 from station.ui.session import Session
 from station.ui.tasks import Tasks
 
-BUSY_MILLISECONDS, IDLE_MILLISECONDS = 33, 83
-"""Between frames: 30 a second, and 12 while there is nobody to see or hear."""
+BUSY_MILLISECONDS, IDLE_MILLISECONDS = 30, 83
+"""Between frames: a little faster than a camera's 30 a second, so that none is skipped, and
+12 a second while there is nobody to see or hear."""
 
 
 class Feed(QObject):
@@ -63,16 +64,16 @@ class Feed(QObject):
 
     def _switch(self) -> None:
         """Stopping waits for the desk's threads, so the desk is switched off the GUI thread."""
-        desk, devices, is_wanted = self.desk, self._devices, self.holder is not None
+        desk, devices = self.desk, self._devices
+        wanted = desk.activity.modalities if desk.activity else frozenset()
         are_others = devices != (desk.camera, desk.microphone)
-        if self._is_switching or (is_wanted == desk.running and not are_others):
+        if self._is_switching or (wanted == desk.modalities and not are_others):
             return
 
         def work(progress: Progress) -> None:
             desk.stop()
             desk.set_devices(*devices)
-            if is_wanted:
-                desk.start()
+            desk.start(wanted)
 
         def ended() -> None:
             self._is_switching = False

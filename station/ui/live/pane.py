@@ -1,11 +1,10 @@
 """The camera above the sound. It holds the devices for as long as it is on show."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from station.biometrics import Modality
 from station.live.activity import Activity
 from station.live.view import LiveView
 from station.ui.context import Context
@@ -22,12 +21,11 @@ class LivePane(QWidget):
 
     ticked = Signal()
 
-    def __init__(self, context: Context, *remedies: QWidget, shows_picture: bool = True) -> None:
+    def __init__(self, context: Context, *remedies: QWidget) -> None:
         super().__init__()
         self._feed = context.feed
         self._activity: Activity | None = None
         self._hint = ""
-        self._shows_picture = shows_picture
         self.camera, self.sound = CameraView(is_mirrored=self._feed.is_real), SoundView()
         self.no_picture = EmptyState("camera", "No picture", "", *remedies, tone=Tone.WARNING)
         self._stack = QStackedWidget()
@@ -38,6 +36,7 @@ class LivePane(QWidget):
 
     def set_activity(self, activity: Activity | None) -> None:
         self._activity = activity
+        self.sound.setVisible(activity is None or Modality.VOICE in activity.modalities)
         self._follow()
 
     def prompt(self, prompt: str, digits: str) -> None:
@@ -68,8 +67,6 @@ class LivePane(QWidget):
     def _show_view(self, view: LiveView) -> None:
         if self._feed.holder is not self:
             return
-        if not self._shows_picture:
-            view = replace(view, frame=None, hint="", camera_problem="")
         self._hint = view.hint
         self._stack.setCurrentIndex(bool(view.camera_problem))
         self.no_picture.advice.setText(view.camera_problem)

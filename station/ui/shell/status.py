@@ -3,6 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
+from station.biometrics import Modality
 from station.ui.context import Context
 from station.ui.tasks import Task
 from station.ui.theme.colours import Tone
@@ -44,8 +45,11 @@ class StatusBar(QFrame):
     def _refresh(self) -> None:
         context, method = self._context, self._context.station.method
         desk = context.feed.desk
-        for name, device in (("camera", desk.camera), ("microphone", desk.microphone)):
-            if not desk.running:
+        for name, device, modality in (
+            ("camera", desk.camera, Modality.FACE),
+            ("microphone", desk.microphone, Modality.VOICE),
+        ):
+            if modality not in desk.modalities:
                 self._show(name, f"{name.capitalize()} off")
             elif problem := device.problem:
                 self._show(name, problem.partition(". ")[0].rstrip("."), Tone.WARNING, problem)
