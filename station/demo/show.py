@@ -80,13 +80,14 @@ class Show:
 
     def advance(self) -> None:
         """Queue the next visitor if the last has left. A take that cannot be read raises once."""
-        if self._worker is None:
+        # A film is some 50 MB, so the next is not made until the last has been played.
+        if self._worker is None or not self._replay.idle:
             return
         if self._next is None:
             turn = next(self._visitors)
             self._next = turn, self._worker.submit(turn.take)
         turn, take = self._next
-        if self._replay.idle and take.done():
+        if take.done():
             self._next = None
             self._replay.play(take.result(), lead=LEAD_SECONDS, tail=STAY_SECONDS)
             self._replay.pause(GAP_SECONDS)

@@ -46,6 +46,17 @@ def station():
         yield Station(gallery, load_method("standard", None))
 
 
+def test_the_next_film_is_not_made_while_one_is_playing(monkeypatch):
+    made = []
+    monkeypatch.setattr(type(CAST[0]), "take", lambda *take, **how: made.append(take))
+    show = Show(queue := Queue())
+    queue.idle = False
+    show.advance()
+    show._worker.submit(int).result()
+    show.close()
+    assert not made
+
+
 def test_the_first_five_come_out_right(station):
     show = Show(queue := Queue())
     show.enroll(station)

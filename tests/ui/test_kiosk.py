@@ -22,6 +22,12 @@ def kiosk(desk, monkeypatch):
     return desk.window.kiosk
 
 
+def test_the_picture_keeps_the_cameras_shape(desk, kiosk):
+    desk.until(kiosk.isFullScreen)
+    desk.settle()
+    assert kiosk.camera.width() / kiosk.camera.height() == pytest.approx(4 / 3, abs=0.02)
+
+
 def test_only_the_passphrase_leaves(desk, kiosk, ada, replay):
     desk.until(lambda: "Step up" in kiosk.board.message.headline and replay.camera.is_on)
     assert kiosk.isFullScreen()

@@ -5,7 +5,7 @@ import time
 import unicodedata
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from station.live.view import LiveView
@@ -57,6 +57,11 @@ class Kiosk(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._feed.release(self)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A tall picture would crop away people whom the camera does see."""
+        width = (self.width() - 2 * XXL - XL) // 2
+        self.camera.setMaximumHeight(width * 3 // 4)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

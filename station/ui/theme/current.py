@@ -38,6 +38,8 @@ class Theme(QObject):
         assert isinstance(app, QApplication)
         if wanted is not self.colours or not app.styleSheet():
             self.colours = wanted
+            # Replacing one sheet with another takes Qt four times as long as these two steps.
+            app.setStyleSheet("")
             app.setPalette(_palette(wanted))
             app.setStyleSheet(_style_sheet(wanted))
             self.changed.emit()
