@@ -21,6 +21,10 @@ class GalleryError(StationError):
     """The gallery cannot be opened, or cannot be changed as asked."""
 
 
+class NameTakenError(GalleryError):
+    """Another program has just enrolled someone of that name."""
+
+
 class ModelError(StationError):
     """A pretrained network is missing, damaged or out of reach."""
 

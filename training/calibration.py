@@ -68,7 +68,7 @@ def calibrate(method: Method, trials: list[Trial]) -> Calibration:
         # Evidence is worth the same from any modality, so the SVM is shown it on every axis.
         shuffled = (_on_every_axis(points) for points in (genuine, impostor))
         neutral, svm = 0, _monotone_svm(*shuffled, 1 if method.rule is None else 3, 0, LIMITS)
-        svm = _levelled(svm, _tails(svm, neutral, points, trials))
+        svm = _levelled(svm, _tails(svm, neutral, points, trials), _clean(points, trials))
     return replace(
         made,
         rank_weights=_rank_weights(fusion, trials),
@@ -149,19 +149,31 @@ def _monotone_svm(
     raise SystemExit("No monotone SVM was found.")
 
 
-def _levelled(svm: Svm, tails: dict[str, list[Tail]]) -> Svm:
+def _clean(points: list[Array], trials: list[Trial]) -> Array:
+    """The genuine points of unspoiled probes."""
+    return np.concatenate(
+        [p[t.genuine] for p, t in zip(points, trials, strict=True) if not t.spoiled]
+    )
+
+
+def _levelled(svm: Svm, tails: dict[str, list[Tail]], genuine: Array) -> Svm:
     """Shrink the axis of any modality whose impostors reach higher than the face's do.
 
     One threshold serves every set of modalities, and would else be needlessly strict for a face.
+    A modality with room to spare, whose genuine scores all lie far higher, gives half of it to
+    safety: a few hundred people cannot show how high its rarest impostors reach.
     """
     evidence = np.linspace(*LIMITS, 500)
     score = svm(np.outer(evidence, [1, 0, 0]))
-    reach = {
-        modality: np.interp(max(tail.threshold(1e-4) for tail in tails[modality]), score, evidence)
-        for modality in Modality
-        if modality in tails
-    }
-    gains = [min(reach[Modality.FACE] / max(reach.get(m, 0), 1), 1) for m in Modality]
+
+    def reach(modality: Modality) -> float:
+        return np.interp(max(tail.threshold(1e-4) for tail in tails[modality]), score, evidence)
+
+    face, gains = reach(Modality.FACE), np.ones(3)
+    for axis, modality in enumerate(Modality):
+        if modality in tails:
+            midway = (face + np.nanquantile(genuine[:, axis], 0.01)) / 2
+            gains[axis] = face / max(face, reach(modality), midway)
     return replace(svm, support_vectors=svm.support_vectors * gains)
 
 

@@ -49,7 +49,8 @@ def main() -> None:
     # Work is spread over takes. A thread pool inside each small matrix product gets in the way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        # On Windows a pipe or a file would get the code page, which lacks most scripts.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     start_log()
     try:
         status = station.main(prog_name="station", standalone_mode=False)

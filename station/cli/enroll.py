@@ -58,7 +58,7 @@ def enroll(
         if person:
             added = station.add(person, review)
         else:
-            person, added = station.enroll(name, review), len(review.samples)
+            person, added = station.enroll(name, review, unique=not new), len(review.samples)
         _report(person, added, review.lookalike, as_json=as_json)
         if person.id == 1 and not add:
             say(RECOVERY_OFFER)

@@ -42,7 +42,7 @@ class Reading:
     """What its ranks and Alam's confidence are taken from."""
     is_distance: bool
     coordinates: Array
-    """Its axis of the SVM map."""
+    """Its axis of the SVM map. A sure rival can give one even to a person without it."""
     evidence: Array
     """Natural-log likelihood ratios: this person against anybody else."""
     stages: Mapping[str, Stages] = field(default_factory=dict)

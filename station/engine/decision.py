@@ -54,10 +54,10 @@ def _outcome(
     flaws = _flaws(presentation)
     if all(quality.value < RUINED for quality in presentation.qualities.values()):
         return Decision.RETRY, _sentence(f"nothing was usable: {flaws}")
-    if np.isnan(ranking.points).all():
+    if not ranking.compared.any():
         offered = " or ".join(ranking.readings)
         who = "This person has no" if verifying else "Nobody has a"
-        return Decision.RETRY, f"{who} {offered} enrolled."
+        return Decision.RETRY, f"{who} usable {offered} enrolled."
     verdict = "not enough like this person" if verifying else "nobody enrolled is enough alike"
     return Decision.UNKNOWN, _sentence(f"{verdict}; {flaws}" if flaws else verdict)
 

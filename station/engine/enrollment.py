@@ -7,16 +7,19 @@ from datetime import UTC, datetime
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Modality, Sample
+from station.biometrics import Modality, Sample
 from station.engine.comparison import Comparison
 from station.engine.evidence_fusion import VETO
 from station.engine.method import Method, digest
 from station.engine.probe import Presentation
 from station.engine.watchlist import Watchlist
 from station.gallery.records import NewSample, Person
+from station.subspace import spread
 
 FACES_KEPT = 4
 """Of one take's frames."""
+ANCHORS = 12
+"""So many of a person's takes stand for all of them when each is checked against the others."""
 POOREST = 0.05
 """A sample of lower quality would only blur a template."""
 
@@ -75,10 +78,10 @@ def screen(method: Method, takes: Sequence[Presentation]) -> Review:
     return Review(tuple(take for take in takes if take.samples), tuple(skipped))
 
 
-def evidence_against(method: Method, comparison: Comparison, *, beyond: float) -> list[Modality]:
-    """The modalities whose evidence that this is the one person compared is below `beyond`."""
-    readings = method.fusion.read(comparison)
-    return [m for m, reading in readings.items() if reading.evidence[0] < beyond]
+def evidence_for(method: Method, comparison: Comparison) -> dict[Modality, float]:
+    """That the probe is the one person compared, from each modality that both have."""
+    readings = method.fusion.read(comparison).items()
+    return {m: float(r.evidence[0]) for m, r in readings if not np.isnan(r.evidence[0])}
 
 
 def _best_of(take: Presentation) -> Presentation:
@@ -102,20 +105,28 @@ def _most_varied(faces: Sequence[Sample]) -> tuple[Sample, ...]:
     return tuple(faces[i] for i in sorted(taken))
 
 
-def _outliers(method: Method, takes: Sequence[Presentation], modality: Modality) -> Array:
+def _outliers(method: Method, takes: Sequence[Presentation], modality: Modality) -> list[int]:
     """The takes that the largest group of agreeing ones plainly disowns. The first wins a tie."""
-    if len(takes) < 2 or modality is Modality.IRIS:  # A person's two eyes are unrelated.
-        return np.empty(0, int)
-    own = Watchlist.of(method, {stand_in(i): t.samples[modality] for i, t in enumerate(takes)})
-    disowned = np.array(
+    groups = 2 if modality is Modality.IRIS else 1  # A person's two eyes are unrelated.
+    if len(takes) <= groups:
+        return []
+    anchors = spread(range(len(takes)), ANCHORS)
+    own = Watchlist.of(method, {stand_in(i): takes[i].samples[modality] for i in anchors})
+    agrees = np.array(
         [
-            [bool(evidence_against(method, row.among([i]), beyond=VETO)) for i in range(len(takes))]
+            [
+                evidence_for(method, row.among([a])).get(modality, 0) >= VETO
+                for a in range(len(anchors))
+            ]
             for row in (own.compare(method.extract(take)) for take in takes)
         ]
     )
-    agree = ~(disowned & disowned.T)
-    group = agree[agree.sum(axis=1).argmax()]
-    return np.flatnonzero(~group & ~agree[group].any(axis=0))
+    agrees[anchors] |= agrees[anchors].T | np.eye(len(anchors), dtype=bool)
+    left = np.ones(len(takes), bool)
+    for _ in range(groups):
+        leader = (agrees[left].sum(axis=0) * left[anchors]).argmax()
+        left &= ~agrees[:, agrees[anchors, leader]].any(axis=1)
+    return np.flatnonzero(left).tolist()
 
 
 def _without(take: Presentation, modality: Modality, why: str) -> Presentation:

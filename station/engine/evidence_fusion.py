@@ -11,8 +11,8 @@ from station.fusion.boundary import Boundary
 from station.fusion.evidence import LIMITS, EvidenceCurve, as_similarities, contest
 from station.fusion.ranks import RankWeights
 
-VETO = -2.3
-"""Ten to one against."""
+VETO = -2.0
+"""About seven to one against."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 from station.engine.enrollment import Review, screen
 from station.engine.method import Method
 from station.engine.station import Station
-from station.errors import AcquisitionError, GalleryError, MediaError
+from station.errors import AcquisitionError, GalleryError, MediaError, NameTakenError
 from station.gallery.names import clean_name
 from station.gallery.records import Person
 from station.media.files import read_take
@@ -79,9 +79,12 @@ def _store(station: Station, imported: Imported, review: Review) -> Imported:
         name = clean_name(imported.name)
     except GalleryError as error:
         return refused(error)
-    owners = [id for take in review.kept for m in take.samples for id in station.owners(take, m)]
+    owners = [set(station.owners(take, m)) for take in review.kept for m in take.samples]
     named = station.gallery.named(name)
-    known = [person for person in named if person.id in owners] or named
+    if not named and (of_all := set.intersection(*owners)):
+        other = station.gallery.person(min(of_all))
+        return replace(refused(f"these very files are enrolled as {other.name}"), person=other)
+    known = [person for person in named if person.id in set.union(*owners)] or named
     if len(known) > 1:
         return refused(f"several people have this name (IDs {', '.join(str(p.id) for p in known)})")
     if known:
@@ -90,5 +93,8 @@ def _store(station: Station, imported: Imported, review: Review) -> Imported:
         except AcquisitionError as error:
             return refused(error)
     lookalike = station.lookalike(review)
-    person = station.enroll(name, review)
+    try:
+        person = station.enroll(name, review, unique=True)
+    except NameTakenError:
+        return _store(station, imported, review)
     return replace(imported, person=person, added=len(review.samples), lookalike=lookalike)

@@ -72,6 +72,12 @@ class Ranking:
         return self.comparison.people
 
     @cached_property
+    def compared(self) -> Array:
+        """(people,) bool: who has any of the probe's modalities. The others come last."""
+        absent: Array = np.isnan([reading.scores for reading in self.readings.values()]).all(axis=0)
+        return ~absent
+
+    @cached_property
     def points(self) -> Array:
         """(people, 3) on the SVM map."""
         absent = np.full(len(self.people), np.nan, np.float32)
@@ -117,7 +123,8 @@ class Ranking:
         """The best `count` under a rank rule, or by the SVM's score, which also settles ties."""
         if not self.readings or not self.people:
             return ()
-        costs = -self.scores if rule is None else fuse(rule, self.ballot)
+        fused = -self.scores if rule is None else fuse(rule, self.ballot)
+        costs = np.where(self.compared, fused, np.inf)
         last = min(count, len(costs)) - 1
         near = np.flatnonzero(costs <= np.partition(costs, last)[last])
         rows = near[np.lexsort((-self.scores[near], costs[near]))][:count]
@@ -126,7 +133,7 @@ class Ranking:
                 person=self.people[row],
                 row=int(row),
                 score=float(self.scores[row]),
-                fused_rank=None if rule is None else float(costs[row]),
+                fused_rank=None if rule is None else float(fused[row]),
                 tied=bool(np.count_nonzero(costs[near] == costs[row]) > 1),
                 point=self.points[row],
                 modalities={

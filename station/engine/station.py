@@ -6,15 +6,19 @@ from dataclasses import replace
 
 from station.biometrics import Modality
 from station.engine.decision import DEFAULT_FPIR, decide
-from station.engine.enrollment import Review, evidence_against, origin, screen
+from station.engine.enrollment import Review, evidence_for, origin, screen
+from station.engine.evidence_fusion import VETO
 from station.engine.method import Method
 from station.engine.probe import Presentation, Probe
 from station.engine.result import Result
 from station.engine.watchlist import Templates, Watchlist
-from station.errors import AcquisitionError, GalleryError
+from station.errors import AcquisitionError, GalleryError, NameTakenError
 from station.gallery.records import Consent, Person
 from station.gallery.store import Gallery
 from station.progress import Progress, silent
+
+CONFIRMED = 1.0
+"""The evidence that new samples need, in all, to be added to a person."""
 
 
 class Station:
@@ -104,12 +108,15 @@ class Station:
         consent: Consent | None = None,
         reference: str = "",
         notes: str = "",
+        unique: bool = False,
     ) -> Person:
-        """Store a new person, whole or not at all."""
+        """Store a new person, whole or not at all. With `unique`, only if the name is free."""
         _require_samples(review)
         method = self.method
         templates = method.templates(Review(tuple(map(method.adopt, review.kept)), ()).samples)
         with self.gallery.transaction():
+            if unique and self.gallery.named(name):
+                raise NameTakenError(f"{name} has just been enrolled by another program.")
             person = self.gallery.add_person(
                 name, review.new_samples(), consent=consent, reference=reference, notes=notes
             )
@@ -126,13 +133,8 @@ class Station:
         review = Review(tuple(take for take in fresh if take.samples), ())
         if not review.kept:
             return 0
-        probe = self.method.extract(review.best)
-        # A new iris may be the person's other eye, which is unrelated to the first.
-        claim = self.verify(person, probe.only(Modality.FACE, Modality.VOICE)).ranking.comparison
-        if against := evidence_against(self.method, claim, beyond=-1):
-            raise AcquisitionError(
-                f"The {against[0]} is not that of {person.name}; nothing was added."
-            )
+        if doubt := self._doubt(person, review):
+            raise AcquisitionError(f"{doubt}; nothing was added.")
         self.gallery.add_samples(person.id, review.new_samples())
         self.refresh()
         return len(review.samples)
@@ -140,6 +142,30 @@ class Station:
     def owners(self, take: Presentation, modality: Modality) -> list[int]:
         """The IDs of those who were enrolled from this very take."""
         return self.gallery.owner_of_take(origin(take, modality))
+
+    def _doubt(self, person: Person, review: Review) -> str:
+        """Why these samples may not be this person's. A wrong one would give wrong names for good."""
+        if self.gallery.person(person.id).is_expired():
+            return f"The retention of {person.name} has expired"
+        probe = self.method.extract(review.best)
+        # A new iris may be the person's other eye, so it can speak neither for nor against.
+        claim = self.verify(person, probe.only(Modality.FACE, Modality.VOICE)).ranking.comparison
+        evidence = evidence_for(self.method, claim)
+        if evidence and (min(evidence.values()) < VETO or sum(evidence.values()) < CONFIRMED):
+            weakest = min(evidence, key=evidence.__getitem__)
+            advice = "" if self.method.pretrained else " (`station models` tells far better)"
+            return f"The {weakest} could not be confirmed as that of {person.name}{advice}"
+        for modality in probe.features.keys() - evidence.keys():
+            other = self.identify(probe.only(modality)).subject
+            if other and other.id != person.id:
+                return f"The {modality} is that of {other.name}, not of {person.name}"
+        if Modality.IRIS in probe.features:
+            stored = [s for s in self.gallery.samples(person.id) if s.modality is Modality.IRIS]
+            found = (self.method.reacquire(Modality.IRIS, sample.data) for sample in stored)
+            eyes = [Presentation(samples={Modality.IRIS: own}) for own in found if own]
+            if screen(self.method, [*eyes, *(t.only(Modality.IRIS) for t in review.kept)]).skipped:
+                return f"The iris is neither of the two eyes of {person.name}"
+        return ""
 
     def _build_lacking(self, method: Method, progress: Progress) -> int:
         """Rebuild missing templates from stored samples. Returns a revision that lacks none."""

@@ -125,12 +125,15 @@ def as_similarities(scores: Array, *, is_distance: bool) -> Array:
 def contest(evidence: Array) -> Array:
     """Lower everyone's (people,) evidence where it is plainly somebody else's.
 
-    A voice that is surely Grace's speaks against Ada, even if it is not unlike hers. Those close
-    to the best are spared, so a person who was enrolled twice is still named.
+    A voice that is surely Grace's speaks against Ada, even if it is not unlike hers, and even if
+    she enrolled none. Those close to the best are spared, so someone enrolled twice is still named.
     """
     best = np.fmax.reduce(evidence, initial=0)
     plainly = float(np.log(max(len(evidence), 10))) + 3
-    lowered: Array = evidence - np.maximum(best - plainly - np.maximum(evidence, 0), 0) / 2
+    if best <= plainly:
+        return evidence
+    own = np.where(np.isnan(evidence), 0, evidence)
+    lowered: Array = own - np.maximum(best - plainly - np.maximum(own, 0), 0) / 2
     return np.maximum(lowered, LIMITS[0])
 
 

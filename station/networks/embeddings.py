@@ -11,8 +11,6 @@ from station.subspace import unit
 
 S = TypeVar("S", bound=Sample)
 
-USUAL = 0.1
-"""The cosine of two people chosen at random."""
 AKIN = 0.3
 """An embedding with a lower cosine to the most typical one is somebody else's."""
 
@@ -43,12 +41,5 @@ def pool(embeddings: Sequence[Array], weights: Sequence[float]) -> Array:
 
 
 def cosine_matcher(templates: Sequence[Array]) -> Matcher:
-    """The cosine, less a handicap for anyone who is unusually like the others in the gallery.
-
-    Such a person would otherwise attract more than their share of poor probes.
-    """
     stacked = np.array(templates, np.float32)
-    others = len(stacked) - 1
-    excess = stacked @ stacked.sum(axis=0) - 1 - USUAL * others
-    handicap = np.maximum(excess, 0) / (others + 10) / 2
-    return lambda feature: stacked @ feature.astype(np.float32) - handicap
+    return lambda feature: stacked @ feature.astype(np.float32)

@@ -73,7 +73,7 @@ class Network:
 
     def _compile(self) -> Any:
         try:
-            graph = _core().read_model(self._path)
+            graph = _core().read_model(self._path.read_bytes())
             # SFace lists its weights as inputs too, and YuNet fixes its input size.
             graph = ov.Model(graph.get_results(), graph.get_parameters()[:1])
             _mend_pooling(graph)

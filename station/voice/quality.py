@@ -1,5 +1,7 @@
 """How good speech is for recognition: its length, its noise and its clipping."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -8,6 +10,8 @@ from station.grading import graded
 from station.voice.spectrum import FRAMES_PER_SECOND, mel_weights, power_spectra
 
 SNR_RANGE = (-10.0, 60.0)
+LEAST_TREBLE = 1e-3
+"""Power at 4.5 to 7 kHz over that at 2 to 3.5 kHz. Real speech has 30 times as much, or more."""
 
 
 def judge(audio: Audio, speech: Array) -> Quality:
@@ -22,7 +26,16 @@ def judge(audio: Audio, speech: Array) -> Quality:
         ("noisy", "Move closer to the microphone"): np.interp(measures["snr"], [-8, 22], [0, 1]),
         ("clipped", "Speak more softly"): np.interp(measures["clipping"], [0.002, 0.1], [1, 0.3]),
     }
-    return graded(grades, measures)
+    quality = graded(grades, measures)
+    if not quality.flaw and is_narrow(audio, speech):
+        return replace(quality, flaw="telephone-grade", advice="Record at 16 kHz or more")
+    return quality
+
+
+def is_narrow(audio: Audio, speech: Array) -> bool:
+    """Whether it has nothing above 4 kHz, as after a telephone or a recording at 8 kHz."""
+    spectrum = power_spectra(audio)[speech].mean(axis=0)
+    return bool(spectrum[144:224].mean() < LEAST_TREBLE * spectrum[64:112].mean())
 
 
 def _snr(audio: Audio, speech: Array) -> float:

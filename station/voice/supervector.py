@@ -7,6 +7,7 @@ import numpy as np
 from station.biometrics import Array, Matcher, Modality
 from station.subspace import span, spread, subspace_matcher
 from station.voice import background
+from station.voice.quality import is_narrow
 from station.voice.sample import VoiceSample
 
 RANK = 6
@@ -26,8 +27,14 @@ class SupervectorLrc:
         return _supervectors(spread(_pieces(joined), MOST_PROBED))
 
     def template(self, samples: Sequence[VoiceSample]) -> Array:
-        """(at most `RANK`, 7680): an orthonormal basis."""
-        pieces = [piece for sample in samples for piece in _pieces(background.describe(sample))]
+        """(at most `RANK`, 7680): an orthonormal basis. It is empty if all the speech is narrow.
+
+        To the background model, all telephone speech sounds like one person.
+        """
+        wide = [sample for sample in samples if not is_narrow(sample.data, sample.speech)]
+        if not wide:
+            return np.empty(0, np.float16)
+        pieces = [piece for sample in wide for piece in _pieces(background.describe(sample))]
         return span(_supervectors(spread(pieces, MOST_ENROLLED)), rank=RANK).astype(np.float16)
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:

@@ -165,6 +165,36 @@ def test_the_models_may_arrive_at_any_step_of_an_enrollment(station, presented, 
     assert named == people
 
 
+def test_a_modality_that_a_person_lacks_is_not_taken_from_someone_else(station, presented):
+    mute, _ = enroll(station, [[take.only(FACE) for take in presented[0]], presented[1]])
+    theirs = station.method.acquire(Take(audio=CAST[1].speak("7315", 8)), enrolling=True)
+    with pytest.raises(AcquisitionError, match="voice is that of person 1"):
+        station.add(mute, station.review([theirs]))
+    assert station.add(mute, station.review([presented[0][0].only(VOICE)])) == 1
+
+
+def test_a_third_eye_is_refused(station):
+    def eyes(*seeds):
+        takes = [Take(f"eye {seed}", irises=(draw_eye(seed, n),)) for n, seed in enumerate(seeds)]
+        return station.review([station.method.acquire(take, enrolling=True) for take in takes])
+
+    assert [name for name, _ in eyes(1, 3, 2, 1, 2).skipped] == ["eye 3"]
+    person = station.enroll("two-eyed", eyes(1, 1))
+    assert station.add(person, eyes(2)) == 1
+    with pytest.raises(AcquisitionError, match="neither of the two eyes"):
+        station.add(person, eyes(3))
+
+
+def test_a_voiceless_persons_face_with_someone_elses_voice_is_a_conflict(
+    station, presented, pretrained
+):
+    mute, *_ = enroll(station, [[take.only(FACE) for take in presented[0]], *presented[1:]])
+    station.use(pretrained)
+    mixed = Take(frames=(CAST[0].photo(7),), audio=CAST[1].speak())
+    assert identify(station, mixed).decision is Decision.CONFLICT
+    assert identify(station, Take(audio=STRANGERS[0].speak())).candidates[-1].person == mute
+
+
 def test_the_same_person_under_another_name_is_noticed(station, presented):
     first, _ = enroll(station, presented[:2])
     again = [station.method.acquire(CAST[0].take(8), enrolling=True)]
@@ -176,6 +206,6 @@ def test_only_a_persons_own_new_samples_are_added(station, presented):
     [person] = enroll(station, [presented[0][:2]])
     assert station.add(person, station.review(presented[0])) == 2
     assert station.add(person, station.review(presented[0])) == 0
-    with pytest.raises(AcquisitionError, match="is not that of person 0"):
+    with pytest.raises(AcquisitionError, match="could not be confirmed as that of person 0"):
         station.add(person, station.review(presented[1]))
     assert station.gallery.sample_counts()[person.id] == {FACE: 3, VOICE: 3}

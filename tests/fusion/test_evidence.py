@@ -50,4 +50,8 @@ def test_a_sure_rival_lowers_the_others_but_not_a_twin():
     contested = contest(np.array([30, 29, 0, np.nan]))
     assert contested[:2].tolist() == [30, 29]
     assert contested[2] < -10
-    assert np.isnan(contested[3])
+    assert contested[3] == contested[2]
+
+
+def test_without_a_sure_rival_an_absent_modality_stays_absent():
+    assert np.isnan(contest(np.array([4, np.nan]))[1])

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+import soxr
 
 from station.biometrics import RATE
+from station.demo.people import CAST
 from station.errors import AcquisitionError
 from station.voice.sample import acquire_voice
 from station.voice.spectrum import filter_banks
@@ -68,3 +70,9 @@ def test_the_worst_flaw_is_named(audio, flaw):
     quality = acquire_voice(audio).quality
     assert (quality.flaw, quality.value < 0.7) == (flaw, True)
     assert quality.advice
+
+
+def test_telephone_speech_is_called_so():
+    audio = CAST[0].speak()
+    narrow = soxr.resample(soxr.resample(audio, RATE, 8000), 8000, RATE)
+    assert [acquire_voice(a).quality.flaw for a in (audio, narrow)] == ["", "telephone-grade"]
