@@ -37,7 +37,7 @@ def test_a_namesake_is_not_given_someone_elses_samples_but_may_share_the_name(de
     desk.click("Continue")
     desk.see("1 person has this name already")
     desk.click("Add to them")
-    desk.see("is not that of Ada")
+    desk.see("nothing was added")
     desk.click("Save as a new person")
     desk.click("Done")
     assert len(desk.gallery.named("Ada")) == 2
@@ -63,6 +63,7 @@ def test_someone_who_gives_no_face_is_prompted_without_a_camera(desk, replay):
     desk.until(lambda: view.isVisible() and len(view.words.digits) == 4)
     assert (replay.camera.is_on, replay.microphone.is_on) == (False, True)
     desk.see("Camera off")
+    assert "camera is off" in view.words.hint
     replay.play(CAST[4].take(0))
     desk.click("Finish now")
     desk.click("Save")
@@ -77,6 +78,7 @@ def test_someone_who_gives_no_voice_is_not_listened_to(desk, replay):
     desk.click("Start")
     desk.until(lambda: replay.camera.is_on and not replay.microphone.is_on)
     assert not page.capture.live.sound.isVisible()
+    assert page.capture.live.camera.height() <= page.capture.live.width() * 3 / 4
     replay.play(CAST[4].take(0), tail=30)
     desk.click("Finish now")
     desk.until(lambda: not replay.camera.is_on)

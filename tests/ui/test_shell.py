@@ -75,6 +75,11 @@ def test_a_damaged_model_falls_back_and_says_so(request, start, tmp_path, is_emp
     desk.see("standard: built-in")
 
 
+def test_the_focus_rests_on_the_pages_and_rings_no_button(desk):
+    desk.settle()
+    assert desk.window.focusWidget() is desk.window.workspace
+
+
 def test_the_download_is_offered_and_then_used(desk, models, ada, monkeypatch):
     def unreachable(folder, *, progress):
         raise ModelError("The hub is out of reach.")

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from station.biometrics import Modality
 from station.engine.probe import Presentation
 from station.ui.context import Context
 from station.ui.enroll.draft import Draft
@@ -33,13 +34,14 @@ class CaptureView(QWidget):
         self._rows: dict[object, QWidget] = {}
         self._list = column()
         self.message = Notice()
-        self._camera = Button("Camera", draft.capture, icon="camera", role="quiet")
+        device = "camera" if Modality.FACE in draft.applicant.modalities else "microphone"
+        self._device = Button(device.capitalize(), draft.capture, icon=device, role="quiet")
         self.finish = Button("Finish now", draft.stop_capturing, tip="Go on with fewer takes")
         self.save = Button("Save", draft.save, icon="tick", role="primary")
         card = Card("Takes", gap=M)
         add(
             card.header,
-            self._camera,
+            self._device,
             Button("Add files…", self.choose_files, icon="folder", role="quiet"),
             Button(
                 "Add an iris…", self._take_iris, icon="iris", role="quiet", tip="One eye at a time"
@@ -72,7 +74,7 @@ class CaptureView(QWidget):
         else:
             self.message.say(state.message, Tone.WARNING if state.rejected else Tone.GOOD)
         can_capture = draft.applicant.modalities and not (draft.guide and state.done)
-        self._camera.setVisible(bool(can_capture) and not draft.is_capturing)
+        self._device.setVisible(bool(can_capture) and not draft.is_capturing)
         self.finish.setVisible(draft.is_capturing)
         self.finish.setEnabled(bool(draft.takes))
         self.save.setVisible(not draft.is_capturing)

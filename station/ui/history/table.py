@@ -56,7 +56,7 @@ class AttemptModel(QAbstractTableModel):
             if attempt.disputed
             else attempt.reason or "–",
             "Method": attempt.method,
-            "Score": "–" if attempt.score is None else f"{attempt.score:.2f}",
+            "Score": "–" if attempt.score is None else f"{attempt.score:.2f}".replace("-", "−"),
         }[name]
         if role == _Role.ToolTipRole:
             return plain_tip(text) if name in ("Person", "Reason") else None

@@ -44,7 +44,8 @@ class LivePane(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The sound takes what a 4:3 picture leaves, so that little of the picture is cropped."""
-        spare = self.height() - M - self.width() * 3 // 4
+        self._stack.setMaximumHeight(self.width() * 3 // 4)
+        spare = self.height() - M - self._stack.maximumHeight()
         self.sound.setFixedHeight(min(max(spare, 128), self.height() * 3 // 8))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -67,7 +68,8 @@ class LivePane(QWidget):
     def _show_view(self, view: LiveView) -> None:
         if self._feed.holder is not self:
             return
-        self._hint = view.hint
+        is_watching = self._activity is not None and Modality.FACE in self._activity.modalities
+        self._hint = view.hint if is_watching else "Voice only: the camera is off"
         self._stack.setCurrentIndex(bool(view.camera_problem))
         self.no_picture.advice.setText(view.camera_problem)
         self.camera.show_frame(view.frame, view.face, view.others)

@@ -78,10 +78,8 @@ class SoundView(Card):
         ground = mix(c.surface, c.sunken, 0.7)
         self._plot.setBackground(c.surface)
         self._curve.setPen(pg.mkPen(c.voice))
-        self._speech.setLookupTable(_table([ground] + [c.wash(c.voice, 0.22)] * 255))
-        shares = np.linspace(-1, 1, 256).tolist()
-        diverging = [mix(ground, c.voice if s > 0 else c.muted, abs(s)) for s in shares]
-        self._cepstra.setLookupTable(_table(diverging))
+        self._speech.setLookupTable(_gradient({0: ground, 1: c.wash(c.voice, 0.22)}))
+        self._cepstra.setLookupTable(_gradient({0: c.muted, 128: ground, 255: c.voice}))
 
 
 class LevelMeter(QWidget):
@@ -119,5 +117,8 @@ def _shades(cepstra: Array) -> Array:
     return shades
 
 
-def _table(shades: list[str]) -> Array:
-    return np.array([QColor(shade).getRgb() for shade in shades], np.uint8)
+def _gradient(stops: dict[int, str]) -> Array:
+    """(256, 4) uint8, through the colours given for some of the rows."""
+    channels = np.transpose([QColor(colour).getRgb() for colour in stops.values()])
+    table = [np.interp(np.arange(256), list(stops), channel) for channel in channels]
+    return np.ascontiguousarray(np.transpose(table), np.uint8)

@@ -97,7 +97,6 @@ class Window(QMainWindow):
             work, done=self._arrive, failed=stopped, ended=ended, title=_OPENING[mode]
         )
         self._show(Opening(task))
-        self.content.setFocus()
 
     def shut_down(self) -> None:
         """Stop all work, and wait for it. The window is off the screen by then."""
@@ -130,7 +129,6 @@ class Window(QMainWindow):
         if isinstance(session, str):
             gallery = self._launch.gallery
             self._show(KeyMissing(session, gallery, self._tasks, lambda: self.enter(Mode.OWN)))
-            self.content.setFocus()
             return
         from station.ui.context import Context
         from station.ui.shell.workspace import Workspace
@@ -143,7 +141,6 @@ class Window(QMainWindow):
         self.workspace = Workspace(context)
         self.workspace.page_shown.connect(self.sidebar.mark)
         self._show(self.workspace)
-        self.workspace.setFocus()
         self.sidebar.set_mode(session.mode)
         self.sidebar.mark(self.workspace.current)
         if session.warning:
@@ -166,6 +163,9 @@ class Window(QMainWindow):
 
     def _show(self, content: QWidget) -> None:
         self._box.replaceWidget(self.content, content)
+        # A hidden widget cannot take the focus, which would then ring the side bar's first tab.
+        content.show()
+        content.setFocus()
         self.content.hide()
         self.content.deleteLater()
         self.content = content

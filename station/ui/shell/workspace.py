@@ -35,7 +35,7 @@ class Workspace(QWidget):
         context.enrollment_requested.connect(self._enroll)
         context.expired_requested.connect(self._review_expired)
         context.results_dropped.connect(self._drop_lab)
-        self._show(HOME, PAGES[HOME].load())
+        self.go(HOME)
 
     def go(self, title: str, then: Callable[[Any], object] | None = None) -> None:
         """Show a page, and hand it to `then`."""

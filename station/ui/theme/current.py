@@ -78,6 +78,7 @@ def _style_sheet(c: Colours) -> str:
         **{f"{tone.value}_wash": c.wash(c.of(tone)) for tone in Tone},
         accent_hover=mix(c.accent, c.text, 0.18),
         disabled=mix(c.muted, c.surface, 0.4),
+        tool=c.muted if c is DARK else c.sunken,
         folder=_FOLDER.as_posix(),
         shade="dark" if c is DARK else "light",
     )

@@ -122,7 +122,8 @@ class Choice(QComboBox):
     def paintEvent(self, event: QPaintEvent) -> None:
         option = self._option()
         option.currentText = self.shown_text
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
