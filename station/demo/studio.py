@@ -71,7 +71,7 @@ class Sitting:
         return frame
 
 
-@lru_cache(maxsize=48)
+@lru_cache(maxsize=12)
 def _figure(looks: Looks, closure: float) -> Canvas:
     canvas = _bare(looks).copy()
     paint_eyes(canvas, looks, closure=closure)

@@ -144,7 +144,7 @@ class Station:
         return self.gallery.owner_of_take(origin(take, modality))
 
     def _doubt(self, person: Person, review: Review) -> str:
-        """Why these samples may not be this person's. A wrong one would give wrong names for good."""
+        """Why these samples may not be this person's. A wrong one would misname for good."""
         if self.gallery.person(person.id).is_expired():
             return f"The retention of {person.name} has expired"
         probe = self.method.extract(review.best)

@@ -6,11 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from station.evaluation import charts, tables
 from station.evaluation.chart import Chart, Heatmap
-from station.evaluation.drawing import svg
 from station.evaluation.evaluation import Evaluation
 from station.evaluation.export import to_json
 from station.evaluation.ranking import FUSED
@@ -64,6 +61,11 @@ def write_report(evaluation: Evaluation, folder: Path, *, progress: Progress = s
 
 def html(evaluation: Evaluation, *, progress: Progress = silent) -> str:
     """It names no subject and shows no face, so it can be passed on."""
+    # The window shows the same sections, and has no use for these slow imports.
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    from station.evaluation.drawing import svg
+
     shown = sections(evaluation)
     plots = [chart for section in shown for chart in section.charts]
     images = {}
