@@ -25,7 +25,7 @@ class OpenCv:
 
         cv2.setNumThreads(2)
         self.read = lambda path: cv2.imread(str(path))
-        self.detector = cv2.FaceDetectorYN.create(str(*models.glob("*yunet*")), "", (320, 320))
+        self.detector = cv2.FaceDetectorYN.create(str(*models.glob("*yunet*")), "", (320, 320), 0.6)
         self.recognizer = cv2.FaceRecognizerSF.create(str(*models.glob("*sface*")), "")
 
     def embed(self, image):

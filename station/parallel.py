@@ -14,12 +14,13 @@ WORKERS = min(os.cpu_count() or 1, 4)
 
 def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """Like `map`. It works only a few items ahead, so memory stays flat and stopping is quick."""
-    pool = ThreadPoolExecutor(WORKERS)
+    # Twice the cores, so that none is idle while a thread waits for the GIL.
+    pool = ThreadPoolExecutor(2 * WORKERS)
     pending: deque[Future[R]] = deque()
     try:
         for item in items:
             pending.append(pool.submit(function, item))
-            if len(pending) > 3 * WORKERS:
+            if len(pending) > 4 * WORKERS:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

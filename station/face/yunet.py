@@ -27,6 +27,8 @@ class YuNet:
 
     def __init__(self, models: Path) -> None:
         self._network = Network(models / YUNET.file, shape=[1, 3, -1, -1])
+        # A copy for close looks, since each change of size costs as much as the look itself.
+        self._close = Network(models / YUNET.file, shape=[1, 3, CLOSE_SIDE, CLOSE_SIDE])
 
     def __call__(self, image: Image) -> list[Face]:
         """Search ever harder until a face is sure, and take a close look at each that turns up."""
@@ -70,7 +72,8 @@ class YuNet:
 
     def _look(self, image: Image, matrix: Array, size: tuple[int, int]) -> list[Face]:
         canvas = restore(warp(image, matrix, size))
-        outputs = self._network(canvas.transpose(2, 0, 1)[None].astype(np.float32))
+        network = self._close if size == (CLOSE_SIDE, CLOSE_SIDE) else self._network
+        outputs = network(canvas.transpose(2, 0, 1)[None].astype(np.float32))
         back = cv2.invertAffineTransform(matrix)
         return [face.transformed(back) for face in _decode(outputs, size[0])]
 

@@ -1,4 +1,4 @@
-"""Compiled networks on disk, one for each model. Losing one costs only time."""
+"""Compiled networks on disk, one under each name. Losing one costs only time."""
 
 import zlib
 from contextlib import suppress

@@ -63,12 +63,13 @@ class Network:
     def _compiled(self) -> Any:
         """Kept between runs, since compiling takes seconds and much memory."""
         processor = _core().get_property("CPU", "FULL_DEVICE_NAME")
-        recipe = (RECIPE, self.fingerprint, self._shape, ov.get_version(), processor, SETTINGS)
-        if kept := recall(self._path.stem, recipe):
+        name = "_".join([self._path.stem, *map(str, self._shape)])
+        recipe = (RECIPE, self.fingerprint, ov.get_version(), processor, SETTINGS)
+        if kept := recall(name, recipe):
             with suppress(RuntimeError):
                 return _core().import_model(kept, "CPU", SETTINGS)
         compiled = self._compile()
-        remember(self._path.stem, recipe, compiled.export_model().getvalue())
+        remember(name, recipe, compiled.export_model().getvalue())
         return compiled
 
     def _compile(self) -> Any:
