@@ -24,15 +24,13 @@ def batch(bench: Bench) -> Iterator[Figure]:
 
     pace = {}
     for system, own in runs.items():
-        pairs = [
-            _said(line) if system == "station" else line.split() for line in own[0][1].splitlines()
-        ]
-        mated = [truth == first for truth, first in pairs if truth in enrolled]
-        pace[system] = 1000 * median(seconds for seconds, _ in own) / len(pairs)
-        rank_1 = sum(mated) / len(mated)
-        yield Figure(
-            f"wild/probe, whole process: {system} (rank-1 {rank_1:.1%})", pace[system], "ms/take"
+        lines = own[0][1].splitlines()
+        pace[system] = 1000 * median(seconds for seconds, _ in own) / len(lines)
+        rank_1, fnir = _accuracy(
+            list(map(_said if system == "station" else str.split, lines)), enrolled
         )
+        what = f"wild/probe: {system} (rank-1 {rank_1:.1%}, FNIR {fnir:.1%} at 1% FPIR)"
+        yield Figure(what, pace[system], "ms/take")
     for system in list(runs)[1:]:
         ratio, least = pace[system] / pace["station"], 2 if system == "glued" else None
         yield Figure(f"  the station's speed over {system}", ratio, "x", at_least=least)
@@ -46,6 +44,16 @@ def start(bench: Bench) -> Iterator[Figure]:
 
 
 def _said(line: str) -> list[str]:
+    """As the peers print it: who it is, who is first, and their score."""
     result = json.loads(line)
-    first = result["candidates"][0]["subject"] if result["candidates"] else ""
-    return [result["probe"].split("/")[0], first]
+    [first, *_] = result["candidates"] or [{"subject": "", "score": "-inf"}]
+    return [result["probe"].split("/")[0], first["subject"], first["score"]]
+
+
+def _accuracy(answers: list[list[str]], enrolled: set[str]) -> tuple[float, float]:
+    """Rank-1, and FNIR at the threshold that names 1% of strangers."""
+    strangers = sorted(float(score) for truth, _, score in answers if truth not in enrolled)
+    threshold = strangers[-1 - len(strangers) // 100]
+    mated = len(answers) - len(strangers)
+    right = [float(score) for truth, first, score in answers if truth == first]
+    return len(right) / mated, 1 - sum(score > threshold for score in right) / mated

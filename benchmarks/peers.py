@@ -1,7 +1,7 @@
 """The open tools as their own examples use them, with two threads. Runs in the peers' environment.
 
 peers.py enroll SYSTEM CORPUS MODELS STATE    write templates to STATE
-peers.py each SYSTEM CORPUS MODELS STATE      name every probe take, a line each
+peers.py each SYSTEM CORPUS MODELS STATE      truth, name and score for every probe take
 peers.py latency glued CORPUS MODELS STATE    ms from a frame and an utterance to a name
 peers.py frames opencv VIDEO.npy MODELS -     CPU ms to detect and embed one frame
 """
@@ -96,11 +96,12 @@ def main(action, system, source, models, state):
     templates, photos = np.load(state), sorted(Path(source, "probe").glob("*/*.jpg"))
 
     def name(inputs):
-        return people[(templates @ np.concatenate(embed(inputs))).argmax()].name
+        scores = templates @ np.concatenate(embed(inputs))
+        return people[scores.argmax()].name, scores.max()
 
     if action == "each":
         for photo in photos:
-            print(photo.parent.name, name(read(photo)))
+            print(photo.parent.name, *name(read(photo)))
         return
     name(read(photos[0]))
     for photo in sorted(Path(state).parent.glob("visit-*.jpg")):
