@@ -74,8 +74,8 @@ class Ranking:
     @cached_property
     def compared(self) -> Array:
         """(people,) bool: who has any of the probe's modalities. The others come last."""
-        absent: Array = np.isnan([reading.scores for reading in self.readings.values()]).all(axis=0)
-        return ~absent
+        absent = np.isnan([reading.scores for reading in self.readings.values()])
+        return np.asarray(~absent.all(axis=0))
 
     @cached_property
     def points(self) -> Array:

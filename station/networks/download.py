@@ -1,5 +1,6 @@
 """Fetch the pretrained networks. This is the only code that opens a network connection."""
 
+import logging
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -51,7 +52,7 @@ def _fetch(
 
     # Plain HTTP in small pieces, so that progress is smooth and Cancel is prompt.
     constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE = True, 2**16
-    hub.logging.set_verbosity(hub.logging.ERROR)
+    hub.logging.set_verbosity(logging.ERROR)
 
     class Bar(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
