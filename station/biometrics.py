@@ -22,6 +22,11 @@ class Modality(StrEnum):
     VOICE = "voice"
     IRIS = "iris"
 
+    @property
+    def axis(self) -> int:
+        """Its place in any array with a column for each modality."""
+        return list(Modality).index(self)
+
 
 @dataclass(frozen=True, eq=False)
 class Take:
@@ -59,6 +64,9 @@ class Sample:
 
 
 S_contra = TypeVar("S_contra", bound=Sample, contravariant=True)
+
+NO_TEMPLATE = np.empty(0, np.float16)
+"""The template of a person who has no usable sample for a recognizer."""
 
 Matcher = Callable[[Array], NDArray[np.floating[Any]]]
 """Scores one probe's feature against all templates at once: one score each, in their order."""

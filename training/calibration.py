@@ -105,7 +105,7 @@ def _curve(
                 cohort.tighten(row),
                 trial.genuine,
                 np.full(len(row), trial.comparison.presentation.qualities[modality].value),
-                trial.comparison.enrolled_amount[:, list(Modality).index(modality)],
+                trial.comparison.enrolled_amount[:, modality.axis],
             ]
             for row, trial in zip(rows, trials, strict=True)
         ]

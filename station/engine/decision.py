@@ -15,6 +15,7 @@ SMALLEST_GALLERY = 20
 happen to resemble a visitor, which an average over people does not allow for."""
 RUINED = 0.05
 """Below this quality, the failure to match says nothing of who is there."""
+STILL_MOUTH = "The mouth in view did not move with the speech."
 
 
 def decide(
@@ -37,7 +38,7 @@ def _outcome(
     if not ranking.readings:
         return Decision.RETRY, _sentence(presentation.complaint or "there was nothing to compare")
     if presentation.live is False:
-        return Decision.RETRY, "The mouth in view did not move with the speech."
+        return Decision.RETRY, STILL_MOUTH
     if not candidates:
         return Decision.UNKNOWN, "Nobody is enrolled."
 

@@ -60,5 +60,5 @@ def weigh(
 ) -> Array:
     """(people,) evidence, allowing for the probe's quality and for how much each enrolled."""
     quality = comparison.presentation.qualities[modality].value
-    amount = comparison.enrolled_amount[:, list(Modality).index(modality)]
+    amount = comparison.enrolled_amount[:, modality.axis]
     return curve(similarities, quality=quality, amount=amount)

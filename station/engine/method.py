@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from station.biometrics import Array, Modality, Recognizer, Sample, Take
+from station.biometrics import NO_TEMPLATE, Array, Modality, Recognizer, Sample, Take
 from station.engine.comparison import Fusion
 from station.engine.liveness import judge_liveness
 from station.engine.probe import Presentation, Probe
@@ -22,8 +22,6 @@ from station.voice.sample import acquire_voice
 
 MOST_FRAMES = 24
 """Frames of a take that are searched for a face, evenly spread. More add time and no accuracy."""
-NOTHING = np.empty(0, np.float16)
-"""The template of a person who has no sample for a recognizer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +114,7 @@ class Method:
         """One person's templates and profile, by name."""
         own = {m: [sample for sample in samples if sample.modality is m] for m in Modality}
         templates = {
-            r.name: r.template(own[r.modality]) if own[r.modality] else NOTHING
+            r.name: r.template(own[r.modality]) if own[r.modality] else NO_TEMPLATE
             for r in self.recognizers
         }
         return {**templates, self.profile_name: _profile(own)}

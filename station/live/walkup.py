@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from station.biometrics import Modality
+from station.engine.decision import STILL_MOUTH
 from station.engine.probe import Presentation, Probe
 from station.engine.result import Decision, Result
 from station.engine.station import Station
@@ -33,7 +34,6 @@ SAY = "Say these digits"
 SAY_AGAIN = "Say these digits, with your mouth in view"
 MOVE_MOUTH = "Open and close your mouth a few times"
 OUT_OF_VIEW = "The face was out of view."
-STILL_MOUTH = "The mouth in view did not move with the speech."
 
 
 class Phase(StrEnum):
@@ -244,7 +244,7 @@ class WalkUp(Activity):
 
     def _lacks_voice(self, result: Result) -> bool:
         """Whether the visitor seems to be someone with no voice enrolled, or nobody has one."""
-        voices = result.ranking.comparison.enrolled_amount[:, list(Modality).index(Modality.VOICE)]
+        voices = result.ranking.comparison.enrolled_amount[:, Modality.VOICE.axis]
         if result.subject:
             return not voices[result.candidates[0].row]
         return bool(len(voices)) and not voices.any()

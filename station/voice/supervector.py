@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from station.biometrics import Array, Matcher, Modality
+from station.biometrics import NO_TEMPLATE, Array, Matcher, Modality
 from station.subspace import span, spread, subspace_matcher
 from station.voice import background
 from station.voice.quality import is_narrow
@@ -33,7 +33,7 @@ class SupervectorLrc:
         """
         wide = [sample for sample in samples if not is_narrow(sample.data, sample.speech)]
         if not wide:
-            return np.empty(0, np.float16)
+            return NO_TEMPLATE
         pieces = [piece for sample in wide for piece in _pieces(background.describe(sample))]
         return span(_supervectors(spread(pieces, MOST_ENROLLED)), rank=RANK).astype(np.float16)
 

@@ -34,7 +34,7 @@ def test_the_picture_agrees_with_the_decision(qtbot, method, pair, third):
     boundary = load_method(method, None).fusion.boundary({}, fmr=1e-3)
     boundary = replace(boundary, genuine=np.empty((0, 3)), impostor=np.empty((0, 3)))
     low, high = boundary.limits
-    axes = [list(Modality).index(modality) for modality in pair]
+    axes = [modality.axis for modality in pair]
     held = np.full(3, low + third * (high - low))
     held[axes] = high
     chart = SvmMap()

@@ -82,7 +82,7 @@ def two_level_way(ranking: Ranking, row: int) -> Way:
             maps, stages = fusion.calibration.score_maps, reading.stages
             fused = reading.scores
         else:
-            name, axis = f"{modality} evidence", list(Modality).index(modality)
+            name, axis = f"{modality} evidence", modality.axis
             clouds = ranking.boundary.genuine[:, axis], ranking.boundary.impostor[:, axis]
             maps = {name: ScoreMap.fit(*clouds, is_distance=False)}
             fused, found = first_level({name: reading.coordinates}, maps, {name: 1})

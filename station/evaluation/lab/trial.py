@@ -137,7 +137,7 @@ def _fit(genuine: bytes, impostor: bytes, pair: Pair, kernel: Kernel, degree: in
 
 
 def _axes(pair: Pair) -> tuple[int, int]:
-    return list(Modality).index(pair[0]), list(Modality).index(pair[1])
+    return pair[0].axis, pair[1].axis
 
 
 def _in_plane(cloud: Array, pair: Pair) -> Array:

@@ -142,7 +142,7 @@ class CandidateTable(QWidget):
                 why = "not enrolled" if modality in result.ranking.readings else "–"
                 draw_text(painter, cell, why, c.muted, size=CAPTION)
                 continue
-            lead = candidate.point[list(Modality).index(modality)] - boundary.neutral
+            lead = candidate.point[modality.axis] - boundary.neutral
             share, colour = _share(16 * lead / (high - low)), c.of(modality)
             _draw_value(painter, cell.adjusted(30, 0, 0, 0), standing.score, share, colour)
             rank = str(standing.rank) if standing.rank < 1000 else f"{standing.rank // 1000}k"

@@ -55,7 +55,7 @@ class SampleGrid(QListWidget):
 
     def fill(self, samples: Sequence[StoredSample]) -> None:
         self.clear()
-        self.samples = sorted(samples, key=lambda sample: list(Modality).index(sample.modality))
+        self.samples = sorted(samples, key=lambda sample: sample.modality.axis)
         self.addItems([f"{s.modality} sample, quality {s.quality:.0%}" for s in self.samples])
         self.setCurrentRow(0)
 
