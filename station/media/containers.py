@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 import av
 from av.container import InputContainer
@@ -24,6 +24,11 @@ _OPTIONS = {
     "mov,matroska,avi,asf,mpeg,mpegts,mpegvideo",
     "protocol_whitelist": "none",
 }
+# A tag that is not UTF-8 must not cost the recording. From version 19, which needs Python 3.12,
+# PyAV sees to that itself and has no such option.
+_ANY_TAGS: dict[str, Any] = (
+    {"metadata_errors": "replace"} if int(av.__version__.partition(".")[0]) < 19 else {}
+)
 
 
 class _Source:
@@ -52,7 +57,7 @@ def open_container(path: Path) -> Iterator[InputContainer]:
                 "r",
                 container_options=_OPTIONS,
                 options=DECODER_OPTIONS,
-                metadata_errors="replace",
+                **_ANY_TAGS,
             )
         except (av.FFmpegError, OSError) as error:
             is_named = path.suffix.lower() in SUFFIXES

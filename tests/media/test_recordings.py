@@ -158,3 +158,12 @@ def test_other_refusals(tmp_path, shape, rate, cause):
 def test_real_recordings_agree_with_libsndfile(corpora):
     for path in sorted((corpora / "wild/dev").glob("*/*.ogg"))[:10]:
         assert snr(read_audio(path), soundfile.read(path)[0].clip(-1, 1)) > 40
+
+
+def test_a_tag_that_is_not_utf8_does_not_cost_the_recording(tmp_path):
+    path = tmp_path / "tagged.wav"
+    with soundfile.SoundFile(path, "w", RATE, 1) as file:
+        file.title = "cafe"
+        file.write(CLEAN)
+    path.write_bytes(path.read_bytes().replace(b"cafe", "café".encode("latin-1")))
+    assert snr(read_audio(path)) > 60
