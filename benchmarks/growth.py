@@ -10,7 +10,7 @@ import numpy as np
 import soundfile
 
 from benchmarks.bench import Bench, Figure
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.media.files import read_audio, read_image
 
 PEOPLE = 20

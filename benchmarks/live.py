@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from benchmarks.bench import Bench, Figure
-from station.biometrics import RATE, Take
+from station.core.biometrics import RATE, Take
 from station.engine.methods import load_method
 from station.engine.station import Station
 from station.gallery.store import Gallery

@@ -11,13 +11,13 @@ import numpy as np
 import psutil
 
 from benchmarks.bench import Bench, Figure
-from station.biometrics import Modality, Take
+from station.core.biometrics import Modality, Take
+from station.core.subspace import unit
 from station.engine.methods import load_method
 from station.engine.station import Station
 from station.gallery.records import NewSample
 from station.gallery.store import Gallery
 from station.media.takes import find_takes
-from station.subspace import unit
 
 TARGETS = {1000: (None, None, 500), 10_000: (5, None, None), 100_000: (30, 5, 1500)}
 """For each size: the most ms to search, s to open, and MB."""

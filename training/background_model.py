@@ -12,10 +12,10 @@ from pathlib import Path
 import click
 import numpy as np
 
-from station.biometrics import Array
+from station.core.biometrics import Array
+from station.core.subspace import span
 from station.errors import StationError
 from station.media.files import read_audio
-from station.subspace import span
 from station.voice.background import SHIPPED, BackgroundModel, Mixture, describe
 from station.voice.sample import acquire_voice
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
 from station.engine.calibration import Calibration, subset_name
 from station.engine.comparison import Fusion
 from station.engine.method import Method

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from station.biometrics import RATE, Array, Audio, Image, Take
+from station.core.biometrics import RATE, Array, Audio, Image, Take
 from station.engine.comparison import Comparison
 from station.engine.enrollment import stand_in
 from station.engine.method import Method

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from station.biometrics import RATE, Take
+from station.core.biometrics import RATE, Take
 from station.media.takes import find_subjects
 from station.voice.campplus import WHITENING, CamPlusPlus
 from station.voice.rooms import in_some_room

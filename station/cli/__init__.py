@@ -6,9 +6,9 @@ import sys
 
 import click
 
+from station.app.logs import explain, start_log
 from station.cli import archive, enroll, evaluate, fuse, identify, people, setup, window
 from station.cli.common import ERROR, say
-from station.logs import explain, start_log
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})

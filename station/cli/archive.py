@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from station.cli.common import PATH, open_gallery, progress_bar, say, shared_options, show
+from station.core.folders import gallery_folder
 from station.errors import GalleryError
-from station.folders import gallery_folder
 
 
 @click.command()

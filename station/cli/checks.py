@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from station.biometrics import RATE
+from station.app.logs import explain
 from station.cli.common import open_gallery
+from station.core.biometrics import RATE
 from station.errors import DeviceError, ModelError, StationError
 from station.gallery.keys import describe_key_storage
-from station.logs import explain
 from station.media.camera import OpenCvCamera
 from station.media.devices import Device
 from station.media.microphone import PortAudioMicrophone

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from station.folders import gallery_folder, models_folder
-from station.progress import Progress, silent
+from station.core.folders import gallery_folder, models_folder
+from station.core.progress import Progress, silent
 
 if TYPE_CHECKING:
     from station.engine.method import Method

@@ -109,9 +109,9 @@ def _require_unused(station: "Station", name: str) -> None:
 
 
 def _review(station: "Station", files: tuple[Path, ...], irises: tuple[Path, ...]) -> "Review":
+    from station.core.parallel import in_parallel
     from station.media.files import read_take
     from station.media.takes import group_takes
-    from station.parallel import in_parallel
 
     others = group_takes(path for path in files if path not in irises)
     groups = [(take.paths, ()) for take in others] + [((), (iris,)) for iris in irises]

@@ -72,10 +72,10 @@ def _probe(station: "Station", files: tuple[Path, ...], irises: tuple[Path, ...]
 
 
 def _identify_each(station: "Station", root: Path, *, as_json: bool) -> None:
-    from station.biometrics import Modality
+    from station.core.biometrics import Modality
+    from station.core.parallel import in_parallel
     from station.engine.probe import Presentation
     from station.media.takes import find_takes
-    from station.parallel import in_parallel
 
     def probe(files: "TakeFiles") -> "Probe":
         try:

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from station.cli.common import ERROR, progress_bar, shared_options, show
+from station.core.folders import gallery_folder, models_folder
 from station.errors import ModelError
-from station.folders import gallery_folder, models_folder
 
 
 @click.command()

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from station.cli.common import PATH, gallery_option, method_option, models_option
+from station.core.folders import gallery_folder, models_folder
 from station.errors import StationError
-from station.folders import gallery_folder, models_folder
 
 
 def window_options(command: click.decorators.FC) -> click.decorators.FC:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 
 SUPERSAMPLING = 4
 STEPS = np.linspace(0, 1, 8, endpoint=False)[:, None] ** np.arange(4)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 from station.demo.canvas import (
     WHITE,
     Canvas,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 from station.demo.canvas import (
     WHITE,
     Canvas,

@@ -6,7 +6,7 @@ Lengths are in drawing units of about 0.85 mm, from the point between the eyes, 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 from station.demo.canvas import colour, mix
 
 Hairstyle = Literal[

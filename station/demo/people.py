@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from station.biometrics import RATE, Audio, Image, Take
+from station.core.biometrics import RATE, Audio, Image, Take
 from station.demo.cast import LOOKS, VOICES
 from station.demo.looks import Looks
 from station.demo.speech import Utterance, Voice, utter, with_noise

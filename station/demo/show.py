@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from station.biometrics import Take
+from station.core.biometrics import Take
+from station.core.progress import Progress, silent
 from station.demo.people import CAST, STRANGERS
 from station.demo.speech import with_noise
 from station.engine.enrollment import Review, screen
@@ -20,7 +21,6 @@ from station.errors import MediaError
 from station.media.kinds import VIDEO_SUFFIXES
 from station.media.replay import Replay
 from station.media.takes import TakeFiles, find_subjects
-from station.progress import Progress, silent
 
 TAKES = 3
 """That each synthetic person enrolls with."""

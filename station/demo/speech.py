@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from station.biometrics import RATE, Array, Audio
+from station.core.biometrics import RATE, Array, Audio
 from station.demo.phones import DIGITS, PHONES, Phone
 
 HOP = 128

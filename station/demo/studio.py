@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Image
+from station.core.biometrics import Array, Image
 from station.demo.canvas import WHITE, Canvas, Mask, between, blob, colour, curve, mix, oval, stroke
 from station.demo.expression import paint_eyes, paint_mouth
 from station.demo.looks import Looks

@@ -7,7 +7,7 @@ from json import loads
 
 import numpy as np
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
 from station.fusion.evidence import Cohort, EvidenceCurve
 from station.fusion.pipeline import ScoreMap
 from station.fusion.ranks import RankWeights

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
 from station.engine.probe import Presentation
 from station.fusion.boundary import Boundary
 from station.fusion.pipeline import Stages

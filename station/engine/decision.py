@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.comparison import Comparison
 from station.engine.method import Method
 from station.engine.probe import Presentation

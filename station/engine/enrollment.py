@@ -7,14 +7,14 @@ from datetime import UTC, datetime
 import cv2
 import numpy as np
 
-from station.biometrics import Modality, Sample
+from station.core.biometrics import Modality, Sample
+from station.core.subspace import spread
 from station.engine.comparison import Comparison
 from station.engine.evidence_fusion import VETO
 from station.engine.method import Method, digest
 from station.engine.probe import Presentation
 from station.engine.watchlist import Watchlist
 from station.gallery.records import NewSample, Person
-from station.subspace import spread
 
 FACES_KEPT = 4
 """Of one take's frames."""

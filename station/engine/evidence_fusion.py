@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from station.biometrics import Array, Modality, Recognizer
+from station.core.biometrics import Array, Modality, Recognizer
 from station.engine.calibration import Calibration
 from station.engine.comparison import Comparison, Reading
 from station.fusion.boundary import Boundary

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from station.core.parallel import in_parallel
+from station.core.progress import Progress, silent
 from station.engine.enrollment import Review, screen
 from station.engine.method import Method
 from station.engine.station import Station
@@ -12,8 +14,6 @@ from station.gallery.names import clean_name
 from station.gallery.records import Person
 from station.media.files import read_take
 from station.media.takes import TakeFiles, find_subjects
-from station.parallel import in_parallel
-from station.progress import Progress, silent
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from station.biometrics import RATE, Array, Audio, Take
+from station.core.biometrics import RATE, Array, Audio, Take
 from station.face.geometry import FaceFinder
 from station.face.motion import Lips
 from station.face.tracker import Tracker

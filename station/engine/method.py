@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from station.biometrics import NO_TEMPLATE, Array, Modality, Recognizer, Sample, Take
+from station.core.biometrics import NO_TEMPLATE, Array, Modality, Recognizer, Sample, Take
+from station.core.subspace import spread
 from station.engine.comparison import Fusion
 from station.engine.liveness import judge_liveness
 from station.engine.probe import Presentation, Probe
@@ -17,7 +18,6 @@ from station.face.geometry import FaceFinder
 from station.face.sample import NO_FACE, acquire_faces
 from station.fusion.ranks import Rule
 from station.iris.sample import acquire_iris
-from station.subspace import spread
 from station.voice.sample import acquire_voice
 
 MOST_FRAMES = 24

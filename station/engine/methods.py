@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from station.biometrics import Recognizer
+from station.core.biometrics import Recognizer
 from station.engine.calibration import Calibration, shipped
 from station.engine.evidence_fusion import EvidenceFusion
 from station.engine.method import Method

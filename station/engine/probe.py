@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from station.biometrics import Array, Modality, Quality, Sample
+from station.core.biometrics import Array, Modality, Quality, Sample
 from station.face.geometry import FaceFinder
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from station.biometrics import Array, Modality, Quality
+from station.core.biometrics import Array, Modality, Quality
 from station.engine.comparison import Comparison, Reading
 from station.engine.method import Method
 from station.engine.probe import Presentation

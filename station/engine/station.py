@@ -4,7 +4,8 @@ import threading
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
+from station.core.progress import Progress, silent
 from station.engine.decision import DEFAULT_FPIR, decide
 from station.engine.enrollment import Review, evidence_for, origin, screen
 from station.engine.evidence_fusion import VETO
@@ -15,7 +16,6 @@ from station.engine.watchlist import Templates, Watchlist
 from station.errors import AcquisitionError, GalleryError, NameTakenError
 from station.gallery.records import Consent, Person
 from station.gallery.store import Gallery
-from station.progress import Progress, silent
 
 CONFIRMED = 1.0
 """The evidence that new samples need, in all, to be added to a person."""

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
 from station.engine.calibration import Calibration, subset_name
 from station.engine.comparison import Comparison, Reading
 from station.engine.evidence_fusion import weigh

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from station.biometrics import Array, Matcher, Modality, Sample
+from station.core.biometrics import Array, Matcher, Modality, Sample
 from station.engine.comparison import Comparison
 from station.engine.method import Method
 from station.engine.probe import Probe

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from station.biometrics import Array
+from station.core.biometrics import Array
+from station.core.progress import Progress, silent
 from station.errors import StationError
 from station.evaluation.matrix import Matrix
 from station.evaluation.metrics import Tradeoff, cmc, place
@@ -28,7 +29,6 @@ from station.fusion.ranks import (
     fuse,
     rank,
 )
-from station.progress import Progress, silent
 
 FOLDS = 5
 FEWEST = 3

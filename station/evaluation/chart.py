@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 
 
 class Mark(StrEnum):

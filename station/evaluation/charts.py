@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.evaluation.chart import Axis, Chart, Heatmap, Mark, Scale, Series
 from station.evaluation.evaluation import Evaluation
 from station.evaluation.metrics import RANKS, Tradeoff

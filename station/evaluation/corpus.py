@@ -8,12 +8,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from station.biometrics import Modality, Take
+from station.core.biometrics import Modality, Take
+from station.core.progress import Progress, silent
 from station.errors import StationError
 from station.gallery.records import StoredSample
 from station.gallery.store import Gallery
 from station.media.takes import Skipped, find_subjects
-from station.progress import Progress, silent
 
 STRANGER_SHARE = 0.2
 """Of the people in a split, so many are never enrolled."""

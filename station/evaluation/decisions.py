@@ -7,14 +7,14 @@ from itertools import combinations, compress
 
 import numpy as np
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
+from station.core.progress import Progress
 from station.engine.comparison import Comparison
 from station.engine.decision import decide
 from station.engine.method import Method
 from station.engine.result import Decision, Result
 from station.evaluation.metrics import Rate, Tradeoff, rate
 from station.evaluation.trials import Trial, joined, only
-from station.progress import Progress
 
 REFERENCE_FPIR = 0.01
 """Where systems are compared, whatever their own thresholds."""

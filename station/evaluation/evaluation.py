@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
+from station.core.progress import Progress, silent
 from station.engine.decision import DEFAULT_FPIR, decide
 from station.engine.method import Method
 from station.engine.result import Result
@@ -26,7 +27,6 @@ from station.evaluation.ranking import (
 )
 from station.evaluation.stages import StageTable, stage_table
 from station.evaluation.trials import Enrollment, Trial, enroll, only, raw_scores, search
-from station.progress import Progress, silent
 
 MOST_PROBES, MOST_COMPARISONS = 3000, 5_000_000
 """Past either, a seeded sample is searched for, so the work grows no faster than the gallery."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 
 Z = 1.959964
 """Intervals are two-sided, at 95%."""

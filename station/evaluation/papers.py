@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.evaluation.metrics import RANKS
 from station.evaluation.ranking import NoiseCell
 from station.evaluation.stages import Stage

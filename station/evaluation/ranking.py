@@ -6,7 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
+from station.core.progress import Progress
 from station.engine.comparison import Comparison
 from station.engine.decision import decide
 from station.engine.method import Method
@@ -14,7 +15,6 @@ from station.engine.result import Result
 from station.evaluation.metrics import Rate, cmc, place
 from station.evaluation.trials import SNRS, VARIANCES, Trial, joined, only
 from station.fusion.ranks import Rule, fuse
-from station.progress import Progress
 
 FUSED = "fused"
 """The method's own order and decision, on whatever modalities a probe has."""

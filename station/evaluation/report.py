@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from station.core.progress import Progress, silent
 from station.evaluation import charts, tables
 from station.evaluation.chart import Chart, Heatmap
 from station.evaluation.evaluation import Evaluation
@@ -13,7 +14,6 @@ from station.evaluation.export import to_json
 from station.evaluation.ranking import FUSED
 from station.evaluation.spreadsheet import write_matrix
 from station.evaluation.table import Cell, Table, measured
-from station.progress import Progress, silent
 
 
 @dataclass(frozen=True, eq=False)

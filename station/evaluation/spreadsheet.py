@@ -13,7 +13,7 @@ from statistics import median_high
 import numpy as np
 from charset_normalizer import from_bytes
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 from station.errors import StationError
 from station.evaluation.matrix import Matrix
 

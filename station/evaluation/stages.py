@@ -9,7 +9,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
+from station.core.progress import Progress
 from station.engine.comparison import Comparison
 from station.engine.enrollment import Review
 from station.engine.watchlist import Watchlist
@@ -18,7 +19,6 @@ from station.evaluation.trials import Enrollment, Trial, each, raw_scores
 from station.evaluation.two_level import FirstLevel, Scores, fit_svm, svm_scores
 from station.fusion.pipeline import CENTRE, GENUINE, UNDECIDED, best_threshold
 from station.fusion.svm import Svm
-from station.progress import Progress
 
 FOLDS = 3
 """So many of each person's enrolled takes serve in turn as development probes."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
 from station.evaluation.decisions import REFERENCE_FPIR, Decisions, Sweep
 from station.evaluation.evaluation import Evaluation
 from station.evaluation.papers import AGRAWAL_TABLE, ALAM, ALAM_TABLE, Claim, claims, figure_cells

@@ -6,7 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from station.biometrics import Array, Modality, Sample, Take
+from station.core.biometrics import Array, Modality, Sample, Take
+from station.core.parallel import in_parallel
+from station.core.progress import Progress
 from station.engine.comparison import Comparison
 from station.engine.enrollment import Review, screen, stand_in
 from station.engine.method import Method
@@ -16,8 +18,6 @@ from station.errors import MediaError, StationError
 from station.evaluation.corpus import Source
 from station.evaluation.noise import speckled
 from station.face.sample import FaceSample, cut_out
-from station.parallel import in_parallel
-from station.progress import Progress
 from station.voice.rooms import noisy
 
 SNRS = (30, 24, 18, 12, 6)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 from station.engine.two_level_fusion import first_level
 from station.fusion.pipeline import CENTRE, UNDECIDED, ScoreMap, Stages, join_verdicts
 from station.fusion.svm import Svm

@@ -12,7 +12,7 @@ from importlib.resources import files
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Image
+from station.core.biometrics import Array, Image
 from station.face.geometry import Face
 
 SEARCHED = 320

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from station.biometrics import Array, Image
+from station.core.biometrics import Array, Image
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,8 @@ from itertools import product
 
 import numpy as np
 
-from station import codes
-from station.biometrics import Array, Matcher, Modality
+from station.core import binary_codes
+from station.core.biometrics import Array, Matcher, Modality
 from station.face.outline import FACE, Outlined, outlines
 from station.face.sample import FaceSample
 
@@ -35,7 +35,7 @@ class FaceHaar:
         return np.stack([_code(_signs(face)) for face in outlines(samples, most=MOST_ENROLLED)])
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
-        return codes.nearest(templates, _compare)
+        return binary_codes.nearest(templates, _compare)
 
 
 def _signs(face: Outlined) -> Array:
@@ -43,12 +43,12 @@ def _signs(face: Outlined) -> Array:
     texture = face.detail(2)
     details = np.stack(
         [
-            codes.haar_detail(texture, size=(size, size), across=across, down=down)
+            binary_codes.haar_detail(texture, size=(size, size), across=across, down=down)
             for size in SIZES
             for across, down in ((True, False), (False, True), (True, True))
         ]
     )
-    return np.stack([details > 0, codes.firm(details, face.mask, fragile=FRAGILE)])
+    return np.stack([details > 0, binary_codes.firm(details, face.mask, fragile=FRAGILE)])
 
 
 def _code(signs: Array, across: int = 0, down: int = 0) -> Array:
@@ -58,9 +58,9 @@ def _code(signs: Array, across: int = 0, down: int = 0) -> Array:
         for span, by in zip(FACE, (down, across), strict=True)
     )
     bands = np.split(signs[..., rows, columns], ROWS, axis=-2)
-    return np.stack([codes.pack(*block) for band in bands for block in np.split(band, COLUMNS, -1)])
+    return np.stack([binary_codes.pack(*block) for band in bands for block in np.split(band, COLUMNS, -1)])
 
 
 def _compare(shifted: Array, enrolled: Array) -> Array:
-    blocks = [codes.distances(shifted[:, n], enrolled[:, n]) for n in range(ROWS * COLUMNS)]
+    blocks = [binary_codes.distances(shifted[:, n], enrolled[:, n]) for n in range(ROWS * COLUMNS)]
     return np.asarray(np.mean([block.min(axis=0) for block in blocks], axis=0))

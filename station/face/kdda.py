@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Matcher, Modality
+from station.core.biometrics import Array, Matcher, Modality
+from station.core.subspace import unit
 from station.face.outline import FACE, Outlined, outlines
 from station.face.sample import FaceSample
-from station.subspace import unit
 
 HEIGHT, WIDTH = 36, 28
 MOST_ENROLLED, MOST_PROBED = 6, 3

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Image
+from station.core.biometrics import Array, Image
+from station.core.subspace import unit
 from station.face.geometry import Face
 from station.face.warp import level_eyes
-from station.subspace import unit
 
 HEIGHT = 80
 """How many pixels high a face is drawn. Finders agree on a face's height, and not on its width."""

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Image
+from station.core.biometrics import Array, Image
 from station.face.geometry import Face
 from station.face.sample import FaceSample
 from station.face.warp import level_eyes

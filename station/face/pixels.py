@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Matcher, Modality
+from station.core.biometrics import Array, Matcher, Modality
+from station.core.subspace import span, spread, subspace_matcher, unit
 from station.face.geometry import similarity
 from station.face.sample import FaceSample
-from station.subspace import span, spread, subspace_matcher, unit
 
 SIDE = 40
 WINDOW = 0.8

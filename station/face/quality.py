@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from station.biometrics import Image, Quality
+from station.core.biometrics import Image, Quality
+from station.core.grading import graded
 from station.face.geometry import Face
 from station.face.restore import blur, grain
-from station.grading import graded
 
 SIDE = 64
 

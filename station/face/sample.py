@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from station.biometrics import Image, Modality, Sample
+from station.core.biometrics import Image, Modality, Sample
 from station.errors import AcquisitionError
 from station.face.geometry import Face, FaceFinder
 from station.face.quality import judge

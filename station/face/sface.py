@@ -6,7 +6,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Image, Matcher, Modality
+from station.core.biometrics import Array, Image, Matcher, Modality
+from station.core.subspace import unit
 from station.face.geometry import similarity
 from station.face.restore import restore, sharpen
 from station.face.sample import FaceSample
@@ -14,7 +15,6 @@ from station.face.warp import warp
 from station.networks.catalogue import SFACE
 from station.networks.embeddings import Remembered, cosine_matcher, pool
 from station.networks.runtime import Network
-from station.subspace import unit
 
 SIDE = 112
 LANDMARKS = np.array(

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from station.biometrics import Image
+from station.core.biometrics import Image
 from station.face.geometry import Face
 from station.face.warp import view, warp
 

@@ -12,11 +12,11 @@ from typing import Protocol, runtime_checkable
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Image
+from station.core.biometrics import Array, Image
+from station.core.subspace import unit
 from station.face.geometry import Face, FaceFinder
 from station.face.motion import Lips, Patch, carry, read_lips
 from station.face.sample import choose
-from station.subspace import unit
 
 SEARCH_SECONDS = 0.4
 """Between searches of the whole frame, with a face in view."""

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Image
+from station.core.biometrics import Array, Image
 from station.face.geometry import Face
 
 

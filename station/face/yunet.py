@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Image
+from station.core.biometrics import Array, Image
 from station.face.geometry import Face
 from station.face.restore import restore
 from station.face.symmetry import tilt_by_symmetry

@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 from station.fusion.svm import Svm
 
 

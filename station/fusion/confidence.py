@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 
 NEAREST = 5
 """The paper's k: the best score is set against the next k - 1."""

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 
 LIMITS = (-12.0, 40.0)
 """Evidence levels off: some takes are mislabelled or spoiled in ways that no measure shows."""

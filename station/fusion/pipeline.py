@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 
 CENTRE = 0.5
 """The paper's c: where every recognizer's threshold is moved to."""

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 from station.fusion.confidence import margin
 
 

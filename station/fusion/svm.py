@@ -8,7 +8,7 @@ from math import factorial, prod
 
 import numpy as np
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 
 
 @dataclass(frozen=True, eq=False)

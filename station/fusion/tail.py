@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 
 SHARE, FEWEST = 0.002, 12
 """The tail is this share of the scores, or this many where that is more."""

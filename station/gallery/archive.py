@@ -6,12 +6,12 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from station.core.progress import Progress, silent
 from station.gallery import export_file
 from station.gallery.database import Database
 from station.gallery.dossier import Outcome, absorb, add_attempts, attempts_of, gather
 from station.gallery.files import replacing
 from station.gallery.store import Gallery
-from station.progress import Progress, silent
 
 _BATCH_SECONDS = 0.2
 """How long a restore keeps others waiting at a time. A commit for each person would be slow."""

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import soundfile
 
-from station.biometrics import RATE, Array, Modality
+from station.core.biometrics import RATE, Array, Modality
 from station.errors import GalleryError
 
 MAX_PIXELS = 4096 * 4096

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import astuple
 from pathlib import Path
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.errors import GalleryError
 from station.gallery.codec import decode_sample, to_expiry, to_seconds, to_time
 from station.gallery.database import Database, WrongKeyError

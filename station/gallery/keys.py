@@ -16,8 +16,8 @@ from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, Self, TypeVar
 
+from station.core.folders import keys_folder
 from station.errors import GalleryError
-from station.folders import keys_folder
 from station.gallery.database import salt_of
 from station.gallery.files import replacing
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 from uuid import uuid4
 
-from station.biometrics import Image, Modality
+from station.core.biometrics import Image, Modality
 from station.errors import GalleryError
 from station.gallery import people, shelf
 from station.gallery.codec import decode_sample, encode_sample, to_time

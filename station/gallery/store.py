@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 from uuid import uuid4
 
-from station.biometrics import Array, Image, Modality
+from station.core.biometrics import Array, Image, Modality
 from station.errors import GalleryError
 from station.gallery import people, schema
 from station.gallery import samples as sample_rows

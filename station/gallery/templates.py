@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 from station.gallery import people, shelf
 from station.gallery.codec import layout_of, template_reader
 from station.gallery.database import Database, listed

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Image
+from station.core.biometrics import Array, Image
 from station.iris.geometry import Circle, read, smoothed, turn
 
 SEARCH_SIDE = 320

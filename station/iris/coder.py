@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from station import codes
-from station.biometrics import Array, Matcher, Modality
+from station.core import binary_codes
+from station.core.biometrics import Array, Matcher, Modality
 from station.iris.sample import IrisSample
 
 RINGS, SPOKES = 16, 256
@@ -42,13 +42,13 @@ class IrisCoder(ABC):
         return np.stack([_code(signs) for signs in self._varied(samples, MOST_ENROLLED)])
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
-        return codes.nearest(templates, _compare)
+        return binary_codes.nearest(templates, _compare)
 
     def _signs(self, sample: IrisSample) -> Array:
         """bool (2, bands, RINGS, SPOKES): each response's sign, then whether to trust it."""
         responses = self.responses(_texture(sample))
         clear = _shrunk(sample.strip_mask, RINGS) > 0.7
-        return np.stack([responses > 0, codes.firm(responses, clear, fragile=FRAGILE)])
+        return np.stack([responses > 0, binary_codes.firm(responses, clear, fragile=FRAGILE)])
 
     def _varied(self, samples: Sequence[IrisSample], most: int) -> list[Array]:
         """Signs of good images that are unlike each other, so that both eyes are among them."""
@@ -87,9 +87,9 @@ def _around(strip: Array) -> Array:
 
 
 def _compare(turned: Array, enrolled: Array) -> Array:
-    return np.asarray(codes.distances(turned, enrolled, typical=TYPICAL).min(axis=0))
+    return np.asarray(binary_codes.distances(turned, enrolled, typical=TYPICAL).min(axis=0))
 
 
 def _code(signs: Array, turn: int = 0) -> Array:
     bits, mask = np.roll(signs, turn, axis=-1)[..., ::2]
-    return codes.pack(bits, mask)
+    return binary_codes.pack(bits, mask)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 
 ROWS, COLUMNS = 64, 512
 """A strip's size. Rows run from pupil to limbus, columns clockwise from three o'clock."""

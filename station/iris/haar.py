@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from station.biometrics import Array
-from station.codes import haar_detail
+from station.core.binary_codes import haar_detail
+from station.core.biometrics import Array
 from station.iris.coder import IrisCoder
 
 SIZES = ((2, 6), (2, 12))

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 from station.iris.coder import RINGS, SPOKES, IrisCoder
 
 HARMONICS = ((20, 24), (-20, 24))

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from station.biometrics import Image
+from station.core.biometrics import Image
 from station.iris.sample import IrisSample
 
 # BGR, and told apart by colour-blind eyes.

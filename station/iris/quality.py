@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Image, Quality
+from station.core.biometrics import Array, Image, Quality
+from station.core.grading import graded
 from station.errors import AcquisitionError
-from station.grading import graded
 from station.iris.boundaries import Boundary
 
 NO_IRIS = "too little iris: no open eye was found in close-up, as a near-infrared camera shows it"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 
-from station.biometrics import Array, Image, Modality, Sample
+from station.core.biometrics import Array, Image, Modality, Sample
 from station.errors import AcquisitionError
 from station.iris.boundaries import find_boundaries
 from station.iris.geometry import Segmentation, unwrap

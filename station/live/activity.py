@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.live.ears import Hearing
 from station.live.eyes import Sight
 from station.live.visit import Visit

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.station import Station
 from station.live.activity import FACE_AND_VOICE, Activity
 from station.live.ears import Ears, Hearing

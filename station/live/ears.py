@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from station.biometrics import RATE, Array, Audio
+from station.core.biometrics import RATE, Array, Audio
 from station.live.view import FRAMES, SECONDS, SILENCE, LiveView
 from station.media.devices import Sound
 from station.voice.endpoint import HISTORY, Endpointer, Utterance

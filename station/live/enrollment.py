@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.enrollment import screen, stand_in
 from station.engine.probe import Presentation
 from station.engine.station import Station

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.probe import Presentation, Probe
 from station.face.sample import FaceSample
 from station.live.visit import Visit

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from station.biometrics import RATE, Array, Audio, Image
+from station.core.biometrics import RATE, Array, Audio, Image
 from station.face.geometry import Face
 from station.voice.spectrum import FRAMES_PER_SECOND
 

@@ -6,7 +6,7 @@ from collections import deque
 
 import numpy as np
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.liveness import mouth_moves, mouth_speaks
 from station.engine.probe import Presentation
 from station.errors import AcquisitionError

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.decision import STILL_MOUTH
 from station.engine.probe import Presentation, Probe
 from station.engine.result import Decision, Result

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from station.biometrics import Image
+from station.core.biometrics import Image
 from station.errors import DeviceError, MediaError
 from station.media.capture import Capture, Run
 from station.media.devices import Frame, distinct

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
-from station.biometrics import Audio, Image
+from station.core.biometrics import Audio, Image
 
 BACKLOG_SECONDS = 600
 """A microphone that nobody reads keeps this much of its newest sound."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from station.biometrics import RATE, Audio, Image, Take
+from station.core.biometrics import RATE, Audio, Image, Take
 from station.media.kinds import PICTURE_SUFFIXES, SUFFIXES, is_iris
 from station.media.pictures import is_picture, read_grey, read_image
 from station.media.reading import refusal

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import soxr
 
-from station.biometrics import RATE, Array
+from station.core.biometrics import RATE, Array
 from station.errors import DeviceError
 from station.media import portaudio
 from station.media.capture import Capture, Run

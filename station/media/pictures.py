@@ -12,7 +12,7 @@ import PIL.Image
 from PIL.ExifTags import Base
 from PIL.Image import Transpose
 
-from station.biometrics import Image
+from station.core.biometrics import Image
 from station.media.reading import CUT_SHORT, opened, refusal
 
 MAX_SIDE = 2048

@@ -9,7 +9,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 
-from station.biometrics import RATE, Array, Audio
+from station.core.biometrics import RATE, Array, Audio
 from station.media.containers import MAX_SECONDS, TOO_LONG, open_container, stated_seconds
 from station.media.reading import CUT_SHORT, refusal
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from station.biometrics import RATE, Audio, Take
+from station.core.biometrics import RATE, Audio, Take
 from station.media.devices import BACKLOG_SECONDS, Frame, Sound
 from station.media.scenes import FRAME_RATE, Scene, empty_room, room_noise, stage
 

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 import cv2
 import numpy as np
 
-from station.biometrics import RATE, Audio, Image, Take
+from station.core.biometrics import RATE, Audio, Image, Take
 from station.media.devices import Frame
 
 WIDTH, HEIGHT = 640, 480

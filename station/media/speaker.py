@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import soxr
 
-from station.biometrics import RATE, Audio
+from station.core.biometrics import RATE, Audio
 from station.errors import DeviceError
 from station.media import portaudio
 from station.media.capture import Run, spawn

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from station.biometrics import Take
+from station.core.biometrics import Take
 from station.media.files import read_take
 from station.media.kinds import SUFFIXES
 from station.media.reading import NOT_MEDIA, refusal

@@ -9,7 +9,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 
-from station.biometrics import RATE, Image
+from station.core.biometrics import RATE, Image
 from station.media.containers import DECODER_OPTIONS, MAX_FRAME_PIXELS, open_container
 from station.media.reading import CUT_SHORT, refusal
 from station.media.recordings import Footage, Recording

@@ -4,7 +4,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from station.folders import cache_folder
+from station.core.folders import cache_folder
 
 
 def recall(name: str, recipe: object) -> bytes | None:

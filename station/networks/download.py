@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from station.core.progress import Progress, silent
 from station.errors import ModelError, StationError
 from station.networks.catalogue import MODELS, Model, sha256_of
-from station.progress import Progress, silent
 
 PATIENCE = 5
 """Seconds to wait for the hub's first answer."""

@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from station.biometrics import Array, Matcher, Sample
-from station.subspace import unit
+from station.core.biometrics import Array, Matcher, Sample
+from station.core.subspace import unit
 
 S = TypeVar("S", bound=Sample)
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from station.biometrics import Array
+from station.core.biometrics import Array
+from station.core.parallel import WORKERS
 from station.errors import ModelError
 from station.networks.cache import recall, remember
 from station.networks.catalogue import sha256_of
-from station.parallel import WORKERS
 
 # Importing OpenVINO's model converter reports to its makers. Nothing here needs the converter.
 sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from station.logs import explain, start_log
+from station.app.logs import explain, start_log
 from station.ui.session import Launch, Mode
 from station.ui.shell.window import Window
 from station.ui.theme.colours import Tone

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from station.app.logs import explain
 from station.engine.result import Result
 from station.errors import StationError
 from station.gallery.records import Person
-from station.logs import explain
 from station.ui.live.feed import Feed
 from station.ui.opening import real_devices
 from station.ui.portraits import Portraits

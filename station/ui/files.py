@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from station.core.progress import Progress
 from station.engine.method import Method
 from station.engine.probe import Presentation
 from station.errors import MediaError
 from station.media.takes import find_takes, group_takes
-from station.progress import Progress
 
 MOST_TAKES = 60
 

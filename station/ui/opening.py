@@ -4,6 +4,7 @@ from contextlib import ExitStack
 
 import numpy as np
 
+from station.core.progress import Progress
 from station.demo.show import Show
 from station.engine.methods import NAMES, load_method
 from station.engine.station import Station
@@ -12,7 +13,6 @@ from station.gallery.store import Gallery
 from station.media.camera import OpenCvCamera
 from station.media.microphone import PortAudioMicrophone
 from station.media.replay import Replay
-from station.progress import Progress
 from station.ui.preferences import Preferences
 from station.ui.recognizers import fallback_warning, warm
 from station.ui.session import Launch, Mode, Session

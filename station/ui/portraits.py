@@ -6,9 +6,9 @@ from collections.abc import Collection
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QImage
 
-from station.biometrics import Image
+from station.core.biometrics import Image
+from station.core.progress import Progress
 from station.gallery.store import Gallery
-from station.progress import Progress
 from station.ui.tasks import Tasks
 from station.ui.widgets.painting import to_qimage
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
-from station.folders import settings_folder
+from station.core.folders import settings_folder
 from station.gallery.files import replacing
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from station.core.progress import Progress
 from station.demo.people import CAST
 from station.engine.method import Method
 from station.engine.methods import load_method
@@ -12,7 +13,6 @@ from station.engine.station import Station
 from station.errors import ModelError
 from station.networks.catalogue import MODELS, is_installed
 from station.networks.download import download
-from station.progress import Progress
 from station.ui.tasks import Task, Tasks
 from station.ui.theme.colours import Tone
 

@@ -8,9 +8,9 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
+from station.app.logs import explain
+from station.core.progress import Progress
 from station.errors import CancelledError
-from station.logs import explain
-from station.progress import Progress
 
 T = TypeVar("T")
 

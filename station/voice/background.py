@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from station.biometrics import Array
-from station.subspace import unit
+from station.core.biometrics import Array
+from station.core.subspace import unit
 from station.voice.mfcc import deltas, mfcc
 from station.voice.sample import VoiceSample
 from station.voice.speech import widen

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from station.biometrics import RATE, Array, Audio
+from station.core.biometrics import RATE, Array, Audio
 from station.voice.spectrum import FRAMES_PER_SECOND, HOP
 from station.voice.speech import find_speech
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from station.biometrics import Array, Audio
+from station.core.biometrics import Array, Audio
 from station.voice.spectrum import filter_banks
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Audio, Quality
-from station.grading import graded
+from station.core.biometrics import Array, Audio, Quality
+from station.core.grading import graded
 from station.voice.spectrum import FRAMES_PER_SECOND, mel_weights, power_spectra
 
 SNR_RANGE = (-10.0, 60.0)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from station.biometrics import RATE, Audio
+from station.core.biometrics import RATE, Audio
 
 
 def reverberant(audio: Audio, response: Audio) -> Audio:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from station.biometrics import RATE, Array, Audio, Modality, Sample
+from station.core.biometrics import RATE, Array, Audio, Modality, Sample
 from station.errors import AcquisitionError
 from station.voice.quality import judge
 from station.voice.spectrum import FRAMES_PER_SECOND, HOP, frames

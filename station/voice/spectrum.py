@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from station.biometrics import RATE, Array, Audio
+from station.core.biometrics import RATE, Array, Audio
 
 HOP = 160
 WINDOW = 400

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import soxr
 
-from station.biometrics import RATE, Array, Audio
+from station.core.biometrics import RATE, Array, Audio
 from station.voice.spectrum import HOP, WINDOW, frames, power
 
 # Harmonics are clearest below 2 kHz, and a 64 ms window parts those of the deepest voice.

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from station.biometrics import NO_TEMPLATE, Array, Matcher, Modality
-from station.subspace import span, spread, subspace_matcher
+from station.core.biometrics import NO_TEMPLATE, Array, Matcher, Modality
+from station.core.subspace import span, spread, subspace_matcher
 from station.voice import background
 from station.voice.quality import is_narrow
 from station.voice.sample import VoiceSample

@@ -5,8 +5,8 @@ import cv2
 import pytest
 import soundfile
 
-from station.biometrics import RATE
 from station.cli import main
+from station.core.biometrics import RATE
 from station.demo.people import CAST, STRANGERS
 
 

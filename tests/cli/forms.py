@@ -7,7 +7,7 @@ import soundfile
 import soxr
 from PIL import ExifTags, Image, ImageOps
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.face.cascade import CascadeFinder
 from tests.media.makers import write_sound, write_video
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from station.biometrics import RATE
 from station.cli.common import METHODS
+from station.core.biometrics import RATE
 from station.engine.methods import NAMES
 from station.networks.catalogue import MODELS
 

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.gallery.store import Gallery
 
 linux = pytest.mark.skipif(not shutil.which("prlimit"), reason="needs util-linux")

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.demo.people import CAST, STRANGERS
 from station.demo.portrait import SCALE
 from station.demo.studio import EYE_LEVEL

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.signal import welch
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.demo.speech import Voice, utter, with_noise
 
 PLAIN = Voice(

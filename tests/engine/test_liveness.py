@@ -4,7 +4,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.demo.people import CAST
 from station.engine.liveness import judge_liveness, mouth_speaks
 from station.face.tracker import Tracker

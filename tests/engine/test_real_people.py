@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.decision import decide
 from station.engine.enrollment import screen, stand_in
 from station.engine.methods import load_method

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import pytest
 
-from station.biometrics import RATE, Modality, Take
+from station.core.biometrics import RATE, Modality, Take
 from station.demo.eyes import draw_eye
 from station.demo.people import CAST, STRANGERS
 from station.engine.methods import NAMES, load_method

@@ -4,7 +4,7 @@ import cv2
 import pytest
 import soundfile
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.demo.people import CAST, STRANGERS
 from station.engine.methods import load_method
 from station.evaluation.corpus import open_corpus

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from station.biometrics import Modality, Take
+from station.core.biometrics import Modality, Take
 from station.errors import StationError
 from station.evaluation.corpus import Source, gallery_corpus, open_corpus, split
 from station.gallery.records import NewSample

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.decision import decide
 from station.engine.station import Station
 from station.errors import CancelledError, StationError

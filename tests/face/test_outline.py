@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from station.biometrics import Quality
+from station.core.biometrics import Quality
 from station.face.geometry import Face
 from station.face.outline import gradient_vector_flow, outline, outlines
 from station.face.sample import FaceSample

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from station.biometrics import RATE, Modality
+from station.core.biometrics import RATE, Modality
 from station.gallery.records import Consent, NewSample
 
 NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis.extra import numpy as arrays
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.errors import GalleryError
 from station.gallery.records import Consent
 from station.gallery.store import Gallery

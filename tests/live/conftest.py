@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.demo.people import CAST
 from station.engine.enrollment import screen
 from station.engine.methods import load_method

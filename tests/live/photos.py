@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from station.biometrics import RATE, Take
+from station.core.biometrics import RATE, Take
 
 WAYS = ("steady", "shifted", "turned", "scaled", "tipped", "all", "in time")
 

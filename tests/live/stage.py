@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.live.ears import Ears
 from station.live.eyes import Eyes, Sight
 from station.live.walkup import Phase

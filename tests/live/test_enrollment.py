@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from station.biometrics import RATE, Modality, Take
+from station.core.biometrics import RATE, Modality, Take
 from station.demo.people import CAST, STRANGERS
 from station.engine.methods import load_method
 from station.live.enrollment import GuidedEnrollment

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.demo.people import CAST
 from station.demo.speech import with_noise
 from station.live.ears import Ears

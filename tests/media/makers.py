@@ -6,7 +6,7 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 
 
 def picture(height=96, width=128):

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.errors import MediaError
 from station.media import files
 from station.media.files import read_take

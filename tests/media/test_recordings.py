@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.errors import MediaError
 from station.media.files import read_audio, read_take
 from tests.media.makers import add_sound, burst, chirp, encode_sound, picture, write_sound

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from station.biometrics import RATE, Take
+from station.core.biometrics import RATE, Take
 from station.media import replay as replay_module
 from station.media.replay import Replay
 from station.media.scenes import empty_room

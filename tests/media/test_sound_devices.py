@@ -10,7 +10,7 @@ import pytest
 import soundfile
 import soxr
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.errors import DeviceError
 from station.media import speaker
 from station.media.microphone import PortAudioMicrophone, list_microphones

@@ -3,7 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.errors import MediaError
 from station.media import videos
 from station.media.files import read_audio, read_take

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from station.folders import cache_folder
+from station.core.folders import cache_folder
+from station.core.parallel import in_parallel
+from station.core.subspace import unit
 from station.networks.cache import recall, remember
 from station.networks.catalogue import CAMPPLUS, SFACE, YUNET
 from station.networks.runtime import SETTINGS, Network
-from station.parallel import in_parallel
-from station.subspace import unit
 
 
 def test_the_cache_gives_back_only_an_undamaged_file_of_the_same_recipe():

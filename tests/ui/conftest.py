@@ -5,10 +5,10 @@ import time
 
 import pytest
 
+from station.core.folders import settings_folder
 from station.demo.people import CAST
 from station.engine.methods import load_method
 from station.engine.station import Station
-from station.folders import settings_folder
 from station.gallery.store import Gallery
 from station.media.replay import Replay
 from station.ui import opening

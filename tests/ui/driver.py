@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
 )
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.ui.session import Mode
 from station.ui.shell.window import Window
 

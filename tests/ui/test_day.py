@@ -3,7 +3,7 @@
 import csv
 from datetime import UTC, datetime, timedelta
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.demo.people import CAST, STRANGERS
 from station.engine.result import Decision
 from station.gallery.records import Consent

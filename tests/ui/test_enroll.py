@@ -1,4 +1,4 @@
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.demo.people import CAST, STRANGERS
 from tests.ui.driver import write_takes
 

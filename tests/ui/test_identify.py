@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QAbstractButton
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.demo.people import CAST, STRANGERS
 from station.engine.methods import load_method
 from station.engine.result import Decision

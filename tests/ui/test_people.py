@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.demo.people import CAST
 from station.engine.methods import load_method
 from station.gallery.records import Consent

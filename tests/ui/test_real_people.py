@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.engine.methods import load_method
 from station.engine.station import Station
 from station.gallery.store import Gallery

@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from station.core.folders import keys_folder, settings_folder
 from station.demo import show
 from station.demo.people import CAST
 from station.errors import ModelError
-from station.folders import keys_folder, settings_folder
 from station.gallery.keys import load_key
 from station.gallery.store import Gallery
 from station.networks.catalogue import MODELS

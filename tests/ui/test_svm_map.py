@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.enrollment import stand_in
 from station.engine.methods import load_method
 from station.engine.result import Candidate

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.signal import lfilter
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 
 VOWELS = [(730, 1090, 2440), (270, 2290, 3010), (300, 870, 2240), (530, 1840, 2480)]
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.voice.endpoint import Endpointer
 from station.voice.spectrum import HOP
 from tests.voice.sounds import hum, join, knocks, noisy, silence, slam, voice

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import soxr
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.demo.people import CAST
 from station.errors import AcquisitionError
 from station.voice.sample import acquire_voice

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from scipy.signal import savgol_filter
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.voice.mfcc import deltas, mfcc
 from station.voice.spectrum import filter_banks
 from tests.voice.sounds import join, noisy, silence, voice

@@ -5,7 +5,7 @@ from scipy.special import softmax
 from scipy.stats import norm
 from soundfile import write
 
-from station.biometrics import RATE
+from station.core.biometrics import RATE
 from station.media.files import read_audio
 from station.voice import background
 from station.voice.sample import acquire_voice

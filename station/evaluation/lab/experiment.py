@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from station.biometrics import Array, Audio, Image, Modality, Take
+from station.core.biometrics import Array, Audio, Image, Modality, Take
 from station.engine.comparison import Comparison
 from station.engine.decision import decide
 from station.engine.probe import Presentation

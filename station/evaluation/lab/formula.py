@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.result import Ranking
 from station.fusion.ranks import Rule, fuse
 

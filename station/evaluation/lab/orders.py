@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
 from station.engine.result import Ranking
 from station.fusion.ranks import Rule, fuse, rank
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
 from station.engine.result import Ranking
 from station.engine.two_level_fusion import TwoLevelFusion, first_level
 from station.fusion.pipeline import CENTRE, UNDECIDED, ScoreMap, Stages

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
 from station.fusion.boundary import Boundary
 from station.fusion.svm import Svm
 

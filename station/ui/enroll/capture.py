@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.probe import Presentation
 from station.ui.context import Context
 from station.ui.enroll.draft import Draft

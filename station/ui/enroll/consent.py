@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.errors import GalleryError
 from station.gallery.names import MAX_NAME, Details, clean_text
 from station.gallery.records import Consent

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
+from station.core.progress import Progress
 from station.engine.enrollment import Review
 from station.engine.probe import Presentation
 from station.gallery.records import Person
 from station.iris.sample import IrisSample
 from station.live.enrollment import EnrollmentState, GuidedEnrollment
-from station.progress import Progress
 from station.ui.context import Context
 from station.ui.enroll.consent import Applicant
 from station.ui.files import acquire_files

@@ -1,6 +1,6 @@
 """The last look before saving: what will be kept, and who this may already be."""
 
-from station.biometrics import RATE, Modality
+from station.core.biometrics import RATE, Modality
 from station.engine.enrollment import Review
 from station.gallery.records import Person
 from station.ui.context import Context

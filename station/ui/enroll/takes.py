@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from station.biometrics import Audio, Modality
+from station.core.biometrics import Audio, Modality
 from station.engine.probe import Presentation
 from station.iris.picture import annotate
 from station.iris.sample import IrisSample

@@ -10,11 +10,11 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QStackedWidget
 
+from station.core.progress import Progress
 from station.engine.methods import load_method
 from station.evaluation.corpus import gallery_corpus, open_corpus
 from station.evaluation.evaluation import Evaluation, evaluate
 from station.evaluation.report import Section, sections, write_report
-from station.progress import Progress
 from station.ui.context import Context
 from station.ui.evaluate.options import OptionsCard
 from station.ui.evaluate.results import Results

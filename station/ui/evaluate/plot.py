@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 from station.evaluation.chart import Axis, Chart, Heatmap, Mark, Scale, Series
 from station.ui.theme.colours import faded, mix
 from station.ui.theme.current import colours

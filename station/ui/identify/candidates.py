@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.result import Candidate, Result
 from station.fusion.ranks import Rule
 from station.ui.context import Context

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.result import Confidence, Result
 from station.ui.theme.current import colours
 from station.ui.theme.icons import draw_icon

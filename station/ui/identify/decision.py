@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QImage
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.result import Decision, Result
 from station.gallery.records import Person
 from station.ui.context import Context

@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCheckBox, QStackedWidget
 
-from station.biometrics import Modality, Take
+from station.core.biometrics import Modality, Take
+from station.core.progress import Progress
 from station.engine.probe import Presentation, Probe
 from station.engine.result import Result
 from station.errors import GalleryError
@@ -16,7 +17,6 @@ from station.iris.sample import IrisSample
 from station.live.view import LiveView
 from station.live.walkup import Phase, WalkUp, WalkUpState
 from station.media.files import read_take
-from station.progress import Progress
 from station.ui.context import Context
 from station.ui.identify.candidates import CandidatesCard
 from station.ui.identify.decision import DecisionCard

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 from PySide6.QtWidgets import QWidget
 
-from station.biometrics import Modality, Take
+from station.core.biometrics import Modality, Take
 from station.engine.probe import Presentation
 from station.face.geometry import FaceFinder
 from station.face.sample import FaceSample, choose

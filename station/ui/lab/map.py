@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 from station.engine.enrollment import stand_in
 from station.engine.result import Candidate
 from station.evaluation.lab.formula import number

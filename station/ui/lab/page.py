@@ -8,14 +8,14 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from station.biometrics import Take
+from station.core.biometrics import Take
+from station.core.progress import Progress
 from station.engine.probe import Probe
 from station.engine.result import Result
 from station.errors import MediaError
 from station.evaluation.lab.experiment import Experiment, Look
 from station.media.files import read_take
 from station.media.takes import TakeFiles, find_takes
-from station.progress import Progress
 from station.ui.context import Context
 from station.ui.lab.bench import Bench
 from station.ui.lab.corpus import choose_take

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, QVariantAnimation, Signal
 from PySide6.QtGui import QHideEvent, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from station.biometrics import Audio
+from station.core.biometrics import Audio
 from station.evaluation.lab.experiment import Look
 from station.evaluation.lab.spoiling import CLEAN, Spoiling
 from station.media import speaker

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.evaluation.lab.formula import number
 from station.fusion.confidence import NEAREST, best_and_rest
 from station.ui.lab.canvas import Canvas, Scene, text_width

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
 from station.engine.result import Ranking
 from station.evaluation.lab.formula import number
 from station.evaluation.lab.steps import is_two_level

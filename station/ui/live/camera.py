@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from station.biometrics import Image
+from station.core.biometrics import Image
 from station.face.geometry import Face
 from station.ui.theme.colours import DARK, faded
 from station.ui.theme.current import colours

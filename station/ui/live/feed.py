@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from station.app.logs import explain
+from station.core.progress import Progress
 from station.live.activity import Activity
 from station.live.desk import Desk
 from station.live.walkup import WalkUp
-from station.logs import explain
 from station.media.devices import Camera, Microphone
-from station.progress import Progress
 from station.ui.session import Session
 from station.ui.tasks import Tasks
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.live.activity import Activity
 from station.live.view import LiveView
 from station.ui.context import Context

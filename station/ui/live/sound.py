@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPaintEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
 from station.live.view import LiveView
 from station.ui.theme.colours import mix
 from station.ui.theme.current import colours, theme

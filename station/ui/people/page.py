@@ -5,8 +5,8 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QStackedWidget
 
+from station.core.progress import Progress
 from station.gallery.records import Person
-from station.progress import Progress
 from station.ui.context import Context
 from station.ui.people.person import PersonCard
 from station.ui.people.transfer import ask_to_export, ask_to_import, ask_to_restore

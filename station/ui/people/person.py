@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
+from station.core.progress import Progress
 from station.gallery.records import Consent, Person, StoredSample
-from station.progress import Progress
 from station.ui.context import Context
 from station.ui.files import acquire_files
 from station.ui.people.details import DetailsForm

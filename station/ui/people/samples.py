@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from station.biometrics import RATE, Modality
+from station.core.biometrics import RATE, Modality
 from station.gallery.records import StoredSample
 from station.iris.sample import acquire_iris
 from station.media import speaker

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
+from station.core.progress import Progress
 from station.engine.importing import Imported, import_people
 from station.gallery.archive import Restored, export, restore
-from station.progress import Progress
 from station.ui.context import Context
 from station.ui.widgets.dialogs import (
     Dialog,

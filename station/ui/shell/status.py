@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.ui.context import Context
 from station.ui.tasks import Task
 from station.ui.theme.colours import Tone

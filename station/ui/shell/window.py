@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
-from station.progress import Progress
+from station.core.progress import Progress
 from station.ui.pages import PAGES
 from station.ui.preferences import Preferences
 from station.ui.session import Launch, Mode, Session

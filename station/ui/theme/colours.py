@@ -9,7 +9,7 @@ from enum import StrEnum
 
 from PySide6.QtGui import QColor
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 
 
 class Tone(StrEnum):

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.ui.theme.colours import Tone, faded
 from station.ui.theme.current import colours, theme
 from station.ui.theme.icons import draw_icon, icon

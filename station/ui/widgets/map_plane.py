@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from station.biometrics import Array
+from station.core.biometrics import Array
 from station.fusion.boundary import Boundary
 
 OVERHANG = 0.04

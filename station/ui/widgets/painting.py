@@ -5,7 +5,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSizeF, Q
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QTransform
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QWidget
 
-from station.biometrics import Audio, Image
+from station.core.biometrics import Audio, Image
 from station.ui.theme.current import colours
 from station.ui.theme.icons import draw_icon
 from station.ui.theme.scale import BODY, CONTROL_RADIUS, font

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from station.core.progress import Progress
 from station.gallery.files import replacing
-from station.progress import Progress
 from station.ui.context import Context
 from station.ui.policy import RECOVERY
 from station.ui.widgets.controls import Button

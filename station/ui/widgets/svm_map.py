@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from station.biometrics import Array, Modality
+from station.core.biometrics import Array, Modality
 from station.engine.result import Candidate
 from station.fusion.boundary import Boundary
 from station.ui.theme.colours import faded

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.decision import decide
 from station.evaluation.lab.formula import formula
 from station.evaluation.lab.orders import Order, order_by

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.engine.methods import load_method
 from station.evaluation.lab.trial import COST, RBF_GAMMA, Kernel, Settings, pairs_of, try_out
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider
 
-from station.biometrics import Modality
+from station.core.biometrics import Modality
 from station.demo import show
 from station.demo.eyes import draw_eye
 from station.engine.enrollment import stand_in

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
-from station.biometrics import Array, Matcher
+from station.core.biometrics import Array, Matcher
 
 CHANCE = 0.5
 """The distance between unrelated codes."""

@@ -6,8 +6,8 @@ from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from station.core.folders import log_folder
 from station.errors import StationError
-from station.folders import log_folder
 
 _log = logging.getLogger("station")
 _log.addHandler(logging.NullHandler())

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from station.subspace import span, spread, subspace_matcher
+from station.core.subspace import span, spread, subspace_matcher
 
 
 @given(st.lists(st.integers(1, 6), min_size=1, max_size=5), st.integers(0, 1000))

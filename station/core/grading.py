@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from station.biometrics import Quality
+from station.core.biometrics import Quality
 
 FLAWED = 0.7
 """A lower grade is worth telling the person of."""

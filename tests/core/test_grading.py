@@ -1,5 +1,5 @@
-from station.biometrics import Quality
-from station.grading import graded
+from station.core.biometrics import Quality
+from station.core.grading import graded
 
 
 def test_the_grades_multiply_and_the_worst_is_named():

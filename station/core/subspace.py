@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from station.biometrics import Array, Matcher
+from station.core.biometrics import Array, Matcher
 
 T = TypeVar("T")
 

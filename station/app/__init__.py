@@ -1,0 +1,1 @@
+"""What an operator does, and every rule about it. The window, commands and Python all call it."""

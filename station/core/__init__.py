@@ -1,0 +1,1 @@
+"""What every layer shares: the field's words, reason codes, progress, folders and some maths."""
