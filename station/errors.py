@@ -1,5 +1,8 @@
 """Failures that an operator can act on. Each message is one sentence that names the cause."""
 
+from station.core import wording
+from station.core.reasons import Reason
+
 
 class StationError(Exception):
     """Shown to the user as it stands, with no traceback."""
@@ -15,6 +18,14 @@ class DeviceError(StationError):
 
 class AcquisitionError(StationError):
     """A take holds no usable face, speech or iris."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(wording.clause(reason))
+        self.reason = reason
+
+
+class EnrollmentError(StationError):
+    """What was offered may not be stored, and nothing was."""
 
 
 class GalleryError(StationError):

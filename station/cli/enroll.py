@@ -16,7 +16,8 @@ from station.cli.common import (
     shared_options,
     show,
 )
-from station.errors import AcquisitionError, GalleryError
+from station.core import wording
+from station.errors import EnrollmentError, GalleryError
 
 if TYPE_CHECKING:
     from station.engine.enrollment import Review
@@ -123,8 +124,8 @@ def _review(station: "Station", files: tuple[Path, ...], irises: tuple[Path, ...
     for name, why in review.skipped:
         # A video that gives a face but no speech is still of use. A file that gives nothing is not.
         if found.get(name, 0) < sum(map(len, sources[name])):
-            raise AcquisitionError(f"{name}: {why}; nothing was enrolled.")
-        say(f"{name}: {why}.")
+            raise EnrollmentError(f"{name}: {wording.clause(why)}; nothing was enrolled.")
+        say(f"{name}: {wording.clause(why)}.")
     return review
 
 

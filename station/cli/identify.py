@@ -16,6 +16,8 @@ from station.cli.common import (
     shared_options,
     show,
 )
+from station.core import wording
+from station.core.reasons import Code, Reason
 from station.errors import GalleryError, MediaError
 
 if TYPE_CHECKING:
@@ -82,7 +84,7 @@ def _identify_each(station: "Station", root: Path, *, as_json: bool) -> None:
             return station.method.probe(files.read())
         except MediaError as error:
             say(str(error))
-            unread = {Modality.FACE: f"a file was not read: {error}"}
+            unread = {Modality.FACE: Reason.of(Code.UNREADABLE, message=str(error))}
             return station.method.extract(Presentation(files.name, problems=unread))
 
     if not (takes := find_takes(root)):
@@ -105,14 +107,14 @@ def _conclude(station: "Station", result: "Result", *, as_json: bool) -> None:
 
 def _verdict(result: "Result") -> str:
     said = f"match: {label(result.subject)}." if result.subject else f"{result.decision}:"
-    return f"{said} {result.reason}".strip()
+    return f"{said} {wording.sentence(result.reason)}".strip()
 
 
 def _table(result: "Result") -> list[str]:
-    lines = [
-        f"  {modality} confidence {sure.probability:.2f} {sure.quality.flaw}".rstrip()
-        for modality, sure in result.confidence.items()
-    ]
+    lines = []
+    for modality, sure in result.confidence.items():
+        flaw = wording.adjective(sure.quality.flaw)
+        lines.append(f"  {modality} confidence {sure.probability:.2f} {flaw}".rstrip())
     for place, candidate in enumerate(result.candidates[:5], 1):
         ranks = [f"{m} {s.score:.2f} (rank {s.rank})" for m, s in candidate.modalities.items()]
         standing = ", ".join(ranks) or "nothing to compare"
@@ -127,7 +129,8 @@ def _data(result: "Result") -> dict[str, Any]:
         "decision": result.decision,
         "subject": result.subject.name if result.subject else None,
         "subject_id": result.subject.id if result.subject else None,
-        "reason": result.reason,
+        "reason": wording.sentence(result.reason),
+        "reason_code": result.reason.code if result.reason else None,
         "live": result.presentation.live,
         "confidence": {m: round(sure.probability, 4) for m, sure in result.confidence.items()},
         "quality": {m: round(q.value, 3) for m, q in result.presentation.qualities.items()},

@@ -8,6 +8,8 @@ from typing import Any, ClassVar, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from station.core.reasons import Flaw
+
 Array = NDArray[Any]
 Image = NDArray[Any]
 """uint8, (height, width, 3) in BGR order, or (height, width) where it is called grey."""
@@ -39,6 +41,8 @@ class Take:
     """Grey images of one eye each."""
     times: tuple[float, ...] = ()
     """For a video, when each frame was shown, in seconds from the first sample of `audio`."""
+    prompt: str = ""
+    """The digits that the person was asked to say, if any."""
 
 
 @dataclass(frozen=True)
@@ -47,10 +51,8 @@ class Quality:
     """From 0 (ruined) to 1."""
     measures: Mapping[str, float]
     """What the value was judged from, such as `snr` or `blur`."""
-    flaw: str = ""
-    """The worst fault in a word or two ("noisy"), or nothing for a good sample."""
-    advice: str = ""
-    """What the person can do about the flaw ("Move closer")."""
+    flaw: Flaw | None = None
+    """The worst fault, or None for a good sample."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from station.core.biometrics import Modality
+from station.core.reasons import Code, Reason
 from station.engine.comparison import Comparison
 from station.engine.method import Method
 from station.engine.probe import Presentation
@@ -15,7 +16,6 @@ SMALLEST_GALLERY = 20
 happen to resemble a visitor, which an average over people does not allow for."""
 RUINED = 0.05
 """Below this quality, the failure to match says nothing of who is there."""
-STILL_MOUTH = "The mouth in view did not move with the speech."
 
 
 def decide(
@@ -33,34 +33,34 @@ def decide(
 
 def _outcome(
     ranking: Ranking, candidates: tuple[Candidate, ...], verifying: bool
-) -> tuple[Decision, str]:
+) -> tuple[Decision, Reason | None]:
     presentation = ranking.comparison.presentation
     if not ranking.readings:
-        return Decision.RETRY, _sentence(presentation.complaint or "there was nothing to compare")
+        return Decision.RETRY, presentation.problem or Reason(Code.NOTHING_TO_COMPARE)
     if presentation.live is False:
-        return Decision.RETRY, STILL_MOUTH
+        return Decision.RETRY, Reason(Code.NOT_SPEAKING)
+    if presentation.digits is False:
+        return Decision.RETRY, Reason(Code.WRONG_DIGITS)
     if not candidates:
-        return Decision.UNKNOWN, "Nobody is enrolled."
+        return Decision.UNKNOWN, Reason(Code.NOBODY_ENROLLED)
 
     accepted = [_accepted(ranking, candidate, verifying) for candidate in candidates[:2]]
     if accepted[0]:
-        twin = "The second candidate matches too: one person may be enrolled twice."
-        return Decision.MATCH, twin if accepted[1:] == [True] else ""
+        return Decision.MATCH, Reason(Code.ENROLLED_TWICE) if accepted[1:] == [True] else None
     dissent = ranking.points[np.flatnonzero(ranking.boundary.conflicts(ranking.points))]
     if len(dissent):
         point = dissent[ranking.boundary.score(dissent).argmax()]
         sure, against = (list(Modality)[pick(point)] for pick in (np.nanargmax, np.nanargmin))
-        return Decision.CONFLICT, f"The {sure} and the {against} are not the same person's."
+        return Decision.CONFLICT, Reason.of(Code.CONFLICT, sure=sure, against=against)
 
     flaws = _flaws(presentation)
     if all(quality.value < RUINED for quality in presentation.qualities.values()):
-        return Decision.RETRY, _sentence(f"nothing was usable: {flaws}")
+        return Decision.RETRY, Reason.of(Code.NOTHING_USABLE, *flaws)
     if not ranking.compared.any():
-        offered = " or ".join(ranking.readings)
-        who = "This person has no" if verifying else "Nobody has a"
-        return Decision.RETRY, f"{who} usable {offered} enrolled."
-    verdict = "not enough like this person" if verifying else "nobody enrolled is enough alike"
-    return Decision.UNKNOWN, _sentence(f"{verdict}; {flaws}" if flaws else verdict)
+        code = Code.PERSON_LACKS_MODALITY if verifying else Code.NOBODY_HAS_MODALITY
+        first, *others = (Reason.of(code, modality=modality) for modality in ranking.readings)
+        return Decision.RETRY, first.besides(*others)
+    return Decision.UNKNOWN, Reason.of(Code.NOT_ALIKE if verifying else Code.NOBODY_ALIKE, *flaws)
 
 
 def _accepted(ranking: Ranking, candidate: Candidate, verifying: bool) -> bool:
@@ -72,10 +72,7 @@ def _accepted(ranking: Ranking, candidate: Candidate, verifying: bool) -> bool:
     return bool(candidate.modalities) and bool(ranking.boundary.accepts(candidate.point))
 
 
-def _flaws(presentation: Presentation) -> str:
-    poor = [f"the {m} is {q.flaw}" for m, q in presentation.qualities.items() if q.flaw]
-    return ", and ".join([*poor, *presentation.problems.values()])
-
-
-def _sentence(clause: str) -> str:
-    return f"{clause[0].upper()}{clause[1:].rstrip('.')}."
+def _flaws(presentation: Presentation) -> list[Reason]:
+    qualities = presentation.qualities.items()
+    poor = [Reason.of(Code.FLAWED, modality=m, flaw=q.flaw) for m, q in qualities if q.flaw]
+    return [*poor, *presentation.problems.values()]

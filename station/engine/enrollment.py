@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from station.core.biometrics import Modality, Sample
+from station.core.reasons import Code, Reason
 from station.core.subspace import spread
 from station.engine.comparison import Comparison
 from station.engine.evidence_fusion import VETO
@@ -29,7 +30,7 @@ class Review:
     """The takes offered for one person, once checked."""
 
     kept: tuple[Presentation, ...]
-    skipped: tuple[tuple[str, str], ...]
+    skipped: tuple[tuple[str, Reason], ...]
     """Each take that was left out, whole or in part: its name and the reason."""
     lookalike: Person | None = None
     """Someone already enrolled whom this face or voice matches."""
@@ -72,9 +73,9 @@ def screen(method: Method, takes: Sequence[Presentation]) -> Review:
     for modality in method.modalities:
         having = [i for i, take in enumerate(takes) if modality in take.samples]
         for outlier in _outliers(method, [takes[i].only(modality) for i in having], modality):
-            why = f"the {modality} is not the same person's as in the other takes"
+            why = Reason.of(Code.OTHER_PERSON, modality=modality)
             takes[having[outlier]] = _without(takes[having[outlier]], modality, why)
-    skipped = [(take.name, take.complaint) for take in takes if take.problems]
+    skipped = [(take.name, problem) for take in takes if (problem := take.problem)]
     return Review(tuple(take for take in takes if take.samples), tuple(skipped))
 
 
@@ -87,7 +88,8 @@ def evidence_for(method: Method, comparison: Comparison) -> dict[Modality, float
 def _best_of(take: Presentation) -> Presentation:
     for modality, samples in take.samples.items():
         if (quality := samples[0].quality).value < POOREST:
-            take = _without(take, modality, f"the {modality} is too {quality.flaw or 'poor'}")
+            why = Reason.of(Code.TOO_POOR, modality=modality, flaw=quality.flaw or "")
+            take = _without(take, modality, why)
     if faces := take.samples.get(Modality.FACE):
         good = [face for face in faces if face.quality.value >= 0.7 * faces[0].quality.value]
         take = replace(take, samples={**take.samples, Modality.FACE: _most_varied(good)})
@@ -129,5 +131,5 @@ def _outliers(method: Method, takes: Sequence[Presentation], modality: Modality)
     return np.flatnonzero(left).tolist()
 
 
-def _without(take: Presentation, modality: Modality, why: str) -> Presentation:
+def _without(take: Presentation, modality: Modality, why: Reason) -> Presentation:
     return take.only(*set(Modality) - {modality}) | Presentation(problems={modality: why})

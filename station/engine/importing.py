@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from station.core import wording
 from station.core.parallel import in_parallel
 from station.core.progress import Progress, silent
 from station.engine.enrollment import Review, screen
 from station.engine.method import Method
 from station.engine.station import Station
-from station.errors import AcquisitionError, GalleryError, MediaError, NameTakenError
+from station.errors import EnrollmentError, GalleryError, MediaError, NameTakenError
 from station.gallery.names import clean_name
 from station.gallery.records import Person
 from station.media.files import read_take
@@ -58,7 +59,7 @@ def _review(method: Method, takes: Sequence[TakeFiles]) -> tuple[Review, tuple[s
             take = read_take([path for path in files.paths if path not in faults], name=files.name)
         presentations.append(method.acquire(take, enrolling=True))
     review = screen(method, presentations)
-    return review, (*skipped, *(f"{name}: {why}" for name, why in review.skipped))
+    return review, (*skipped, *(f"{name}: {wording.clause(why)}" for name, why in review.skipped))
 
 
 def _fault(path: Path) -> str:
@@ -90,7 +91,7 @@ def _store(station: Station, imported: Imported, review: Review) -> Imported:
     if known:
         try:
             return replace(imported, person=known[0], added=station.add(known[0], review))
-        except AcquisitionError as error:
+        except EnrollmentError as error:
             return refused(error)
     lookalike = station.lookalike(review)
     try:

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from station.core.biometrics import NO_TEMPLATE, Array, Modality, Recognizer, Sample, Take
+from station.core.reasons import Code, Reason
 from station.core.subspace import spread
 from station.engine.comparison import Fusion
 from station.engine.liveness import judge_liveness
 from station.engine.probe import Presentation, Probe
 from station.errors import AcquisitionError
 from station.face.geometry import FaceFinder
-from station.face.sample import NO_FACE, acquire_faces
+from station.face.sample import acquire_faces
 from station.fusion.ranks import Rule
 from station.iris.sample import acquire_iris
 from station.voice.sample import acquire_voice
@@ -67,13 +68,15 @@ class Method:
             if enrolling:
                 origins[modality] = digest(data)
             elif modality not in self.modalities:
-                problems[modality] = f"the {self.name} method does not use the {modality}"
+                problems[modality] = Reason.of(
+                    Code.UNUSED_MODALITY, method=self.name, modality=modality
+                )
                 continue
             try:
                 found = self._find(modality, data, enrolling=enrolling)
                 samples[modality] = tuple(sorted(found, key=lambda sample: -sample.quality.value))
             except AcquisitionError as error:
-                problems[modality] = str(error)
+                problems[modality] = error.reason
         live = None if enrolling else judge_liveness(take, self.finder)
         return Presentation(take.name, samples, problems, live, origins, self.finder)
 
@@ -93,7 +96,10 @@ class Method:
         samples = {
             m: own for m, own in {**presentation.samples, Modality.FACE: found}.items() if own
         }
-        problems = {**presentation.problems, **({} if found else {Modality.FACE: NO_FACE})}
+        problems = {
+            **presentation.problems,
+            **({} if found else {Modality.FACE: Reason(Code.NO_FACE)}),
+        }
         return replace(presentation, samples=samples, problems=problems, finder=self.finder)
 
     def extract(self, presentation: Presentation) -> Probe:

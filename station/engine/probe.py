@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from station.core.biometrics import Array, Modality, Quality, Sample
+from station.core.reasons import Reason
 from station.face.geometry import FaceFinder
 
 
@@ -14,7 +15,7 @@ class Presentation:
     name: str = ""
     samples: Mapping[Modality, tuple[Sample, ...]] = field(default_factory=dict)
     """Only the modalities that were found, the best sample first."""
-    problems: Mapping[Modality, str] = field(default_factory=dict)
+    problems: Mapping[Modality, Reason] = field(default_factory=dict)
     """Why a modality that was offered yielded nothing."""
     live: bool | None = None
     """Whether the speech came from the face in view; None where that could not be judged."""
@@ -22,15 +23,18 @@ class Presentation:
     """For enrollment, a digest of what each modality's samples were found in."""
     finder: FaceFinder | None = None
     """What found the faces. Recognizers expect the boxes and landmarks of their own method's."""
+    digits: bool | None = None
+    """Whether the prompt was said; None with no prompt or no digit model."""
 
     @property
     def qualities(self) -> dict[Modality, Quality]:
         return {modality: samples[0].quality for modality, samples in self.samples.items()}
 
     @property
-    def complaint(self) -> str:
-        """All the problems in one clause."""
-        return ", and ".join(self.problems.values())
+    def problem(self) -> Reason | None:
+        """The first of the problems, with any others as its details."""
+        problems = list(self.problems.values())
+        return problems[0].besides(*problems[1:]) if problems else None
 
     def __or__(self, other: "Presentation") -> "Presentation":
         """Both, with `other` standing where both have a modality or a verdict on liveness."""
@@ -43,6 +47,7 @@ class Presentation:
             self.live if other.live is None else other.live,
             {**self.origins, **other.origins},
             other.finder if Modality.FACE in other.samples else self.finder,
+            self.digits if other.digits is None else other.digits,
         )
 
     def only(self, *modalities: Modality) -> "Presentation":

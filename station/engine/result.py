@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from station.core.biometrics import Array, Modality, Quality
+from station.core.reasons import Reason
 from station.engine.comparison import Comparison, Reading
 from station.engine.method import Method
 from station.engine.probe import Presentation
@@ -158,8 +159,8 @@ class Ranking:
 @dataclass(frozen=True, eq=False)
 class Result:
     decision: Decision
-    reason: str
-    """A sentence for the operator, which never names anyone. A plain match needs none."""
+    reason: Reason | None
+    """A plain match needs none."""
     candidates: tuple[Candidate, ...]
     """Best first in the method's own order, whatever the decision."""
     confidence: Mapping[Modality, Confidence]

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from station.core import wording
 from station.core.biometrics import Modality
 from station.core.progress import Progress, silent
 from station.engine.decision import DEFAULT_FPIR, decide
@@ -13,7 +14,7 @@ from station.engine.method import Method
 from station.engine.probe import Presentation, Probe
 from station.engine.result import Result
 from station.engine.watchlist import Templates, Watchlist
-from station.errors import AcquisitionError, GalleryError, NameTakenError
+from station.errors import EnrollmentError, GalleryError, NameTakenError
 from station.gallery.records import Consent, Person
 from station.gallery.store import Gallery
 
@@ -82,7 +83,7 @@ class Station:
         """Add an attempt to the history, and return its ID. No sample goes with it."""
         return self.gallery.history.record(
             decision=result.decision,
-            reason=result.reason,
+            reason=wording.sentence(result.reason),
             method=result.ranking.method.name,
             person_id=result.subject.id if result.subject else None,
             score=result.candidates[0].score if result.candidates else None,
@@ -134,7 +135,7 @@ class Station:
         if not review.kept:
             return 0
         if doubt := self._doubt(person, review):
-            raise AcquisitionError(f"{doubt}; nothing was added.")
+            raise EnrollmentError(f"{doubt}; nothing was added.")
         self.gallery.add_samples(person.id, review.new_samples())
         self.refresh()
         return len(review.samples)
@@ -206,5 +207,5 @@ def _suited(probe: Probe, method: Method) -> Probe:
 
 def _require_samples(review: Review) -> None:
     if not review.kept:
-        reasons = "; ".join(f"{name}: {why}" if name else why for name, why in review.skipped[:3])
-        raise AcquisitionError(f"There is nothing to enroll ({reasons or 'no take was given'}).")
+        reasons = "; ".join(f"{name}: {wording.clause(why)}" for name, why in review.skipped[:3])
+        raise EnrollmentError(f"There is nothing to enroll ({reasons or 'no take was given'}).")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from station.core import wording
 from station.core.biometrics import Array, Modality
 from station.core.progress import Progress, silent
 from station.engine.decision import DEFAULT_FPIR, decide
@@ -172,7 +173,7 @@ def _modalities(method: Method, trials: Sequence[Trial]) -> tuple[Modality, ...]
     found = tuple(m for m in method.modalities if any(m in t.comparison.scores for t in trials))
     if not found:
         first = trials[0].comparison.presentation
-        raise StationError(f"No probe is usable ({first.name}: {first.complaint}).")
+        raise StationError(f"No probe is usable ({first.name}: {wording.clause(first.problem)}).")
     if not any(trial.mated for trial in trials):
         raise StationError(
             f"No probe is of an enrolled person: there is no {trials[0].source.subject!r} "
@@ -215,4 +216,5 @@ def _unenrolled(enrollment: Enrollment, modalities: set[Modality]) -> Rate:
 def _problems(enrollment: Enrollment, trials: Sequence[Trial]) -> tuple[tuple[str, str], ...]:
     skipped = [pair for review in enrollment.reviews.values() for pair in review.skipped]
     probes = (trial.comparison.presentation for trial in trials)
-    return (*skipped, *((probe.name, probe.complaint) for probe in probes if probe.problems))
+    unusable = [(probe.name, problem) for probe in probes if (problem := probe.problem)]
+    return tuple((name, wording.clause(why)) for name, why in [*skipped, *unusable])

@@ -6,9 +6,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from station.core import wording
 from station.core.biometrics import Array, Modality, Sample, Take
 from station.core.parallel import in_parallel
 from station.core.progress import Progress
+from station.core.reasons import Code, Reason
 from station.engine.comparison import Comparison
 from station.engine.enrollment import Review, screen, stand_in
 from station.engine.method import Method
@@ -68,7 +70,8 @@ def enroll(
         if any(modality in take.samples for take in review.kept for modality in method.modalities)
     ]
     if not names:
-        why = [f" ({take}: {why})" for review in reviews.values() for take, why in review.skipped]
+        skipped = (pair for review in reviews.values() for pair in review.skipped)
+        why = [f" ({take}: {wording.clause(why)})" for take, why in skipped]
         raise StationError(f"Nobody could be enrolled for {method.name}{''.join(why[:1])}.")
     templates = {
         key: {row: made[name][1][key] for row, name in enumerate(names)}
@@ -158,7 +161,8 @@ def _present(
     try:
         take = replace(source.read(), name=source.name)
     except MediaError as error:
-        return Take(), Presentation(source.name, problems={method.modalities[0]: str(error)})
+        why = Reason.of(Code.UNREADABLE, message=str(error))
+        return Take(), Presentation(source.name, problems={method.modalities[0]: why})
     return take, method.acquire(take, enrolling=enrolling)
 
 

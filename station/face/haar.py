@@ -58,7 +58,9 @@ def _code(signs: Array, across: int = 0, down: int = 0) -> Array:
         for span, by in zip(FACE, (down, across), strict=True)
     )
     bands = np.split(signs[..., rows, columns], ROWS, axis=-2)
-    return np.stack([binary_codes.pack(*block) for band in bands for block in np.split(band, COLUMNS, -1)])
+    return np.stack(
+        [binary_codes.pack(*block) for band in bands for block in np.split(band, COLUMNS, -1)]
+    )
 
 
 def _compare(shifted: Array, enrolled: Array) -> Array:

@@ -5,6 +5,7 @@ import numpy as np
 
 from station.core.biometrics import Image, Quality
 from station.core.grading import graded
+from station.core.reasons import Flaw
 from station.face.geometry import Face
 from station.face.restore import blur, grain
 
@@ -14,12 +15,12 @@ SIDE = 64
 def judge(image: Image, face: Face) -> Quality:
     measures = _measure(image, face)
     grades = {
-        ("small", "Move closer"): np.interp(measures["size"], [20, 70], [0, 1]),
-        ("dim", "More light, please"): np.interp(measures["exposure"], [0, 60], [0, 1]),
-        ("glaring", "Less light, please"): np.interp(measures["exposure"], [215, 255], [1, 0]),
-        ("blurred", "Hold still"): np.interp(measures["blur"], [1.2, 3, 6], [1, 0.3, 0]),
-        ("grainy", "More light, please"): np.interp(measures["noise"], [0.15, 1, 4], [1, 0.1, 0]),
-        ("turned away", "Look at the camera"): np.interp(measures["yaw"], [0.3, 1.2], [1, 0]),
+        Flaw.SMALL: np.interp(measures["size"], [20, 70], [0, 1]),
+        Flaw.DIM: np.interp(measures["exposure"], [0, 60], [0, 1]),
+        Flaw.GLARING: np.interp(measures["exposure"], [215, 255], [1, 0]),
+        Flaw.BLURRED: np.interp(measures["blur"], [1.2, 3, 6], [1, 0.3, 0]),
+        Flaw.GRAINY: np.interp(measures["noise"], [0.15, 1, 4], [1, 0.1, 0]),
+        Flaw.TURNED_AWAY: np.interp(measures["yaw"], [0.3, 1.2], [1, 0]),
     }
     return graded(grades, measures)
 

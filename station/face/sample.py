@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from station.core.biometrics import Image, Modality, Sample
+from station.core.reasons import Code, Reason
 from station.errors import AcquisitionError
 from station.face.geometry import Face, FaceFinder
 from station.face.quality import judge
 
-NO_FACE = "no face was found"
 MARGIN = 0.6
 """Kept on each side of the face, in face widths, so that any later detector can find it again."""
 WIDEST = 160
@@ -57,8 +57,8 @@ def acquire_faces(
     """A sample from each frame with a face. Enrollment takes only a face that is clearly meant."""
     chosen = [(frame, *choose(faces, frame)) for frame in frames if (faces := finder(frame))]
     if not chosen:
-        raise AcquisitionError(NO_FACE)
+        raise AcquisitionError(Reason(Code.NO_FACE))
     samples = [cut_out(frame, face) for frame, face, clear in chosen if clear or not enrolling]
     if not samples:
-        raise AcquisitionError("there are several faces, and none is clearly the subject")
+        raise AcquisitionError(Reason(Code.SEVERAL_FACES))
     return samples

@@ -5,10 +5,10 @@ import numpy as np
 
 from station.core.biometrics import Array, Image, Quality
 from station.core.grading import graded
+from station.core.reasons import Code, Flaw, Reason
 from station.errors import AcquisitionError
 from station.iris.boundaries import Boundary
 
-NO_IRIS = "too little iris: no open eye was found in close-up, as a near-infrared camera shows it"
 SMALLEST = 45
 """The least radius of an iris, in pixels. In a webcam frame it is about 10."""
 LEAST_USABLE = 0.25
@@ -26,11 +26,10 @@ def check_boundaries(pupil: Boundary, limbus: Boundary) -> None:
         and limbus.contrast >= 0.02
         and apart + inner.radius < 0.9 * outer.radius
     ):
-        raise AcquisitionError(NO_IRIS)
+        raise AcquisitionError(Reason(Code.NO_IRIS))
     if outer.radius < SMALLEST:
         raise AcquisitionError(
-            f"too little iris: it is {int(2 * outer.radius)} pixels across, "
-            f"and at least {2 * SMALLEST} are needed"
+            Reason.of(Code.SMALL_IRIS, pixels=int(2 * outer.radius), least=2 * SMALLEST)
         )
 
 
@@ -39,19 +38,18 @@ def judge(pupil: Boundary, limbus: Boundary, strip: Image, mask: Array) -> Quali
     usable, radius, sharpness = float(mask.mean()), limbus.circle.radius, pupil.steepness
     if usable < LEAST_USABLE:
         raise AcquisitionError(
-            f"too little iris: only {int(100 * usable)}% of it shows, "
-            f"and at least {LEAST_USABLE:.0%} is needed"
+            Reason.of(Code.HIDDEN_IRIS, percent=int(100 * usable), least=int(100 * LEAST_USABLE))
         )
     detail, dilation = _detail(strip, mask), pupil.circle.radius / radius
     if sharpness < LEAST_SHARPNESS or detail < LEAST_DETAIL:
-        raise AcquisitionError("too little iris: its texture is blurred, enlarged or missing")
+        raise AcquisitionError(Reason(Code.BLURRED_IRIS))
     grades = {
-        ("small", "Move closer"): np.interp(radius, [20, 80], [0, 1]),
-        ("half hidden", "Open your eye wide"): np.interp(usable, [0.1, 0.65], [0, 1]),
-        ("blurred", "Hold still"): min(
+        Flaw.SMALL: np.interp(radius, [20, 80], [0, 1]),
+        Flaw.HALF_HIDDEN: np.interp(usable, [0.1, 0.65], [0, 1]),
+        Flaw.BLURRED: min(
             np.interp(sharpness, [0.11, 0.21], [0, 1]), np.interp(detail, [0.1, 0.42], [0, 1])
         ),
-        ("dilated", "More light, please"): np.interp(dilation, [0.55, 0.9], [1, 0]),
+        Flaw.DILATED: np.interp(dilation, [0.55, 0.9], [1, 0]),
     }
     measures = {
         "usable": usable,

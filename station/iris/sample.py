@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import cv2
 
 from station.core.biometrics import Array, Image, Modality, Sample
+from station.core.reasons import Code, Reason
 from station.errors import AcquisitionError
 from station.iris.boundaries import find_boundaries
 from station.iris.geometry import Segmentation, unwrap
 from station.iris.occlusion import find_mask
-from station.iris.quality import NO_IRIS, check_boundaries, judge
+from station.iris.quality import check_boundaries, judge
 
 LONGEST = 1280
 """Larger images are shrunk to this many pixels on their longer side."""
@@ -35,7 +36,7 @@ def acquire_iris(image: Image) -> IrisSample:
     """
     scale = min(1, LONGEST / max(*image.shape[:2], 1))
     if scale * min(image.shape[:2]) < SHORTEST:
-        raise AcquisitionError(NO_IRIS)
+        raise AcquisitionError(Reason(Code.NO_IRIS))
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) if image.ndim == 3 else image.copy()
     if scale < 1:
         grey = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

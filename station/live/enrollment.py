@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from station.core import wording
 from station.core.biometrics import Modality
 from station.engine.enrollment import screen, stand_in
 from station.engine.probe import Presentation
@@ -124,7 +125,7 @@ class GuidedEnrollment(Activity):
             return
         review = screen(self._method, [*self.state.takes, take])
         if review.skipped:
-            self._reject(f"That take was left out: {review.skipped[-1][1]}.")
+            self._reject(f"That take was left out: {wording.clause(review.skipped[-1][1])}.")
             return
         self._track = visit.visitor
         self._accept((*self.state.takes, review.kept[-1]))
@@ -142,8 +143,8 @@ class GuidedEnrollment(Activity):
             return "That was too short. Say all four digits."
         for modality, quality in take.qualities.items():
             if quality.value < POOR:
-                advice = f" {quality.advice}." if quality.advice else ""
-                return f"The {modality} was {quality.flaw or 'poor'}.{advice}"
+                advice = f" {wording.advice(quality.flaw)}." if quality.flaw else ""
+                return f"The {modality} was {wording.adjective(quality.flaw) or 'poor'}.{advice}"
         return ""
 
     def _mismatch(self, visit: Visit, take: Presentation) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from station.core import wording
 from station.engine.method import Method
 from station.face.sample import FaceSample, cut_out
 from station.face.tracker import Tracker, Tracking
@@ -41,7 +42,7 @@ class Eyes:
         tracking = self._tracker.update(frame.image, frame.time)
         sample = cut_out(frame.image, tracking.found) if tracking.found else None
         if sample:
-            self._advice = sample.quality.advice
+            self._advice = wording.advice(sample.quality.flaw)
         face = tracking.face
         if face and face.box[3] >= NEAREST_PASSER_BY * min(frame.image.shape[:2]):
             self._visitor = tracking.track

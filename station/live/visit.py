@@ -7,6 +7,7 @@ from collections import deque
 import numpy as np
 
 from station.core.biometrics import Modality
+from station.core.reasons import Code, Reason
 from station.engine.liveness import mouth_moves, mouth_speaks
 from station.engine.probe import Presentation
 from station.errors import AcquisitionError
@@ -90,10 +91,10 @@ class Visit:
     def voice(self) -> Presentation:
         try:
             if not self._said:
-                raise AcquisitionError("no speech was heard")
+                raise AcquisitionError(Reason(Code.NO_SPEECH))
             sample = acquire_voice(np.concatenate([speech.audio for speech in self._said]))
         except AcquisitionError as error:
-            return Presentation(problems={Modality.VOICE: str(error)})
+            return Presentation(problems={Modality.VOICE: error.reason})
         return Presentation(samples={Modality.VOICE: (sample,)})
 
     def mouth_moves(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from station.core.biometrics import Modality
-from station.engine.decision import STILL_MOUTH
+from station.core.reasons import Code, Reason
 from station.engine.probe import Presentation, Probe
 from station.engine.result import Decision, Result
 from station.engine.station import Station
@@ -33,7 +33,7 @@ STEP_UP = "Step up and look at the camera"
 SAY = "Say these digits"
 SAY_AGAIN = "Say these digits, with your mouth in view"
 MOVE_MOUTH = "Open and close your mouth a few times"
-OUT_OF_VIEW = "The face was out of view."
+OUT_OF_VIEW = Reason(Code.OUT_OF_VIEW)
 
 
 class Phase(StrEnum):
@@ -117,7 +117,7 @@ class WalkUp(Activity):
 
     def _interrupted(self, visit: Visit) -> None:
         if self._try and self._try.decided_at is None and self._camera_problem:
-            self._give_up(self._try, self._camera_problem)
+            self._give_up(self._try, _failed(self._camera_problem))
             self._failed_at = self._now
         self._try = None
         self._disputed.clear()
@@ -151,7 +151,7 @@ class WalkUp(Activity):
     def _listen(self, attempt: _Try) -> None:
         visit = attempt.visit
         if self._microphone_problem and visit.seconds and not attempt.by_mouth:
-            self._give_up(attempt, self._microphone_problem)
+            self._give_up(attempt, _failed(self._microphone_problem))
         elif self._now >= attempt.deadline or visit.seconds >= LONGEST_SPEECH:
             self._last_look(attempt)
         elif self._in_view:
@@ -228,10 +228,10 @@ class WalkUp(Activity):
         if not result.candidates:
             return result
         if attempt.by_mouth:
-            return _retry(result, "The mouth in view did not move.") if live is False else result
+            return _retry(result, Reason(Code.STILL_MOUTH)) if live is False else result
         if Modality.VOICE not in probe.features:
-            silence = STILL_MOUTH if attempt.overheard else "No speech was heard."
-            return _retry(result, self._microphone_problem or silence)
+            silence = Reason(Code.NOT_SPEAKING if attempt.overheard else Code.NO_SPEECH)
+            return _retry(result, _failed(self._microphone_problem) or silence)
         return result if Modality.FACE in probe.features else _retry(result, OUT_OF_VIEW)
 
     def _is_live(self, attempt: _Try) -> bool:
@@ -254,14 +254,14 @@ class WalkUp(Activity):
         if probe.features and probe is not attempt.shown:
             result = self._compare(probe, 1.0)
             attempt.shown, attempt.by_mouth = probe, self._lacks_voice(result)
-            state = replace(state, result=_retry(result, ""))
+            state = replace(state, result=_retry(result, None))
         say = SAY_AGAIN if attempt.overheard else SAY
         prompt = MOVE_MOUTH if attempt.by_mouth else self._microphone_problem or say
         digits = attempt.visit.digits if prompt == say else ""
         lingering = state.lingering and not attempt.visit.seconds
         self._publish(replace(state, prompt=prompt, digits=digits, lingering=lingering))
 
-    def _give_up(self, attempt: _Try, reason: str) -> None:
+    def _give_up(self, attempt: _Try, reason: Reason | None) -> None:
         self._decide(attempt, _retry(self._compare(attempt.evidence.probe, 1.0), reason))
 
     def _decide(self, attempt: _Try, result: Result) -> None:
@@ -279,7 +279,7 @@ class WalkUp(Activity):
 
     def _undisputed(self, result: Result) -> Result:
         if result.subject and result.subject.id in self._disputed:
-            reason = "The operator says that it is not this person."
+            reason = Reason(Code.DISPUTED)
             return replace(result, decision=Decision.UNKNOWN, reason=reason)
         return result
 
@@ -288,5 +288,9 @@ class WalkUp(Activity):
             self.state = state
 
 
-def _retry(result: Result, reason: str) -> Result:
+def _failed(problem: str) -> Reason | None:
+    return Reason.of(Code.DEVICE_FAILED, message=problem) if problem else None
+
+
+def _retry(result: Result, reason: Reason | None) -> Result:
     return replace(result, decision=Decision.RETRY, reason=reason)

@@ -7,6 +7,7 @@ import numpy as np
 
 from station.core.biometrics import Array, Audio, Quality
 from station.core.grading import graded
+from station.core.reasons import Flaw
 from station.voice.spectrum import FRAMES_PER_SECOND, mel_weights, power_spectra
 
 SNR_RANGE = (-10.0, 60.0)
@@ -22,13 +23,13 @@ def judge(audio: Audio, speech: Array) -> Quality:
         "clipping": _clipping(audio),
     }
     grades = {
-        ("short", "Speak a little longer"): np.interp(measures["seconds"], [0, 1.2], [0, 1]),
-        ("noisy", "Move closer to the microphone"): np.interp(measures["snr"], [-8, 22], [0, 1]),
-        ("clipped", "Speak more softly"): np.interp(measures["clipping"], [0.002, 0.1], [1, 0.3]),
+        Flaw.SHORT: np.interp(measures["seconds"], [0, 1.2], [0, 1]),
+        Flaw.NOISY: np.interp(measures["snr"], [-8, 22], [0, 1]),
+        Flaw.CLIPPED: np.interp(measures["clipping"], [0.002, 0.1], [1, 0.3]),
     }
     quality = graded(grades, measures)
     if not quality.flaw and is_narrow(audio, speech):
-        return replace(quality, flaw="telephone-grade", advice="Record at 16 kHz or more")
+        return replace(quality, flaw=Flaw.NARROW_BAND)
     return quality
 
 

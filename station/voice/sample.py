@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from station.core.biometrics import RATE, Array, Audio, Modality, Sample
+from station.core.reasons import Code, Reason
 from station.errors import AcquisitionError
 from station.voice.quality import judge
 from station.voice.spectrum import FRAMES_PER_SECOND, HOP, frames
@@ -35,9 +36,9 @@ def acquire_voice(audio: Audio) -> VoiceSample:
     while speech.any() and len(trimmed := _trim(audio, speech)) < len(audio):
         audio, speech = trimmed, find_speech(trimmed)
     if not speech.any():
-        raise AcquisitionError("no speech was found")
+        raise AcquisitionError(Reason(Code.NO_SPEECH))
     if (seconds := speech.sum() / FRAMES_PER_SECOND) < SHORTEST:
-        raise AcquisitionError(f"too little speech was found ({seconds:.2f} s)")
+        raise AcquisitionError(Reason.of(Code.SHORT_SPEECH, seconds=float(seconds)))
     data = _level(audio - audio.mean(), speech)
     return VoiceSample(data, judge(data, speech), speech)
 

@@ -19,7 +19,9 @@ def test_distances_agree_with_counting_bit_by_bit():
 def test_codes_with_no_bit_in_common_are_at_chance():
     bits, left = np.ones(64, bool), np.arange(64) < 32
     one, other = binary_codes.pack(bits, left)[None], binary_codes.pack(bits, ~left)[None]
-    assert binary_codes.distances(one, other) == binary_codes.distances(one, other, typical=0.3) == 0.5
+    assert (
+        binary_codes.distances(one, other) == binary_codes.distances(one, other, typical=0.3) == 0.5
+    )
 
 
 @pytest.mark.parametrize("kept", [0.15, 0.5, 1.0])

@@ -11,4 +11,4 @@ def test_an_eye_is_repeatable_and_its_takes_differ():
 
 def test_drawn_eyes_are_flawless_samples():
     for seed in range(20):
-        assert acquire_iris(draw_eye(seed, seed % 3)).quality.flaw == ""
+        assert acquire_iris(draw_eye(seed, seed % 3)).quality.flaw is None

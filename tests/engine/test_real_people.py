@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from station.core.biometrics import Modality
+from station.core.reasons import Code
 from station.engine.decision import decide
 from station.engine.enrollment import screen, stand_in
 from station.engine.methods import load_method
@@ -83,4 +84,4 @@ def test_enrollment_leaves_out_another_persons_take(pretrained, visitors, corpor
     takes = [pretrained.acquire(take, enrolling=True) for take in (intruder, *own[:3])]
     review = screen(pretrained, takes)
     assert [take.name for take in review.kept] == [take.name for take in own[:3]]
-    assert [name for name, why in review.skipped if "not the same person" in why] == ["intruder"]
+    assert [name for name, why in review.skipped if why.code is Code.OTHER_PERSON] == ["intruder"]

@@ -4,13 +4,15 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import pytest
 
+from station.core import wording
 from station.core.biometrics import RATE, Modality, Take
+from station.core.reasons import Code, Reason
 from station.demo.eyes import draw_eye
 from station.demo.people import CAST, STRANGERS
 from station.engine.methods import NAMES, load_method
 from station.engine.result import Decision
 from station.engine.station import Station
-from station.errors import AcquisitionError, CancelledError, GalleryError
+from station.errors import CancelledError, EnrollmentError, GalleryError
 from station.fusion.ranks import Rule
 from station.gallery.records import Consent
 from station.gallery.store import Gallery
@@ -40,7 +42,7 @@ def test_enrolled_people_are_named_and_a_stranger_is_not(station, presented, nam
 
 def test_an_empty_gallery_names_nobody(station):
     result = identify(station, CAST[0].take())
-    assert (result.decision, result.reason) == (Decision.UNKNOWN, "Nobody is enrolled.")
+    assert (result.decision, result.reason) == (Decision.UNKNOWN, Reason(Code.NOBODY_ENROLLED))
 
 
 def test_nothing_usable_is_a_retry_with_both_reasons(station, presented):
@@ -48,7 +50,7 @@ def test_nothing_usable_is_a_retry_with_both_reasons(station, presented):
     blank = Take(frames=(np.full((240, 320, 3), 90, np.uint8),), audio=np.zeros(RATE, np.float32))
     result = identify(station, blank)
     assert result.decision is Decision.RETRY
-    assert result.reason == "No face was found, and no speech was found."
+    assert wording.sentence(result.reason) == "No face was found; no speech was heard."
 
 
 def test_a_take_that_is_not_live_is_a_retry(station, presented):
@@ -111,7 +113,7 @@ def test_an_eye_in_a_webcam_frame_is_never_scored(station, presented):
     enroll(station, presented[:1])
     result = identify(station, Take(irises=(CAST[0].photo()[..., 1],)))
     assert result.decision is Decision.RETRY
-    assert result.reason.startswith("Too little iris")
+    assert result.reason.code is Code.NO_IRIS
 
 
 def test_changes_by_another_process_are_seen(tmp_path, built_in, presented):
@@ -168,7 +170,7 @@ def test_the_models_may_arrive_at_any_step_of_an_enrollment(station, presented, 
 def test_a_modality_that_a_person_lacks_is_not_taken_from_someone_else(station, presented):
     mute, _ = enroll(station, [[take.only(FACE) for take in presented[0]], presented[1]])
     theirs = station.method.acquire(Take(audio=CAST[1].speak("7315", 8)), enrolling=True)
-    with pytest.raises(AcquisitionError, match="voice is that of person 1"):
+    with pytest.raises(EnrollmentError, match="voice is that of person 1"):
         station.add(mute, station.review([theirs]))
     assert station.add(mute, station.review([presented[0][0].only(VOICE)])) == 1
 
@@ -181,7 +183,7 @@ def test_a_third_eye_is_refused(station):
     assert [name for name, _ in eyes(1, 3, 2, 1, 2).skipped] == ["eye 3"]
     person = station.enroll("two-eyed", eyes(1, 1))
     assert station.add(person, eyes(2)) == 1
-    with pytest.raises(AcquisitionError, match="neither of the two eyes"):
+    with pytest.raises(EnrollmentError, match="neither of the two eyes"):
         station.add(person, eyes(3))
 
 
@@ -206,6 +208,6 @@ def test_only_a_persons_own_new_samples_are_added(station, presented):
     [person] = enroll(station, [presented[0][:2]])
     assert station.add(person, station.review(presented[0])) == 2
     assert station.add(person, station.review(presented[0])) == 0
-    with pytest.raises(AcquisitionError, match="could not be confirmed as that of person 0"):
+    with pytest.raises(EnrollmentError, match="could not be confirmed as that of person 0"):
         station.add(person, station.review(presented[1]))
     assert station.gallery.sample_counts()[person.id] == {FACE: 3, VOICE: 3}

@@ -70,7 +70,7 @@ def test_a_hard_picture_is_still_its_owners(finder, sface, photos, how):
 @pytest.mark.parametrize("how", ["dim", "blurred"])
 def test_quality_names_the_flaw(finder, photos, how):
     clean, spoiled = (acquire_faces([p], finder)[0] for p in (photos[0], SPOILED[how](photos[0])))
-    assert (clean.quality.flaw, spoiled.quality.flaw) == ("", how)
+    assert (clean.quality.flaw, spoiled.quality.flaw) == (None, how)
 
 
 def test_the_central_face_is_taken_and_equal_faces_are_not_enrolled(finder, photos):

@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from station.core import wording
 from station.demo.eyes import draw_eye
 from station.errors import AcquisitionError
 from station.iris.geometry import Circle, Segmentation, unwrap
@@ -87,8 +88,7 @@ def test_a_colour_frame_gives_the_same_strip():
 )
 def test_a_poor_iris_gets_its_flaw_and_advice(image, flaw):
     quality = acquire_iris(image).quality
-    assert quality.flaw == flaw
-    assert quality.advice
+    assert wording.adjective(quality.flaw) == flaw
     assert quality.value < 0.7
 
 

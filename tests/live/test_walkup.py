@@ -3,7 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from station.core import wording
 from station.core.biometrics import RATE, Modality, Take
+from station.core.reasons import Code
 from station.demo.people import CAST, STRANGERS
 from station.engine.methods import load_method
 from station.engine.result import Decision
@@ -97,7 +99,7 @@ def test_silence_gets_one_reason_after_eight_seconds_and_then_another_try(statio
     stage = without_liveness(station)
     states = stage.play(still(ONE), lead=22)
     assert named(states) == [None, ONE.name]
-    assert decisions(states)[0].reason == "No speech was heard."
+    assert decisions(states)[0].reason.code is Code.NO_SPEECH
     when = next(time for time, state in stage.states if state.phase is Phase.DECIDED)
     assert when == pytest.approx(8, abs=0.2)
 
@@ -143,7 +145,7 @@ def test_a_photo_waved_about_with_the_right_voice_is_refused(station, still, per
     take = held(still(person).frames[0][::2, ::2], audio, "tipped", rate=15)
     [result] = decisions(Stage(station, WalkUp(station), rate=15).play(take, lead=0, tail=0))
     assert result.decision is Decision.RETRY
-    assert "mouth in view did not move" in result.reason
+    assert "mouth in view did not move" in wording.sentence(result.reason)
 
 
 def test_talk_in_the_queue_does_not_cost_the_visitor_their_turn(station, film, still):
@@ -166,7 +168,7 @@ def test_without_a_microphone_a_face_is_not_enough_for_someone_with_a_voice(stat
     stage.microphone_problem = "No microphone was found."
     states = stage.play(film(ONE), tail=6)
     assert states[-2].prompt == stage.microphone_problem
-    assert [(r.decision, r.reason) for r in decisions(states)] == [
+    assert [(r.decision, wording.sentence(r.reason)) for r in decisions(states)] == [
         (Decision.RETRY, stage.microphone_problem)
     ]
 
@@ -177,7 +179,9 @@ def test_a_device_that_fails_in_mid_take_is_the_reason(station, still, device):
     stage.play(still(ONE), lead=0.5, until=1.1)
     setattr(stage, device, "It has stopped answering.")
     states = stage.play(still(ONE), lead=3)
-    assert [result.reason for result in decisions(states)] == ["It has stopped answering."]
+    assert [wording.sentence(result.reason) for result in decisions(states)] == [
+        "It has stopped answering."
+    ]
     assert states[-1].prompt == "It has stopped answering."
     setattr(stage, device, "")
     assert named(stage.play(still(TWO))) == [TWO.name]

@@ -3,6 +3,7 @@ import pytest
 import soxr
 
 from station.core.biometrics import RATE
+from station.core.reasons import Flaw
 from station.demo.people import CAST
 from station.errors import AcquisitionError
 from station.voice.sample import acquire_voice
@@ -42,7 +43,7 @@ def test_a_long_recording_is_cut_short():
 
 @pytest.mark.parametrize("audio", [join(silence(0)), join(silence(2)), hum(2)])
 def test_no_speech_is_refused(audio):
-    with pytest.raises(AcquisitionError, match="no speech was found"):
+    with pytest.raises(AcquisitionError, match="no speech was heard"):
         acquire_voice(audio)
 
 
@@ -69,10 +70,9 @@ def test_padding_with_zeros_does_not_hide_noise():
 def test_the_worst_flaw_is_named(audio, flaw):
     quality = acquire_voice(audio).quality
     assert (quality.flaw, quality.value < 0.7) == (flaw, True)
-    assert quality.advice
 
 
 def test_telephone_speech_is_called_so():
     audio = CAST[0].speak()
     narrow = soxr.resample(soxr.resample(audio, RATE, 8000), 8000, RATE)
-    assert [acquire_voice(a).quality.flaw for a in (audio, narrow)] == ["", "telephone-grade"]
+    assert [acquire_voice(a).quality.flaw for a in (audio, narrow)] == [None, Flaw.NARROW_BAND]

@@ -1,5 +1,6 @@
 """The last look before saving: what will be kept, and who this may already be."""
 
+from station.core import wording
 from station.core.biometrics import RATE, Modality
 from station.engine.enrollment import Review
 from station.gallery.records import Person
@@ -61,7 +62,7 @@ class Summary(Card):
             add(self._amounts, Label(nothing, "muted"))
         add(self._amounts, None)
         self.twin.say(self._warning(review), Tone.WARNING)
-        lines = [f"{name}: {why}." for name, why in review.skipped[:3]]
+        lines = [f"{name}: {wording.clause(why)}." for name, why in review.skipped[:3]]
         self.skipped.say("\n".join(["Left out:", *lines]) if lines else "", Tone.NEUTRAL)
 
     def _warning(self, review: Review) -> str:

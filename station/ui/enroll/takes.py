@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from station.core import wording
 from station.core.biometrics import Audio, Modality
 from station.engine.probe import Presentation
 from station.iris.picture import annotate
@@ -17,7 +18,7 @@ from station.ui.widgets.controls import Button, Glyph
 from station.ui.widgets.layout import add, column, row
 from station.ui.widgets.painting import draw_sound, smooth_painter
 from station.ui.widgets.pictures import Picture
-from station.ui.widgets.text import Label, sentence
+from station.ui.widgets.text import Label
 
 HEIGHT, THUMB = 64, 48
 
@@ -30,9 +31,9 @@ class TakeRow(QFrame):
         box = row(_thumbnail(take), XS, margin=S)
         marks = row(gap=XS)
         for modality, quality in take.qualities.items():
-            words = f"{quality.value:.0%} {quality.flaw}".strip()
+            words = f"{quality.value:.0%} {wording.adjective(quality.flaw)}".strip()
             add(marks, Glyph(modality, modality, size=14), Label(words, "caption"), XS)
-        add(marks, (Label(sentence(take.complaint), "caption", elide=True), 1))
+        add(marks, (Label(wording.sentence(take.problem), "caption", elide=True), 1))
         add(box, (column(None, Label(take.name, "strong", elide=True), marks, None, gap=XS), 1))
         if voices := take.samples.get(Modality.VOICE):
             audio = voices[0].data

@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from station.core import wording
 from station.core.biometrics import Modality
 from station.engine.result import Confidence, Result
 from station.ui.theme.current import colours
@@ -57,7 +58,9 @@ class ConfidenceBars(QWidget):
                     margin = "C –" if sure.margin is None else f"C {sure.margin:.2f}"
                     draw_text(painter, box.translated(60 + M, 0), margin, c.muted, size=CAPTION)
                     box = QRectF(end + 120, top, 70, ROW)
-                    draw_text(painter, box, sure.quality.flaw, c.warning, size=CAPTION)
+                    draw_text(
+                        painter, box, wording.adjective(sure.quality.flaw), c.warning, size=CAPTION
+                    )
 
     def _percent(self, sure: Confidence | None) -> str:
         if sure is None:

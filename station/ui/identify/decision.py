@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QImage
 
+from station.core import wording
 from station.core.biometrics import Modality
 from station.engine.result import Decision, Result
 from station.gallery.records import Person
@@ -79,12 +80,16 @@ class DecisionCard(Card):
         if (result := shown.decided) is not None:
             outcome = OUTCOMES[result.decision]
             if (person := result.subject) is not None:
-                return outcome, person.name, result.reason or _grounds(result, person)
+                return (
+                    outcome,
+                    person.name,
+                    wording.sentence(result.reason) or _grounds(result, person),
+                )
             is_refused = claimed is not None and result.decision is Decision.UNKNOWN
             return (
                 outcome,
                 "Not verified" if is_refused else _HEADLINES[result.decision],
-                result.reason,
+                wording.sentence(result.reason),
             )
         if shown.is_listening:
             advice = "The decision comes as soon as the evidence is enough."

@@ -5,6 +5,7 @@ from dataclasses import replace
 import cv2
 from PySide6.QtWidgets import QWidget
 
+from station.core import wording
 from station.core.biometrics import Modality, Take
 from station.engine.probe import Presentation
 from station.face.geometry import FaceFinder
@@ -16,7 +17,6 @@ from station.ui.live.sound import SoundView
 from station.ui.theme.scale import M
 from station.ui.widgets.layout import Card, column
 from station.ui.widgets.pictures import IrisView
-from station.ui.widgets.text import sentence
 from station.voice.mfcc import mfcc
 from station.voice.sample import VoiceSample
 
@@ -26,7 +26,7 @@ LONGEST = 1280
 def view_of(found: Presentation, take: Take, finder: FaceFinder) -> LiveView:
     """What was found, in the form that the live view draws. It is slow."""
     best = {modality: samples[0] for modality, samples in found.samples.items()}
-    view = LiveView(microphone_problem=sentence(found.problems.get(Modality.VOICE, "")))
+    view = LiveView(microphone_problem=wording.sentence(found.problems.get(Modality.VOICE)))
     if isinstance(voice := best.get(Modality.VOICE), VoiceSample):
         view = LiveView(waveform=voice.data, speech=voice.speech, mfcc=mfcc(voice.data))
     if take.frames:
@@ -36,7 +36,7 @@ def view_of(found: Presentation, take: Take, finder: FaceFinder) -> LiveView:
         faces = finder(frame)
         face = choose(faces, frame)[0] if faces else None
         others = tuple(other for other in faces if other is not face)
-        hint = sentence(found.problems.get(Modality.FACE, ""))
+        hint = wording.sentence(found.problems.get(Modality.FACE))
         return replace(view, frame=frame, face=face, others=others, hint=hint)
     if isinstance(sample := best.get(Modality.FACE), FaceSample):
         return replace(view, frame=sample.data, face=sample.face)

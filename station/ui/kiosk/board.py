@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from station.core import wording
 from station.engine.result import Decision
 from station.live.view import LiveView
 from station.live.walkup import Phase, WalkUpState
@@ -32,7 +33,9 @@ def message_for(state: WalkUpState, view: LiveView) -> Message:
         if result.subject is not None:
             return Message("good", Tone.GOOD, result.subject.name, "Welcome")
         if result.decision is Decision.RETRY:
-            return Message("retry", Tone.WARNING, "Please try again", result.reason)
+            return Message(
+                "retry", Tone.WARNING, "Please try again", wording.sentence(result.reason)
+            )
         return Message("unknown", Tone.NEUTRAL, "Not recognized", "Try again, or ask the operator.")
     if state.prompt in (view.camera_problem, view.microphone_problem):
         return Message("warning", Tone.WARNING, "Please ask the operator", state.prompt)

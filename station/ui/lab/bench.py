@@ -3,6 +3,7 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from station.core import wording
 from station.evaluation.lab.experiment import Look
 from station.fusion.ranks import Rule
 from station.ui.context import Context
@@ -64,8 +65,8 @@ class Bench(QWidget):
         self.probe.show_look(look)
         outcome = OUTCOMES[result.decision]
         verdict = f"{outcome.word}: {result.subject.name}" if result.subject else outcome.word
-        self._decision.say(f"{verdict}. {result.reason}".strip(), outcome.tone)
-        self._nothing.advice.setText(result.reason)
+        self._decision.say(f"{verdict}. {wording.sentence(result.reason)}".strip(), outcome.tone)
+        self._nothing.advice.setText(wording.sentence(result.reason))
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from station.core import wording
 from station.iris.sample import IrisSample, acquire_iris
 from station.media.camera import OpenCvCamera
 from station.media.kinds import PICTURE_SUFFIXES
@@ -117,7 +118,7 @@ class IrisDialog(Dialog):
 
     def _consider(self, sample: IrisSample) -> None:
         if sample.quality.value < GOOD_ENOUGH:
-            self._advise(sample.quality.advice or "hold still")
+            self._advise(wording.advice(sample.quality.flaw) or "hold still")
         elif self._timer.isActive():
             self._stop_camera()
             self._set_sample(sample)
@@ -134,7 +135,8 @@ class IrisDialog(Dialog):
             quality = sample.quality
             self._found.show_sample(sample)
             self._stack.setCurrentWidget(self._found)
-            words = f"The iris was found. Quality {quality.value:.0%}. {sentence(quality.advice)}"
+            advice = sentence(wording.advice(quality.flaw))
+            words = f"The iris was found. Quality {quality.value:.0%}. {advice}"
             self.status.say(words, Tone.WARNING if quality.flaw else Tone.GOOD)
 
     def _hand_over(self) -> None:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from station.core import wording
 from station.core.biometrics import Modality
 from station.core.progress import Progress
 from station.gallery.records import Consent, Person, StoredSample
@@ -90,7 +91,7 @@ class PersonCard(Card):
             if faults and not takes:
                 return 0, faults
             review = station.review(takes)
-            skipped = [f"{name}: {why}." for name, why in review.skipped]
+            skipped = [f"{name}: {wording.clause(why)}." for name, why in review.skipped]
             return station.add(person, review), faults + skipped
 
         def report(outcome: tuple[int, list[str]]) -> None:

@@ -1,0 +1,80 @@
+"""Reasons and flaws in English. Only code that shows or prints something calls this."""
+
+from station.core.reasons import Code, Flaw, Reason
+
+_FLAWS = {
+    Flaw.SMALL: ("small", "Move closer"),
+    Flaw.DIM: ("dim", "More light, please"),
+    Flaw.GLARING: ("glaring", "Less light, please"),
+    Flaw.BLURRED: ("blurred", "Hold still"),
+    Flaw.GRAINY: ("grainy", "More light, please"),
+    Flaw.TURNED_AWAY: ("turned away", "Look at the camera"),
+    Flaw.SHORT: ("short", "Speak a little longer"),
+    Flaw.NOISY: ("noisy", "Move closer to the microphone"),
+    Flaw.CLIPPED: ("clipped", "Speak more softly"),
+    Flaw.NARROW_BAND: ("telephone-grade", "Record at 16 kHz or more"),
+    Flaw.HALF_HIDDEN: ("half hidden", "Open your eye wide"),
+    Flaw.DILATED: ("dilated", "More light, please"),
+}
+
+_CLAUSES = {
+    Code.UNREADABLE: "a file was not read: {message}",
+    Code.NO_FACE: "no face was found",
+    Code.SEVERAL_FACES: "there are several faces, and none is clearly the subject",
+    Code.NO_SPEECH: "no speech was heard",
+    Code.SHORT_SPEECH: "too little speech was heard ({seconds:.2f} s)",
+    Code.NO_IRIS: (
+        "too little iris: no open eye was found in close-up, as a near-infrared camera shows it"
+    ),
+    Code.SMALL_IRIS: "too little iris: it is {pixels} pixels across, and {least} are needed",
+    Code.HIDDEN_IRIS: "too little iris: only {percent}% of it shows, and {least}% is needed",
+    Code.BLURRED_IRIS: "too little iris: its texture is blurred, enlarged or missing",
+    Code.UNUSED_MODALITY: "the {method} method does not use the {modality}",
+    Code.FLAWED: "the {modality} is {flaw}",
+    Code.TOO_POOR: "the {modality} is too {flaw}",
+    Code.OTHER_PERSON: "the {modality} is not the same person's as in the other takes",
+    Code.NOT_CONSENTED: "the person did not agree to have their {modality} kept",
+    Code.NOTHING_TO_COMPARE: "there was nothing to compare",
+    Code.NOTHING_USABLE: "nothing was usable",
+    Code.NOBODY_ENROLLED: "nobody is enrolled",
+    Code.NOBODY_HAS_MODALITY: "nobody has a usable {modality} enrolled",
+    Code.PERSON_LACKS_MODALITY: "this person has no usable {modality} enrolled",
+    Code.NOBODY_ALIKE: "nobody enrolled is enough alike",
+    Code.NOT_ALIKE: "not enough like this person",
+    Code.CONFLICT: "the {sure} and the {against} are not the same person's",
+    Code.ENROLLED_TWICE: "the second candidate matches too: one person may be enrolled twice",
+    Code.DISPUTED: "the operator says that it is not this person",
+    Code.NOT_SPEAKING: "the mouth in view did not move with the speech",
+    Code.STILL_MOUTH: "the mouth in view did not move",
+    Code.WRONG_DIGITS: "those were not the digits that were asked for",
+    Code.OUT_OF_VIEW: "the face was out of view",
+    Code.DEVICE_FAILED: "{message}",
+    Code.UNCODED: "{message}",
+}
+
+
+def adjective(flaw: Flaw | None) -> str:
+    """Such as "noisy", or nothing where there is no flaw."""
+    return _FLAWS[flaw][0] if flaw else ""
+
+
+def advice(flaw: Flaw | None) -> str:
+    """What the person can do about it, such as "Move closer"."""
+    return _FLAWS[flaw][1] if flaw else ""
+
+
+def clause(reason: Reason | None) -> str:
+    """To go inside a sentence, such as "no face was found". Nothing for None."""
+    if reason is None:
+        return ""
+    arguments = dict(reason.arguments)
+    if "flaw" in arguments:
+        arguments["flaw"] = adjective(Flaw(str(arguments["flaw"]))) if arguments["flaw"] else "poor"
+    main = _CLAUSES[reason.code].format_map(arguments).rstrip(".")
+    return f"{main}; {', and '.join(map(clause, reason.details))}" if reason.details else main
+
+
+def sentence(reason: Reason | None) -> str:
+    """To stand alone, such as "No face was found." Nothing for None."""
+    words = clause(reason)
+    return f"{words[0].upper()}{words[1:]}." if words else ""
