@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from statistics import median_high
 
@@ -14,6 +14,7 @@ import numpy as np
 from charset_normalizer import from_bytes
 
 from station.core.biometrics import Array
+from station.core.csv_writer import unguarded, write_csv
 from station.errors import StationError
 from station.evaluation.matrix import Matrix
 
@@ -46,22 +47,16 @@ def read_matrix(path: Path) -> Matrix:
 
 
 def write_matrix(matrix: Matrix, path: Path) -> None:
-    """A failed score is an empty cell. The byte-order mark tells Excel that it is UTF-8."""
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        table = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        table.writerow(["", *map(_as_text, matrix.columns)])
-        for label, scores in zip(matrix.rows, matrix.scores, strict=True):
-            cells = ("" if np.isnan(score) else float(f"{score:.9g}") for score in scores)
-            table.writerow([_as_text(label), *cells])
-
-
-def _as_text(label: str) -> str:
-    """After an apostrophe, a spreadsheet sees no formula, number or date."""
-    return label if label[:1].isalpha() else f"'{label}"
+    """Write `matrix` to `path` in the layout that `read_matrix` reads. A failed score is empty."""
+    rows = (
+        [label, *(None if np.isnan(score) else float(f"{score:.9g}") for score in scores)]
+        for label, scores in zip(matrix.rows, matrix.scores, strict=True)
+    )
+    write_csv(path, chain([["", *matrix.columns]], rows), exact_text=True)
 
 
 def _label(cell: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(cell.split())).removeprefix("'")
+    return unicodedata.normalize("NFC", " ".join(unguarded(cell.strip()).split()))
 
 
 def _text(path: Path) -> str:

@@ -93,3 +93,10 @@ def test_written_labels_stay_text_and_come_back(tmp_path):
     matrix = read_matrix(tmp_path / "m.csv")
     assert matrix.rows == matrix.columns == labels
     np.testing.assert_array_equal(matrix.scores.astype(np.float32), scores)
+
+
+def test_a_formula_after_a_semicolon_is_guarded_and_comes_back(tmp_path):
+    labels = ("Ada;=1+1", "＝2", "Bo")
+    write_matrix(Matrix("m", labels, labels, np.eye(3)), tmp_path / "m.csv")
+    assert ";=" not in (tmp_path / "m.csv").read_text("utf-8-sig")
+    assert read_matrix(tmp_path / "m.csv").rows == labels
