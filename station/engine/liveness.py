@@ -5,8 +5,8 @@ of the formants from syllable to syllable. docs/walk-up.md says what this does n
 """
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -14,9 +14,8 @@ import numpy as np
 from station.core.biometrics import RATE, Array, Audio, Take
 from station.face.geometry import FaceFinder
 from station.face.motion import Lips
-from station.face.tracker import Tracker
 from station.voice.spectrum import FFT, FRAMES_PER_SECOND, WINDOW, power_spectra
-from station.voice.speech import find_speech, widen
+from station.voice.speech import widen
 
 # A movement of the mouth between two frames. Lengths are in face heights.
 LEAST_DROP = 0.003
@@ -41,31 +40,63 @@ LONGEST_STEP = 0.25
 """Seconds. Frames further apart say nothing of syllables."""
 
 
-def judge_liveness(take: Take, finder: FaceFinder) -> bool | None:
-    """Whether a video's speech comes from its face. None without video, speech or a face."""
-    if not take.times or take.audio is None:
-        return None
-    # Of a long video, only one stretch has all its frames.
-    steps = np.diff([-math.inf, *take.times, math.inf]) <= LONGEST_STEP
-    dense = np.flatnonzero(steps[:-1] | steps[1:]).tolist() or range(len(take.times))
-    speech = find_speech(take.audio)
-    if not speech.any():
-        return None
-    times = _times(len(speech), 0)
-    speech &= (take.times[dense[0]] <= times) & (times <= take.times[dense[-1]])
+@dataclass(frozen=True, eq=False)
+class Speaker:
+    """Which of the faces in view said what was heard."""
 
-    tracker, seen = Tracker(finder), Counter[int | None]()
-    lips: defaultdict[int | None, list[Lips]] = defaultdict(list)
-    for index in dense:
-        tracking = tracker.update(take.frames[index], take.times[index])
-        if tracking.face:
-            seen[tracking.track] += 1
-        if tracking.lips:
-            lips[tracking.track].append(tracking.lips)
-    if not seen:
-        # The tracker searches less hard than recognition, which must not get an unjudged face.
-        return False if any(map(finder, take.frames[:: len(take.frames) // 4 + 1])) else None
-    return mouth_speaks(lips[max(seen, key=seen.__getitem__)], take.audio, speech, start=0)
+    track: int | None = None
+    """None if every mouth was still."""
+    live: bool = False
+    """False if the mouth was still, or clearly did not move with this sound."""
+    clear: bool = True
+    """False if a second face fits the speech about as well."""
+    evidence: float = 0.0
+
+    @property
+    def still(self) -> bool:
+        """Whether every mouth was still, so that the speech was someone else's."""
+        return self.track is None
+
+
+class Delay:
+    """How long the picture trails the sound, for one camera and microphone."""
+
+    seconds = 0.0
+
+    def learn(self, speaker: Speaker) -> None:
+        """Take in a visit that ended in a match."""
+
+
+def find_speaker(
+    lips: Mapping[int, Sequence[Lips]],
+    audio: Audio,
+    speech: Array,
+    *,
+    start: float,
+    delay: Delay | None = None,
+) -> Speaker:
+    """Which track is speaking. `speech` marks the frames of `audio`, which begins at `start`."""
+    if not len(spoken := _times(len(speech), start)[speech]):
+        return Speaker()
+    fits = {
+        track: agreement(own, audio, speech, start=start)
+        for track, own in lips.items()
+        if mouth_moves(
+            [s for s in own if spoken[0] - 0.2 <= s.time <= spoken[-1] + 0.3], movements=1
+        )
+    }
+    if not fits:
+        return Speaker()
+    track = max(fits, key=fits.__getitem__)
+    clear = sum(fit >= AGREEMENT for fit in fits.values()) <= 1
+    return Speaker(track, mouth_speaks(lips[track], audio, speech, start=start), clear, fits[track])
+
+
+def judge_liveness(take: Take, finder: FaceFinder) -> bool | None:
+    from station.engine.video import judge_video
+
+    judged = judge_video(take, finder)
+    return judged.live if judged else None
 
 
 def mouth_moves(lips: Sequence[Lips], *, movements: int = MOVEMENTS + 1) -> bool:

@@ -1,6 +1,6 @@
-"""Follow one face through a video, and notice when another takes its place.
+"""Follow the nearest faces through a video, and notice when another takes the place of one.
 
-A finder costs many times what a frame may, and its boxes tremble. So optical flow carries the face
+A finder costs many times what a frame may, and its boxes tremble. So optical flow carries each face
 from frame to frame, and the finder only corrects it a few times a second.
 """
 
@@ -16,8 +16,11 @@ from station.core.biometrics import Array, Image
 from station.core.subspace import unit
 from station.face.geometry import Face, FaceFinder
 from station.face.motion import Lips, Patch, carry, read_lips
-from station.face.sample import choose
+from station.face.sample import choose, prominence
 
+MOST_TRACKS = 3
+NEAR = 0.6
+"""A face is followed only if it is at least this share as wide as the most prominent one."""
 SEARCH_SECONDS = 0.4
 """Between searches of the whole frame, with a face in view."""
 SOONEST, LATEST = 0.1, 1.5
@@ -51,18 +54,44 @@ class Follower(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Tracking:
-    """What one frame shows."""
+class TrackedFace:
+    """One followed face in one frame."""
 
-    track: int | None = None
+    track: int
     """The same number for as long as it is the same face, even while that is briefly hidden."""
     face: Face | None = None
-    others: tuple[Face, ...] = ()
-    clear: bool = True
-    """Whether `face` is clearly the one that addresses the camera."""
+    """None while it is hidden."""
     found: Face | None = None
     """The finder's own answer, on frames where it was asked. Samples are cut from this."""
     lips: Lips | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Tracking:
+    """What one frame shows. `track`, `face`, `found` and `lips` are those of the first face."""
+
+    faces: tuple[TrackedFace, ...] = ()
+    """The most prominent is first. Of two that are about equal, the one that came first is."""
+    others: tuple[Face, ...] = ()
+    """Every face in view but the first, whether it is followed or not."""
+    clear: bool = True
+    """Whether the first face is clearly more prominent than any other."""
+
+    @property
+    def track(self) -> int | None:
+        return self.faces[0].track if self.faces else None
+
+    @property
+    def face(self) -> Face | None:
+        return self.faces[0].face if self.faces else None
+
+    @property
+    def found(self) -> Face | None:
+        return self.faces[0].found if self.faces else None
+
+    @property
+    def lips(self) -> Lips | None:
+        return self.faces[0].lips if self.faces else None
 
 
 class _Track:
@@ -71,9 +100,20 @@ class _Track:
         self.patch = Patch.of(image, face)
         self.seen = self.confirmed = time
         self.lips: Lips | None = None
+        self._found = face
         self._read = self.patch, time
         self._look = self.patch.look()
         self._error = np.zeros_like(_coordinates(face))
+
+    @property
+    def face(self) -> Face:
+        return self.patch.face
+
+    def at(self, time: float) -> TrackedFace:
+        if self.seen != time:
+            return TrackedFace(self.number)
+        found = self._found if self.confirmed == time else None
+        return TrackedFace(self.number, self.face, found, self.lips)
 
     def advance(self, image: Image, time: float, *, near: Face) -> bool:
         """Move on to this frame, if the same face is there."""
@@ -95,89 +135,102 @@ class _Track:
     def confirm(self, found: Face, time: float) -> None:
         # Half, since the finder errs too.
         self._error = (_coordinates(found) - _coordinates(self.patch.face)) / 2
-        self.confirmed = time
+        self._found, self.confirmed = found, time
 
 
 class Tracker:
-    """Give it frames in order, each with its time in seconds. Not thread-safe."""
+    """Follows up to `MOST_TRACKS` faces through one video. Not thread-safe."""
 
     def __init__(self, finder: FaceFinder) -> None:
         self._finder = finder
         self._follower = finder if isinstance(finder, Follower) else None
-        self._track: _Track | None = None
-        self._others: tuple[Face, ...] = ()
+        self._tracks: list[_Track] = []
+        self._bystanders: list[Face] = []
         self._clear = True
         self._searched = -math.inf
         self._wait = 0.0
         self._scene: Array | None = None
 
     def update(self, image: Image, time: float) -> Tracking:
-        track = self._track
-        if track and not (0 < time - track.seen <= GRACE_SECONDS):
-            track = self._track = None
-        followed = track is not None and track.advance(image, time, near=track.patch.face)
-        if track and not followed and track.seen >= self._searched:
-            self._wait = 0.0  # It has only just been lost.
-        found = self._search(image, time, followed) if self._is_due(image, time) else None
-        track = self._track
-        if track is None or track.seen != time:
-            return Tracking(track.number if track else None)
-        return Tracking(
-            track.number, track.patch.face, self._others, self._clear, found, track.lips
-        )
+        """Follow the faces into the next frame, `image`, which was captured at `time` seconds."""
+        self._tracks = [track for track in self._tracks if 0 < time - track.seen <= GRACE_SECONDS]
+        for track in self._tracks:
+            if not track.advance(image, time, near=track.face) and track.seen >= self._searched:
+                self._wait = min(self._wait, 0.0 if track is self._tracks[0] else SOONEST)
+        if self._is_due(image, time):
+            self._search(image, time)
+        faces = tuple(track.at(time) for track in self._tracks)
+        if not any(tracked.face for tracked in faces):
+            return Tracking(faces)
+        others = (*(tracked.face for tracked in faces[1:] if tracked.face), *self._bystanders)
+        return Tracking(faces, others, self._clear)
 
     def _is_due(self, image: Image, time: float) -> bool:
+        """Whether to search this frame. An empty, unchanged room is seldom searched."""
         waited = abs(time - self._searched)
         if waited < self._wait:
             return False
         scene = cv2.resize(image[::8, ::8, 1], (16, 12), interpolation=cv2.INTER_AREA)
         unchanged = self._scene is not None and cv2.absdiff(scene, self._scene).max() < 10
-        if self._track is None and unchanged and waited < UNCHANGED_SECONDS:
+        if not self._tracks and unchanged and waited < UNCHANGED_SECONDS:
             return False
-        if self._track is None and waited > self._wait + SEARCH_SECONDS:
+        if not self._tracks and waited > self._wait + SEARCH_SECONDS:
             self._wait = 0.0  # The room has been still, so whatever stirs next is news.
         self._scene, self._searched = scene, time
         return True
 
-    def _search(self, image: Image, time: float, followed: bool) -> Face | None:
-        track = self._track if followed else None
+    def _search(self, image: Image, time: float) -> None:
+        """Correct the tracks with the finder's answers, and start tracks on new near faces."""
         faces = self._follower.glance(image) if self._follower else self._finder(image)
-        if track:
-            held = track.patch.face
-            faces.sort(key=lambda face: float(np.linalg.norm(face.centre - held.centre)))
-            own = faces.pop(0) if faces and _overlap(faces[0], held) else None
-            if self._follower:
-                own = self._follower.follow(image, held)
-            chosen, self._clear = choose([mine := own or held, *faces], image)
-            # Of two people side by side, the one who came first stays the subject.
-            if chosen is mine or not self._clear:
-                self._others = tuple(faces)
-                if own:
-                    track.confirm(own, time)
-                elif time - track.confirmed > DOUBT_SECONDS:
-                    self._track = None
-                return own
-            faces.append(mine)
-            self._track = None
-        return self._take_up(faces, image, time)
+        for track in [track for track in self._tracks if track.seen == time]:
+            own = [face for face in faces if _overlap(face, track.face)]
+            faces = [face for face in faces if face not in own]
+            found = next(iter(own), None)
+            if found := self._follower.follow(image, track.face) if self._follower else found:
+                track.confirm(found, time)
+            elif time - track.confirmed > DOUBT_SECONDS:
+                self._tracks.remove(track)
 
-    def _take_up(self, faces: list[Face], image: Image, time: float) -> Face | None:
-        """Start on the most prominent face, which may be the one that was just lost."""
-        latest = SEARCH_SECONDS if self._follower else LATEST
-        self._wait = min(max(1.5 * self._wait, SOONEST), latest)
-        if not faces:
-            return None
-        chosen, self._clear = choose(faces, image)
-        found = self._follower.follow(image, chosen) if self._follower else chosen
-        if found is None:
-            return None
-        self._others = tuple(face for face in faces if face is not chosen)
-        self._wait = SEARCH_SECONDS
-        if self._track and self._track.advance(image, time, near=found):
-            self._track.confirm(found, time)
+        held = {track.face: track for track in self._tracks if track.seen == time}
+        ranked = sorted([*held, *faces], key=lambda face: -prominence(face, image))
+        self._bystanders = []
+        followed: list[Face] = []
+        for face in ranked:
+            # A face that is already followed may shrink a little more, so that it does not flicker.
+            least = NEAR * followed[0].width * (0.8 if face in held else 1) if followed else 0
+            if face.width < least or len(followed) == MOST_TRACKS:
+                self._bystanders.append(face)
+                self._tracks = [track for track in self._tracks if track is not held.get(face)]
+            elif face in held or (
+                not any(_overlap(face, other) for other in followed)
+                and self._take_up(face, image, time)
+            ):
+                followed.append(face)
+
+        in_view = {track.face: track for track in self._tracks if track.seen == time}
+        if in_view:
+            chosen, self._clear = choose([*in_view, *self._bystanders], image)
+            if self._clear and self._tracks[0].seen == time:
+                self._tracks.sort(key=lambda track: track.face is not chosen)
+        if in_view and self._tracks[0].seen == time:
+            self._wait = SEARCH_SECONDS
         else:
-            self._track = _Track(image, found, time)
-        return found
+            latest = SEARCH_SECONDS if self._follower else LATEST
+            self._wait = min(max(1.5 * self._wait, SOONEST), latest)
+
+    def _take_up(self, face: Face, image: Image, time: float) -> bool:
+        """Follow a face from now on, as the hidden track that it continues or else as a new one."""
+        found = self._follower.follow(image, face) if self._follower else face
+        if found is None:
+            return False
+        hidden = [track for track in self._tracks if track.seen != time]
+        for track in hidden:
+            if track.advance(image, time, near=found):
+                track.confirm(found, time)
+                return True
+        self._tracks = [track for track in self._tracks if track not in hidden]
+        self._tracks.append(_Track(image, found, time))
+        return True
 
 
 def _coordinates(face: Face) -> Array:

@@ -1,0 +1,128 @@
+"""Find the face that speaks in a video, so that the face and voice matched are those judged."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from station.core.biometrics import RATE, Image, Take
+from station.core.subspace import spread
+from station.engine.liveness import LONGEST_STEP, find_speaker
+from station.face.geometry import Face, FaceFinder
+from station.face.motion import Lips
+from station.face.sample import FaceSample, choose, cut_out
+from station.face.tracker import Tracker
+from station.voice.spectrum import HOP
+from station.voice.speech import find_speech
+
+MARGIN_SECONDS = 0.3
+"""Sound this long before a face appears and after it goes still counts as heard with it."""
+SURE = 0.75
+"""A finder's confidence in a face that settles which way up a video is."""
+
+_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+
+
+@dataclass(frozen=True, eq=False)
+class SpeakingFace:
+    """The subject of a video: the face that speaks, or the one seen longest if none does."""
+
+    live: bool
+    """Whether the speech in `span` came from this face."""
+    clear: bool
+    """False if another face might as well be the subject."""
+    faces: tuple[FaceSample, ...]
+    """Upright samples of this face alone. There is at least one."""
+    span: slice
+    """The samples of the take's audio that were judged."""
+
+
+@dataclass
+class Footprint:
+    """All that a video shows of one tracked face."""
+
+    times: list[float] = field(default_factory=list)
+    lips: list[Lips] = field(default_factory=list)
+    found: list[tuple[Image, Face]] = field(default_factory=list)
+    """The frames in which the finder saw it, and where."""
+
+
+def judge_video(take: Take, finder: FaceFinder) -> SpeakingFace | None:
+    """Find who speaks in a take, and whether they are live.
+
+    Args:
+        take: Its `times` say when each frame was shown. It may be sideways or upside down.
+        finder: Finds the faces, and so decides which recognizers can read the samples.
+
+    Returns:
+        None unless the take is a video with speech and a face.
+    """
+    if not take.times or take.audio is None or not (speech := find_speech(take.audio)).any():
+        return None
+    # Of a long video, only one stretch has all its frames.
+    steps = np.diff([-math.inf, *take.times, math.inf]) <= LONGEST_STEP
+    dense = np.flatnonzero(steps[:-1] | steps[1:]).tolist() or range(len(take.times))
+    frames, times = [take.frames[i] for i in dense], [take.times[i] for i in dense]
+    tracks = follow_faces(frames, times, finder)
+    if not tracks:
+        # Recognition must not be left to find a face that was never judged.
+        searched = ((frame, finder(frame)) for frame in spread(take.frames, 24))
+        faces = tuple(cut_out(frame, choose(found, frame)[0]) for frame, found in searched if found)
+        return SpeakingFace(False, True, faces, slice(None)) if faces else None
+
+    filmed = _span(times)
+    heard = speech[filmed.start // HOP : filmed.stop // HOP]
+    lips = {number: track.lips for number, track in tracks.items()}
+    speaker = find_speaker(lips, take.audio[filmed], heard, start=filmed.start / RATE)
+    longest = max(tracks.values(), key=lambda track: len(track.times))
+    subject = longest if speaker.track is None else tracks[speaker.track]
+    faces = tuple(cut_out(frame, face) for frame, face in subject.found)
+    span = _span(subject.times) if speaker.live else slice(None)
+    return SpeakingFace(speaker.live, speaker.clear, faces, span)
+
+
+def follow_faces(
+    frames: Sequence[Image], times: Sequence[float], finder: FaceFinder
+) -> dict[int, Footprint]:
+    """Each near face of a video by its track, with the video turned upright first."""
+    turns = _quarter_turns(spread(frames, 5)[1:-1] or frames, finder)
+    tracker, tracks = Tracker(finder), defaultdict[int, Footprint](Footprint)
+    for frame, time in zip(frames, times, strict=True):
+        image = _turned(frame, turns)
+        for tracked in tracker.update(image, time).faces:
+            if tracked.face:
+                tracks[tracked.track].times.append(time)
+            if tracked.lips:
+                tracks[tracked.track].lips.append(tracked.lips)
+            if tracked.found:
+                tracks[tracked.track].found.append((image, tracked.found))
+    return dict(tracks)
+
+
+def _quarter_turns(frames: Sequence[Image], finder: FaceFinder) -> int:
+    """How many quarter turns anticlockwise show the surest upright face."""
+    surest = np.zeros(4)
+    for turns in range(4):
+        for frame in frames:
+            upright = [face for face in finder(_turned(frame, turns)) if abs(face.tilt) < 45]
+            confidence = max((face.confidence for face in upright), default=0)
+            if confidence >= SURE:
+                return turns
+            surest[turns] += confidence
+    return int(surest.argmax())
+
+
+def _turned(image: Image, turns: int) -> Image:
+    return cv2.rotate(image, _TURNS[turns]) if turns else image
+
+
+def _span(times: Sequence[float]) -> slice:
+    """The samples of sound that go with frames shown at these times, from a whole hop."""
+    first, last = (
+        max(0, round(t * RATE / HOP))
+        for t in (times[0] - MARGIN_SECONDS, times[-1] + MARGIN_SECONDS)
+    )
+    return slice(first * HOP, last * HOP)
