@@ -14,7 +14,7 @@ from station.engine.comparison import Comparison
 from station.engine.enrollment import stand_in
 from station.engine.method import Method
 from station.engine.watchlist import Watchlist
-from station.evaluation.noise import blurred, dimmed, speckled
+from station.evaluation.protocol.degradation import blurred, dimmed, speckled
 from station.media.files import read_audio
 from station.media.takes import find_subjects
 from station.voice.rooms import noisy, reverberant

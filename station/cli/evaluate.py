@@ -64,11 +64,12 @@ def evaluate(
     gallery is evaluated with some of its takes left out. The gallery is never changed.
     """
     from station.engine.decision import DEFAULT_FPIR
-    from station.evaluation import evaluation, tables
+    from station.evaluation import evaluation
     from station.evaluation.corpus import gallery_corpus, open_corpus
-    from station.evaluation.export import to_json
-    from station.evaluation.papers import ALAM
-    from station.evaluation.terminal import print_tables
+    from station.evaluation.papers.alam2014 import ALAM
+    from station.evaluation.report import tables
+    from station.evaluation.report.as_json import to_json
+    from station.evaluation.report.terminal import print_tables
 
     if folder is None and on != "probe":
         raise click.UsageError(f"--on {on} needs a CORPUS.")

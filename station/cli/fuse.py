@@ -41,10 +41,11 @@ def fuse(
     Each file is one system's matrix. Its first row names the enrolled people, and its first column
     says whose each probe is. Files are matched by these labels, in any order.
     """
-    from station.evaluation.benchmark import benchmark, describe
-    from station.evaluation.export import plain
-    from station.evaluation.spreadsheet import read_matrix
-    from station.evaluation.terminal import print_tables
+    from station.evaluation.report.as_json import plain
+    from station.evaluation.report.benchmark import describe
+    from station.evaluation.report.terminal import print_tables
+    from station.evaluation.scores.benchmark import benchmark
+    from station.evaluation.scores.spreadsheet import read_matrix
 
     if not (paths := list(dict.fromkeys([*files, *distances]))):
         raise click.UsageError("Name at least one file of scores.")

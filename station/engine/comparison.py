@@ -1,7 +1,7 @@
 """One probe's raw scores against everyone, and what a method's fusion makes of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from station.core.biometrics import Array, Modality
@@ -31,6 +31,19 @@ class Comparison:
             {m: {name: s[rows] for name, s in found.items()} for m, found in self.scores.items()},
             self.enrolled_quality[rows],
             self.enrolled_amount[rows],
+        )
+
+    def only(self, *modalities: Modality) -> "Comparison":
+        """The comparison as if the probe had held only these `modalities`."""
+        scores = {m: found for m, found in self.scores.items() if m in modalities}
+        return replace(self, presentation=self.presentation.only(*modalities), scores=scores)
+
+    def __or__(self, other: "Comparison") -> "Comparison":
+        """Two probes' comparisons with the same people as one. `other` wins a shared modality."""
+        presentation = self.presentation | other.presentation
+        scores = {**self.scores, **other.scores}
+        return replace(
+            self, presentation=presentation, scores={m: scores[m] for m in presentation.samples}
         )
 
 

@@ -1,1 +1,5 @@
-"""Corpora, noise, metrics and reports."""
+"""Measuring how well a method recognizes people.
+
+`corpus` says who is enrolled and who is searched for, and `evaluation.evaluate` runs it. The
+folders hold the steps: `protocol`, `measures` and `papers`, then `report`, `charts` and `scores`.
+"""

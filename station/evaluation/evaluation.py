@@ -14,10 +14,8 @@ from station.engine.result import Result
 from station.engine.two_level_fusion import TwoLevelFusion
 from station.errors import StationError
 from station.evaluation.corpus import Corpus, Source
-from station.evaluation.decisions import Decisions, decisions, swaps
-from station.evaluation.matrix import Matrix
-from station.evaluation.metrics import Rate, rate
-from station.evaluation.ranking import (
+from station.evaluation.measures.decisions import Decisions, decisions, swaps
+from station.evaluation.measures.ranking import (
     FUSED,
     Cmcs,
     Confidences,
@@ -26,8 +24,10 @@ from station.evaluation.ranking import (
     confidences,
     noise_cells,
 )
-from station.evaluation.stages import StageTable, stage_table
-from station.evaluation.trials import Enrollment, Trial, enroll, only, raw_scores, search
+from station.evaluation.measures.rates import Rate, rate
+from station.evaluation.papers.agrawal2007 import StageTable, stage_table
+from station.evaluation.protocol.trials import Enrollment, Trial, enroll, raw_scores, search
+from station.evaluation.scores.matrix import Matrix
 
 MOST_PROBES, MOST_COMPARISONS = 3000, 5_000_000
 """Past either, a seeded sample is searched for, so the work grows no faster than the gallery."""
@@ -102,9 +102,7 @@ def evaluate(
     fused = [decide(method, trial.comparison, fpir=fpir) for trial in trials]
     results: dict[str, list[Result]] = {FUSED: fused}
     for modality in modalities:
-        results[modality] = [
-            decide(method, only(t.comparison, modality), fpir=fpir) for t in trials
-        ]
+        results[modality] = [decide(method, t.comparison.only(modality), fpir=fpir) for t in trials]
     views = [FUSED, *map(str, modalities if len(modalities) > 1 else ())]
     similarities = {view: _similarities(results[view], view) for view in views}
     decided = {

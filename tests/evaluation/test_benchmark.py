@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from station.errors import StationError
-from station.evaluation import benchmark as module
-from station.evaluation.benchmark import PIPELINE, SUM, benchmark
-from station.evaluation.matrix import Matrix
-from station.evaluation.spreadsheet import read_matrix
+from station.evaluation.scores import benchmark as module
+from station.evaluation.scores.benchmark import PIPELINE, SUM, benchmark
+from station.evaluation.scores.matrix import Matrix
+from station.evaluation.scores.spreadsheet import read_matrix
 
 LABELS = tuple(f"p{i:02}" for i in range(30))
 

@@ -9,7 +9,7 @@ from station.cli.fuse import fuse
 from station.engine.station import Station
 from station.errors import StationError
 from station.evaluation.corpus import open_corpus
-from station.evaluation.spreadsheet import write_matrix
+from station.evaluation.scores.spreadsheet import write_matrix
 from station.gallery.store import Gallery
 
 

@@ -11,11 +11,10 @@ from station.engine.station import Station
 from station.errors import CancelledError, StationError
 from station.evaluation.corpus import open_corpus
 from station.evaluation.evaluation import Counts, evaluate
-from station.evaluation.metrics import Rate
-from station.evaluation.papers import ALAM_FIGURES, claims
-from station.evaluation.ranking import NoiseCell
-from station.evaluation.stages import Stage
-from station.evaluation.trials import joined, only
+from station.evaluation.measures.ranking import NoiseCell
+from station.evaluation.measures.rates import Rate
+from station.evaluation.papers.agrawal2007 import Stage
+from station.evaluation.papers.alam2014 import ALAM_FIGURES, claims
 from station.fusion.ranks import Rule
 from station.gallery.store import Gallery
 
@@ -59,7 +58,7 @@ def test_decisions_are_those_of_the_station(in_noise, real, view):
 def test_joining_comparisons_is_comparing_joined_probes(alam, real):
     station, ((_, one), (_, other), *_) = real
     compare = station.refresh().compare
-    ours = decide(alam, joined(only(compare(other), VOICE), only(compare(one), FACE)))
+    ours = decide(alam, compare(other).only(VOICE) | compare(one).only(FACE))
     theirs = station.identify(one.only(FACE) | other.only(VOICE))
     assert (ours.decision, ours.reason) == (theirs.decision, theirs.reason)
     np.testing.assert_array_equal(ours.ranking.scores, theirs.ranking.scores)

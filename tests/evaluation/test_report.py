@@ -3,9 +3,9 @@ import re
 from base64 import b64decode
 from xml.etree import ElementTree
 
-from station.evaluation.export import to_json
 from station.evaluation.report import sections, write_report
-from station.evaluation.spreadsheet import read_matrix
+from station.evaluation.report.as_json import to_json
+from station.evaluation.scores.spreadsheet import read_matrix
 
 
 def titles(evaluation):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from station.errors import StationError
-from station.evaluation import spreadsheet
-from station.evaluation.matrix import Matrix
-from station.evaluation.spreadsheet import read_matrix, write_matrix
+from station.evaluation.scores import spreadsheet
+from station.evaluation.scores.matrix import Matrix
+from station.evaluation.scores.spreadsheet import read_matrix, write_matrix
 
 CLEAN = ",Zoë,José,Al\nZoë,1234.5,0.25,-3\nJosé,,2.5E-03,7\nAl,0.125,1.125,9\n"
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")

@@ -1,6 +1,6 @@
 import numpy as np
 
-from station.evaluation.two_level import FirstLevel, fit_svm, svm_scores
+from station.evaluation.papers.two_level import FirstLevel, fit_svm, svm_scores
 
 
 def fitted(apart):

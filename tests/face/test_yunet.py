@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from station.errors import AcquisitionError
-from station.evaluation.noise import blurred, dimmed
+from station.evaluation.protocol.degradation import blurred, dimmed
 from station.face.restore import restore
 from station.face.sample import acquire_faces
 from station.face.sface import SFace, align

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
-from station.evaluation.papers import ALAM
+from station.evaluation.papers.alam2014 import ALAM
 from station.ui.context import Context
 from station.ui.settings.recognition import METHODS, TARGETS
 from station.ui.theme.scale import XS, L, M

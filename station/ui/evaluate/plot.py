@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent, 
 from PySide6.QtWidgets import QWidget
 
 from station.core.biometrics import Array
-from station.evaluation.chart import Axis, Chart, Heatmap, Mark, Scale, Series
+from station.evaluation.charts.chart import Axis, Chart, Heatmap, Mark, Scale, Series
 from station.ui.theme.colours import faded, mix
 from station.ui.theme.current import colours
 from station.ui.theme.scale import CAPTION, XS, L, M, font

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QStackedWidget, QTabBar, QWidget
 
 from station.evaluation.evaluation import Evaluation
 from station.evaluation.report import Section, headlines
-from station.evaluation.table import Cell, Table
-from station.evaluation.tables import heading
+from station.evaluation.report.table import Cell, Table
+from station.evaluation.report.tables import heading
 from station.ui.evaluate.plot import Plot
 from station.ui.evaluate.table import TableCard
 from station.ui.theme.scale import XS, L, M

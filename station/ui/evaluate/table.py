@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
-from station.evaluation.table import Table
+from station.evaluation.report.table import Table
 from station.ui.theme.scale import XS, L, S
 from station.ui.widgets.layout import Card, add, row, rule
 from station.ui.widgets.text import Label

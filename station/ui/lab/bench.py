@@ -4,8 +4,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from station.core import wording
-from station.evaluation.lab.experiment import Look
 from station.fusion.ranks import Rule
+from station.lab.experiment import Look
 from station.ui.context import Context
 from station.ui.lab.canvas import Scene
 from station.ui.lab.pipeline import ScoresTab

@@ -8,8 +8,8 @@ from PySide6.QtGui import QFontMetricsF, QHelpEvent, QMouseEvent, QPainter, QPai
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from station.engine.result import Ranking
-from station.evaluation.lab.experiment import Look
 from station.fusion.ranks import Rule
+from station.lab.experiment import Look
 from station.ui.theme.current import colours
 from station.ui.theme.scale import BODY, CAPTION, M, font
 from station.ui.widgets.painting import CENTRE, draw_text, fill_rounded, smooth_painter

@@ -7,7 +7,7 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen
 
-from station.evaluation.lab.orders import LEADERS, Order, order_by
+from station.lab.orders import LEADERS, Order, order_by
 from station.ui.lab.canvas import Canvas, Scene, name_within, text_width
 from station.ui.theme.colours import faded
 from station.ui.theme.current import colours

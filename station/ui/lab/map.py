@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from station.core.biometrics import Array
 from station.engine.enrollment import stand_in
 from station.engine.result import Candidate
-from station.evaluation.lab.formula import number
-from station.evaluation.lab.trial import Trial, flattened
 from station.fusion.boundary import Boundary
+from station.lab.formula import number
+from station.lab.svm_variant import Trial, flattened
 from station.ui.lab.canvas import Scene
 from station.ui.theme.colours import faded
 from station.ui.theme.current import colours

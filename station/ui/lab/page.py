@@ -13,7 +13,7 @@ from station.core.progress import Progress
 from station.engine.probe import Probe
 from station.engine.result import Result
 from station.errors import MediaError
-from station.evaluation.lab.experiment import Experiment, Look
+from station.lab.experiment import Experiment, Look
 from station.media.files import read_take
 from station.media.takes import TakeFiles, find_takes
 from station.ui.context import Context

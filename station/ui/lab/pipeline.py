@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QWidget
 
-from station.evaluation.lab.formula import number
-from station.evaluation.lab.steps import Step, Way, evidence_way, is_two_level, two_level_way
+from station.lab.formula import number
+from station.lab.steps import Step, Way, evidence_way, is_two_level, two_level_way
 from station.ui.lab.canvas import Canvas, Scene, text_width
 from station.ui.lab.scores import ScoreCards
 from station.ui.theme.colours import faded

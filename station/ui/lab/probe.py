@@ -7,8 +7,8 @@ from PySide6.QtGui import QHideEvent, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from station.core.biometrics import Audio
-from station.evaluation.lab.experiment import Look
-from station.evaluation.lab.spoiling import CLEAN, Spoiling
+from station.lab.degradation import CLEAN, Spoiling
+from station.lab.experiment import Look
 from station.media import speaker
 from station.ui.context import Context
 from station.ui.lab.dial import Dial

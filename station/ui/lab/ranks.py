@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from station.evaluation.lab.formula import formula, number
+from station.lab.formula import formula, number
 from station.ui.lab.canvas import Scene, rule_name
 from station.ui.lab.links import RankLinks
 from station.ui.lab.rules import RuleTable

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from station.core.biometrics import Modality
-from station.evaluation.lab.formula import number
 from station.fusion.confidence import NEAREST, best_and_rest
+from station.lab.formula import number
 from station.ui.lab.canvas import Canvas, Scene, text_width
 from station.ui.theme.colours import faded
 from station.ui.theme.current import colours

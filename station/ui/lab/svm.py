@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from station.core.biometrics import Array, Modality
 from station.engine.result import Ranking
-from station.evaluation.lab.formula import number
-from station.evaluation.lab.steps import is_two_level
-from station.evaluation.lab.trial import Kernel, Settings, Trial, pairs_of, try_out
-from station.evaluation.table import percent
+from station.evaluation.report.table import percent
 from station.fusion.boundary import Boundary
+from station.lab.formula import number
+from station.lab.steps import is_two_level
+from station.lab.svm_variant import Kernel, Settings, Trial, pairs_of, try_out
 from station.ui.context import Context
 from station.ui.lab.canvas import Scene
 from station.ui.lab.dial import Dial

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QTabBar
 
 from station.demo.people import CAST
-from station.evaluation.chart import Axis, Chart, Heatmap, Mark, Scale, Series
+from station.evaluation.charts.chart import Axis, Chart, Heatmap, Mark, Scale, Series
 from station.ui.evaluate import page as evaluate_page
 from station.ui.evaluate.plot import Plot, shares_along, ticks_of
 from station.ui.theme.current import colours

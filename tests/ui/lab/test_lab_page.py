@@ -14,9 +14,9 @@ from station.demo import show
 from station.demo.eyes import draw_eye
 from station.engine.enrollment import stand_in
 from station.engine.watchlist import Watchlist
-from station.evaluation.lab.experiment import Experiment
-from station.evaluation.lab.spoiling import CLEAN, Spoiling
 from station.fusion.ranks import Rule
+from station.lab.degradation import CLEAN, Spoiling
+from station.lab.experiment import Experiment
 from station.media import speaker
 from station.media.files import read_take
 from station.ui.lab.newest import Newest

@@ -13,11 +13,10 @@ import numpy as np
 from station.core.biometrics import Array
 from station.core.progress import Progress, silent
 from station.errors import StationError
-from station.evaluation.matrix import Matrix
-from station.evaluation.metrics import Tradeoff, cmc, place
-from station.evaluation.ranking import Cmcs
-from station.evaluation.table import NOTHING, Cell, Table, cmc_table, percent
-from station.evaluation.two_level import FirstLevel, Scores, fit_svm, svm_scores
+from station.evaluation.measures.ranking import Cmcs
+from station.evaluation.measures.rates import Tradeoff, cmc, place
+from station.evaluation.papers.two_level import FirstLevel, Scores, fit_svm, svm_scores
+from station.evaluation.scores.matrix import Matrix
 from station.fusion.confidence import confidence
 from station.fusion.pipeline import static_weights
 from station.fusion.ranks import (
@@ -117,29 +116,6 @@ def benchmark(
             for name, own in (similarities | {SUM: summed}).items()
         },
     )
-
-
-def describe(found: Benchmark) -> tuple[tuple[str, str], list[Table]]:
-    """A heading, and the tables."""
-    summary = (
-        f"Gallery of {found.gallery}; {found.probes} probes, in {found.folds} folds that are each "
-        f"scored with parameters from the others."
-    )
-    if rest := found.unscored:
-        summary += f" Rows with no column were not scored: {len(rest)}, such as {rest[0]!r}."
-    rows = [
-        [
-            Cell(system.name),
-            Cell("distances" if system.is_distance else "similarities"),
-            Cell(str(system.failed), ", ".join(f"{mark:g}" for mark in system.failure_marks)),
-            Cell(percent(found.equal_error[system.name], 2)),
-        ]
-        for system in found.systems
-    ]
-    rows.append([Cell(SUM), NOTHING, NOTHING, Cell(percent(found.equal_error[SUM], 2))])
-    note = "Ties are broken at random. Beside rank 1 are its count and a 95% interval by person."
-    systems = Table("Scores", ["", "Read as", "Failed (written as)", "EER"], rows)
-    return ("Fusion of score matrices", summary), [systems, cmc_table(found.cmc, note)]
 
 
 class _Fitted:

@@ -18,7 +18,7 @@ from station.engine.probe import Presentation
 from station.engine.watchlist import Watchlist
 from station.errors import MediaError, StationError
 from station.evaluation.corpus import Source
-from station.evaluation.noise import speckled
+from station.evaluation.protocol.degradation import speckled
 from station.face.sample import FaceSample, cut_out
 from station.voice.rooms import noisy
 
@@ -112,24 +112,6 @@ def search(
         return replace(trial, noisy={Modality.FACE: faces, Modality.VOICE: voices})
 
     return each(one, range(len(sources)), stage, progress)
-
-
-def only(comparison: Comparison, *modalities: Modality) -> Comparison:
-    """The comparison of `Probe.only`, without comparing again."""
-    scores = {m: found for m, found in comparison.scores.items() if m in modalities}
-    presentation = comparison.presentation.only(*modalities)
-    return replace(comparison, presentation=presentation, scores=scores)
-
-
-def joined(first: Comparison, second: Comparison) -> Comparison:
-    """The comparison of one probe `|` another, without comparing again."""
-    presentation, scores = (
-        first.presentation | second.presentation,
-        {**first.scores, **second.scores},
-    )
-    return replace(
-        first, presentation=presentation, scores={m: scores[m] for m in presentation.samples}
-    )
 
 
 def raw_scores(comparisons: Sequence[Comparison]) -> dict[str, Array]:

@@ -14,9 +14,9 @@ from station.core.progress import Progress
 from station.engine.comparison import Comparison
 from station.engine.enrollment import Review
 from station.engine.watchlist import Watchlist
-from station.evaluation.metrics import Rate, rate
-from station.evaluation.trials import Enrollment, Trial, each, raw_scores
-from station.evaluation.two_level import FirstLevel, Scores, fit_svm, svm_scores
+from station.evaluation.measures.rates import Rate, rate
+from station.evaluation.papers.two_level import FirstLevel, Scores, fit_svm, svm_scores
+from station.evaluation.protocol.trials import Enrollment, Trial, each, raw_scores
 from station.fusion.pipeline import CENTRE, GENUINE, UNDECIDED, best_threshold
 from station.fusion.svm import Svm
 
@@ -30,6 +30,22 @@ class Stage(StrEnum):
     ELIMINATED = "after elimination"
     MODALITY = "per modality"
     SVM = "SVM"
+
+
+AGRAWAL_TABLE = {
+    (Stage.ALONE, "face-haar"): (88.09, 7.93, 15.87),
+    (Stage.ALONE, "face-kdda"): (75.79, 30.95, 17.46),
+    (Stage.ALONE, "iris-haar"): (92.46, 1.58, 13.49),
+    (Stage.ALONE, "iris-mellin"): (87.69, 2.38, 22.22),
+    (Stage.ELIMINATED, "face-haar"): (90.47, 6.34, 12.69),
+    (Stage.ELIMINATED, "face-kdda"): (86.51, 13.49, 13.49),
+    (Stage.ELIMINATED, "iris-haar"): (95.05, 0.85, 7.01),
+    (Stage.ELIMINATED, "iris-mellin"): (94.84, 2.38, 7.93),
+    (Stage.MODALITY, "face"): (90.87, 5.56, 12.69),
+    (Stage.MODALITY, "iris"): (95.62, 0.79, 5.97),
+    (Stage.SVM, "face + iris"): (98.42, 0.79, 2.38),
+}
+"""Accuracy, FAR and FRR in percent on 200 people, as printed."""
 
 
 @dataclass(frozen=True, eq=False)

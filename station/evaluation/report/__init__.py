@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from station.core.progress import Progress, silent
-from station.evaluation import charts, tables
-from station.evaluation.chart import Chart, Heatmap
+from station.evaluation.charts.chart import Chart, Heatmap
 from station.evaluation.evaluation import Evaluation
-from station.evaluation.export import to_json
-from station.evaluation.ranking import FUSED
-from station.evaluation.spreadsheet import write_matrix
-from station.evaluation.table import Cell, Table, measured
+from station.evaluation.measures.ranking import FUSED
+from station.evaluation.report import charts, tables
+from station.evaluation.report.as_json import to_json
+from station.evaluation.report.table import Cell, Table, measured
+from station.evaluation.scores.spreadsheet import write_matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,7 @@ def html(evaluation: Evaluation, *, progress: Progress = silent) -> str:
     # The window shows the same sections, and has no use for these slow imports.
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    from station.evaluation.drawing import svg
+    from station.evaluation.charts.drawing import svg
 
     shown = sections(evaluation)
     plots = [chart for section in shown for chart in section.charts]
@@ -73,13 +73,13 @@ def html(evaluation: Evaluation, *, progress: Progress = silent) -> str:
         progress("Drawing", done, len(plots))
         images[chart] = "data:image/svg+xml;base64," + b64encode(svg(chart)).decode()
     pages = Environment(
-        loader=PackageLoader("station.evaluation", "."),
+        loader=PackageLoader("station.evaluation.report", "."),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
     )
     title, summary = tables.heading(evaluation)
-    return pages.get_template("report.html").render(
+    return pages.get_template("page.html").render(
         title=title,
         summary=summary,
         seed=evaluation.seed,

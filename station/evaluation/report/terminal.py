@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from station.evaluation.table import Table
+from station.evaluation.report.table import Table
 
 PIPE_WIDTH = 140
 

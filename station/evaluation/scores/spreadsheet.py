@@ -16,7 +16,7 @@ from charset_normalizer import from_bytes
 from station.core.biometrics import Array
 from station.core.csv_writer import unguarded, write_csv
 from station.errors import StationError
-from station.evaluation.matrix import Matrix
+from station.evaluation.scores.matrix import Matrix
 
 LARGEST = 200
 """Megabytes in one file: about 5,000 by 5,000 scores."""

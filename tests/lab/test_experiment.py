@@ -3,12 +3,12 @@ import pytest
 
 from station.core.biometrics import Modality
 from station.engine.decision import decide
-from station.evaluation.lab.formula import formula
-from station.evaluation.lab.orders import Order, order_by
-from station.evaluation.lab.spoiling import CLEAN, Spoiling
-from station.evaluation.lab.steps import evidence_way, two_level_way
 from station.fusion.pipeline import dynamic_weight
 from station.fusion.ranks import Rule
+from station.lab.degradation import CLEAN, Spoiling
+from station.lab.formula import formula
+from station.lab.orders import Order, order_by
+from station.lab.steps import evidence_way, two_level_way
 
 FACE, VOICE, IRIS = Modality
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from station.core.biometrics import Array, Modality
-from station.evaluation.decisions import REFERENCE_FPIR, Decisions, Sweep
 from station.evaluation.evaluation import Evaluation
-from station.evaluation.papers import AGRAWAL_TABLE, ALAM, ALAM_TABLE, Claim, claims, figure_cells
-from station.evaluation.ranking import FUSED, NoiseCell
-from station.evaluation.stages import StageTable
-from station.evaluation.table import NOTHING, Cell, Table, cmc_table, measured, percent
+from station.evaluation.measures.decisions import REFERENCE_FPIR, Decisions, Sweep
+from station.evaluation.measures.ranking import FUSED, NoiseCell
+from station.evaluation.papers.agrawal2007 import AGRAWAL_TABLE, StageTable
+from station.evaluation.papers.alam2014 import ALAM, ALAM_TABLE, Claim, claims, figure_cells
+from station.evaluation.report.table import NOTHING, Cell, Table, cmc_table, measured, percent
 
 INTERVALS = "Beside each rate are its count and a 95% interval by person."
 

@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from station.core.biometrics import Audio, Modality
-from station.evaluation.noise import blurred, dimmed, speckled
+from station.evaluation.protocol.degradation import blurred, dimmed, speckled
 from station.face.sample import FaceSample, cut_out
 from station.voice.rooms import noisy
 

@@ -4,8 +4,8 @@ from scipy.optimize import brentq
 from scipy.stats import binomtest, norm
 from sklearn.metrics import det_curve, roc_curve, top_k_accuracy_score
 
-from station.evaluation.metrics import Tradeoff, cmc, place, rate
-from station.evaluation.table import measured, percent
+from station.evaluation.measures.rates import Tradeoff, cmc, place, rate
+from station.evaluation.report.table import measured, percent
 
 
 def scores(seed, decimals=9):

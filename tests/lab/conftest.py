@@ -8,7 +8,7 @@ from station.demo.people import CAST
 from station.engine.enrollment import stand_in
 from station.engine.methods import load_method
 from station.engine.watchlist import Watchlist
-from station.evaluation.lab.experiment import Experiment
+from station.lab.experiment import Experiment
 
 
 @cache

@@ -13,8 +13,8 @@ from station.engine.comparison import Comparison
 from station.engine.decision import decide
 from station.engine.method import Method
 from station.engine.result import Decision, Result
-from station.evaluation.metrics import Rate, Tradeoff, rate
-from station.evaluation.trials import Trial, joined, only
+from station.evaluation.measures.rates import Rate, Tradeoff, rate
+from station.evaluation.protocol.trials import Trial
 
 REFERENCE_FPIR = 0.01
 """Where systems are compared, whatever their own thresholds."""
@@ -136,7 +136,7 @@ def swaps(
 
 
 def _mixed(trials: Sequence[Trial], modalities: Sequence[Modality]) -> Comparison:
-    return joined(*(only(t.comparison, m) for t, m in zip(trials, modalities, strict=True)))
+    return trials[0].comparison.only(modalities[0]) | trials[1].comparison.only(modalities[1])
 
 
 def _answer(result: Result) -> tuple[bool, float]:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from station.core.biometrics import Modality
-from station.evaluation.metrics import RANKS
-from station.evaluation.ranking import NoiseCell
-from station.evaluation.stages import Stage
+from station.evaluation.measures.ranking import NoiseCell
+from station.evaluation.measures.rates import RANKS
 from station.fusion.ranks import Rule
 
 ALAM = "alam2014"
@@ -26,21 +25,6 @@ ALAM_RULES = (
     Rule.CONFIDENCE_BORDA,
 )
 """Those that the figures draw."""
-
-AGRAWAL_TABLE = {
-    (Stage.ALONE, "face-haar"): (88.09, 7.93, 15.87),
-    (Stage.ALONE, "face-kdda"): (75.79, 30.95, 17.46),
-    (Stage.ALONE, "iris-haar"): (92.46, 1.58, 13.49),
-    (Stage.ALONE, "iris-mellin"): (87.69, 2.38, 22.22),
-    (Stage.ELIMINATED, "face-haar"): (90.47, 6.34, 12.69),
-    (Stage.ELIMINATED, "face-kdda"): (86.51, 13.49, 13.49),
-    (Stage.ELIMINATED, "iris-haar"): (95.05, 0.85, 7.01),
-    (Stage.ELIMINATED, "iris-mellin"): (94.84, 2.38, 7.93),
-    (Stage.MODALITY, "face"): (90.87, 5.56, 12.69),
-    (Stage.MODALITY, "iris"): (95.62, 0.79, 5.97),
-    (Stage.SVM, "face + iris"): (98.42, 0.79, 2.38),
-}
-"""Accuracy, FAR and FRR in percent on 200 people, as printed."""
 
 _CLAIMS = (
     (4, Rule.CONFIDENCE_HIGHEST, Rule.HIGHEST, 0, 1),

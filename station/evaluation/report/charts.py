@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from station.core.biometrics import Modality
-from station.evaluation.chart import Axis, Chart, Heatmap, Mark, Scale, Series
+from station.evaluation.charts.chart import Axis, Chart, Heatmap, Mark, Scale, Series
 from station.evaluation.evaluation import Evaluation
-from station.evaluation.metrics import RANKS, Tradeoff
-from station.evaluation.papers import ALAM_RULES, figure_cells
-from station.evaluation.ranking import FUSED, Cmcs, Confidences
-from station.evaluation.stages import THRESHOLDS, Stage, StageTable
-from station.evaluation.tables import condition, face_level, speech_level
+from station.evaluation.measures.ranking import FUSED, Cmcs, Confidences
+from station.evaluation.measures.rates import RANKS, Tradeoff
+from station.evaluation.papers.agrawal2007 import THRESHOLDS, Stage, StageTable
+from station.evaluation.papers.alam2014 import ALAM_RULES, figure_cells
+from station.evaluation.report.tables import condition, face_level, speech_level
 from station.fusion.ranks import Rule
 
 MOST_DOTS = 1200

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from station.evaluation.metrics import Rate
-from station.evaluation.ranking import Cmcs
+from station.evaluation.measures.ranking import Cmcs
+from station.evaluation.measures.rates import Rate
 
 
 @dataclass(frozen=True)

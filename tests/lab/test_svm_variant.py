@@ -4,7 +4,7 @@ from sklearn.svm import SVC
 
 from station.core.biometrics import Modality
 from station.engine.methods import load_method
-from station.evaluation.lab.trial import COST, RBF_GAMMA, Kernel, Settings, pairs_of, try_out
+from station.lab.svm_variant import COST, RBF_GAMMA, Kernel, Settings, pairs_of, try_out
 
 FACE, VOICE, IRIS = Modality
 

@@ -12,8 +12,8 @@ from station.engine.comparison import Comparison
 from station.engine.decision import decide
 from station.engine.method import Method
 from station.engine.result import Result
-from station.evaluation.metrics import Rate, cmc, place
-from station.evaluation.trials import SNRS, VARIANCES, Trial, joined, only
+from station.evaluation.measures.rates import Rate, cmc, place
+from station.evaluation.protocol.trials import SNRS, VARIANCES, Trial
 from station.fusion.ranks import Rule, fuse
 
 FUSED = "fused"
@@ -109,6 +109,6 @@ def _in_noise(trial: Trial, *, face: int, voice: int) -> Comparison:
     comparison = trial.comparison
     for modality, level in ((Modality.FACE, face), (Modality.VOICE, voice)):
         if level:
-            rest = only(comparison, *set(Modality) - {modality})
-            comparison = joined(rest, trial.noisy[modality][level - 1])
+            rest = comparison.only(*set(Modality) - {modality})
+            comparison = rest | trial.noisy[modality][level - 1]
     return comparison

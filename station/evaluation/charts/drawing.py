@@ -11,7 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from station.evaluation.chart import Axis, Chart, Heatmap, Mark, Scale
+from station.evaluation.charts.chart import Axis, Chart, Heatmap, Mark, Scale
 
 INK, MUTED, LINES = "#1b2030", "#8a91a3", "#e6e8ef"
 COLOURS = {

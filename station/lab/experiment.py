@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from operator import or_
 
 from station.core.biometrics import Array, Audio, Image, Modality, Take
 from station.engine.comparison import Comparison
@@ -11,11 +12,10 @@ from station.engine.probe import Presentation
 from station.engine.result import Result
 from station.engine.watchlist import Watchlist
 from station.errors import GalleryError
-from station.evaluation.lab.orders import Order, orders_of
-from station.evaluation.lab.spoiling import CLEAN, Spoiling
-from station.evaluation.trials import joined
 from station.face.sample import FaceSample
 from station.fusion.ranks import Rule
+from station.lab.degradation import CLEAN, Spoiling
+from station.lab.orders import Order, orders_of
 
 FOOTPRINTS = 60
 
@@ -59,7 +59,7 @@ class Experiment:
         parts = [self._part(m, spoiling.of(m)) for m in self.clean.samples]
         if any(len(part.people) != len(self._bare.people) for part in parts):
             raise GalleryError("Someone's retention has just expired, so the lab starts afresh.")
-        comparison = reduce(joined, parts, self._bare)
+        comparison = reduce(or_, parts, self._bare)
         result = decide(self._method, comparison, fpir=self._fpir)
         orders = orders_of(result.ranking)
         self._clean_orders = self._clean_orders or orders

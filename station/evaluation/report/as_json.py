@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from station.evaluation.evaluation import Evaluation
-from station.evaluation.metrics import Tradeoff
-from station.evaluation.papers import AGRAWAL_TABLE, claims
-from station.evaluation.ranking import Confidences
-from station.evaluation.stages import StageRow
+from station.evaluation.measures.ranking import Confidences
+from station.evaluation.measures.rates import Tradeoff
+from station.evaluation.papers.agrawal2007 import AGRAWAL_TABLE, StageRow
+from station.evaluation.papers.alam2014 import claims
 
 
 def to_json(evaluation: Evaluation) -> dict[str, Any]:

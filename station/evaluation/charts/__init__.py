@@ -1,0 +1,1 @@
+"""Charts as plain data, and the one place where they are drawn and saved."""

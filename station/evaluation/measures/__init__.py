@@ -1,0 +1,1 @@
+"""Error rates, ranks and confidence, computed from the trials."""

@@ -1,0 +1,1 @@
+"""How a corpus is run: enrolling it, comparing its probes, and degrading them on purpose."""

@@ -1,0 +1,1 @@
+"""Score matrices: their files, and fusion of other systems' scores."""
