@@ -20,10 +20,13 @@ class Flaw(StrEnum):
     BLURRED = auto()
     GRAINY = auto()
     TURNED_AWAY = auto()
+    MASKED = auto()
+    EYES_COVERED = auto()
     SHORT = auto()
     NOISY = auto()
     CLIPPED = auto()
     NARROW_BAND = auto()
+    COMPRESSED = auto()
     HALF_HIDDEN = auto()
     DILATED = auto()
 
@@ -33,6 +36,7 @@ class Code(StrEnum):
     UNREADABLE = auto()
     NO_FACE = auto()
     SEVERAL_FACES = auto()
+    TWO_PEOPLE = auto()
     NO_SPEECH = auto()
     SHORT_SPEECH = auto()
     NO_IRIS = auto()
@@ -45,7 +49,15 @@ class Code(StrEnum):
     # A sample is left out of an enrollment.
     TOO_POOR = auto()
     OTHER_PERSON = auto()
+    THIRD_EYE = auto()
     NOT_CONSENTED = auto()
+
+    # A sample is left out unless the operator confirms it.
+    UNLIKE_OTHER_TAKES = auto()
+    UNLIKE_RECORD = auto()
+    FIRST_OF_MODALITY = auto()
+    SECOND_EYE = auto()
+    SOMEONE_ELSES = auto()
 
     # A search names nobody, or names someone with a warning.
     NOTHING_TO_COMPARE = auto()
@@ -74,7 +86,7 @@ class Code(StrEnum):
 class Reason:
     """A code, the values that its sentence quotes, and any lesser reasons beside it.
 
-    It never holds a person's name, so it may stay in the history when they are erased.
+    The reason for a decision never holds a name, so it may stay in the history after an erasure.
     """
 
     code: Code
