@@ -33,13 +33,15 @@ def burst(seconds, start, end):
 
 
 def add_sound(container, codec, rate=RATE):
-    return container.add_stream(codec, rate=rate, layout="mono")
+    # FFmpeg 9.1's default AAC coder never returns from a pure tone amid exact zeros.
+    options = {"aac_coder": "fast"} if codec == "aac" else {}
+    return container.add_stream(codec, rate=rate, layout="mono", options=options)
 
 
 def encode_sound(stream, audio, start=0.0):
     frame = av.AudioFrame.from_ndarray(audio[None], format="flt", layout="mono")
-    frame.sample_rate, frame.time_base = stream.rate, Fraction(1, stream.rate)
-    frame.pts = round(start * stream.rate)
+    rate = stream.codec_context.sample_rate
+    frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), round(start * rate)
     return [*stream.encode(frame), *stream.encode(None)]
 
 
@@ -62,8 +64,8 @@ def write_video(
 ):
     """`images` are RGB."""
     with av.open(str(path), "w", options=options) as container:
-        video = container.add_stream(codecs[0], rate=25)
-        video.height, video.width = images[0].shape[:2]
+        height, width = images[0].shape[:2]
+        video = container.add_stream(codecs[0], rate=25, width=width, height=height)
         video.codec_context.time_base = Fraction(1, 25 if path.suffix == ".avi" else 1200)
         video.codec_context.thread_count = 1
         prepare(video)

@@ -105,10 +105,12 @@ def test_wav_written_through_a_pipe(tmp_path, size):
 
 def test_cover_art_is_not_a_video(tmp_path):
     with av.open(str(tmp_path / "a.mp3"), "w") as container:
-        sound = add_sound(container, "libmp3lame")
+        # Below 32 kHz, PyAV 19 writes a wrong encoder delay, which shifts the sound in any player.
+        sound = add_sound(container, "libmp3lame", 48000)
         cover = container.add_stream("png", width=128, height=96, pix_fmt="rgb24")
         frame = av.VideoFrame.from_ndarray(picture(), format="rgb24")
-        container.mux([*cover.encode(frame), *cover.encode(None), *encode_sound(sound, CLEAN)])
+        container.mux([*cover.encode(frame), *cover.encode(None)])
+        container.mux(encode_sound(sound, chirp(48000)))
     with av.open(str(tmp_path / "a.mp3")) as container:
         assert container.streams.video
     take = read_take([tmp_path / "a.mp3"])

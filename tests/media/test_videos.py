@@ -79,8 +79,8 @@ def test_phone_rotation(tmp_path, turns):
 
 def test_ten_bit_hdr_as_phones_record_it(tmp_path):
     def hybrid_log_gamma(stream):
-        stream.pix_fmt = "yuv420p10le"
         context = stream.codec_context
+        context.pix_fmt = "yuv420p10le"
         context.color_primaries, context.color_trc, context.colorspace = 9, 18, 9
 
     path = write_video(tmp_path / "a.mov", [RGB] * 25, SECOND, prepare=hybrid_log_gamma)
