@@ -1,51 +1,46 @@
 """A webcam through OpenCV, or a video file played through the same loop."""
 
-import sys
+import math
+import threading
 import time
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from station.core.biometrics import Image
 from station.errors import DeviceError, MediaError
-from station.media.capture import Capture, Run
-from station.media.devices import Frame, distinct
+from station.media.camera_list import BACKEND, find_cameras, is_last_resort
+from station.media.capture import Capture, Run, spawn
+from station.media.devices import Frame
+from station.media.picture_monitor import Fault, PictureMonitor
 
 SIZE = (640, 480)
-BLACK_SECONDS = 2.0
-"""Cameras start dark, until their exposure settles."""
-FROZEN_SECONDS = 2.0
-"""A sensor's noise makes every frame differ, even of an empty room."""
+SEARCH_SECONDS = 10.0
+"""How often the automatic choice looks for a better camera than a black or last-resort one."""
+NO_CAMERA = "No camera was found. Plug one in."
 
-_BLACK_LEVEL = 20
 _READ_TRIES = 5
-_BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
-_BLACK = "The camera shows only black. Open its shutter, or turn on a light."
-_FROZEN = "The camera's picture is frozen. Unplug it and plug it in again."
 
 
 def list_cameras() -> list[str]:
-    return list(_cameras())
-
-
-def _cameras() -> dict[str, int]:
-    """OpenCV's index for each name. Indices change with every replugging, and names do not."""
-    from cv2_enumerate_cameras import enumerate_cameras
-
-    found = sorted(enumerate_cameras(_BACKEND), key=lambda camera: camera.index)
-    names = distinct(camera.name for camera in found)
-    return {name: camera.index for name, camera in zip(names, found, strict=True)}
+    """The cameras' names, in the order in which the automatic choice tries them."""
+    return list(find_cameras())
 
 
 class OpenCvCamera(Capture):
-    """`source` is a name from `list_cameras`, an index, a video to loop, or None for the first."""
+    """A `Camera` that captures on a thread of its own.
+
+    Args:
+        source: A name from `list_cameras`, an OpenCV index, or a video file to play in a loop.
+            None chooses automatically: the first camera that shows a live picture.
+    """
 
     def __init__(self, source: str | int | Path | None = None) -> None:
         super().__init__("camera")
         self._source = None if source == "" else source
         self._frame: Frame | None = None
-        self._judge = _Judge()
         if isinstance(source, int):
             self.name = f"Camera {source}"
         else:
@@ -67,64 +62,64 @@ class OpenCvCamera(Capture):
 
     def _forget(self) -> None:
         self._frame = None
-        self._judge = _Judge()
 
     def _capture(self, run: Run) -> None:
+        """Use each candidate until it fails. If all do, the first one's problem is reported."""
+        candidates = self._candidates()
+        # Staying with the best camera while it is black shows at once when its shutter opens.
+        stay = SEARCH_SECONDS if len(candidates) == 1 or run.problem else 0.0
+        stay = stay if self._source is None else math.inf
+        problem = ""
+        for name, source in candidates.items():
+            if run.stopped.is_set():
+                return None
+            self.name = name
+            run.expect_opening()
+            try:
+                return self._stream(run, source, stay=stay, earlier_problem=problem)
+            except (DeviceError, cv2.error) as error:
+                problem = run.problem = problem or self._explain(run, error)
+                stay = 0.0
+            finally:
+                self._publish(run, None)
+        self.name = next(iter(candidates))
+        raise DeviceError(problem)
+
+    def _candidates(self) -> Mapping[str, int | Path]:
+        """What to open, by name, best first."""
         source = self._source
-        video = _open_file(source) if isinstance(source, Path) else self._open_device(source)
-        try:
-            if not video.isOpened():
-                raise DeviceError(
-                    f"{self.name} cannot be opened. Close other programs that use it, "
-                    "and allow this one to use the camera."
-                )
-            self._watch(run, video)
-        except DeviceError:
-            self._publish(run, None)
-            self._judge = _Judge()
-            raise
-        finally:
-            video.release()
+        if isinstance(source, int | Path):
+            return {self.name: source}
+        cameras = find_cameras()
+        if source is None:
+            if not cameras:
+                raise DeviceError(NO_CAMERA)
+            return cameras
+        if source not in cameras:
+            raise DeviceError(f"{source} is not connected. Plug it in, or choose another.")
+        return {source: cameras[source]}
 
-    def _open_device(self, source: str | int | None) -> cv2.VideoCapture:
-        if not isinstance(source, int):
-            cameras = _cameras()
-            if source is None and not cameras:
-                raise DeviceError("No camera was found. Plug one in.")
-            if source is not None and source not in cameras:
-                raise DeviceError(f"{source} is not connected. Plug it in, or choose another.")
-            self.name = source or next(iter(cameras))
-            source = cameras[self.name]
-        video = cv2.VideoCapture(source, _BACKEND)
-        video.set(cv2.CAP_PROP_FRAME_WIDTH, SIZE[0])
-        video.set(cv2.CAP_PROP_FRAME_HEIGHT, SIZE[1])
-        return video
+    def _stream(self, run: Run, source: int | Path, *, stay: float, earlier_problem: str) -> None:
+        """Publish one camera's frames until the run stops or a better camera is found.
 
-    def _watch(self, run: Run, video: cv2.VideoCapture) -> None:
-        is_file = isinstance(self._source, Path)
-        period = 1 / min(max(video.get(cv2.CAP_PROP_FPS), 1), 240) if is_file else 0
-        opened = due = time.monotonic()
-        while not run.stopped.wait(max(0, due - time.monotonic())):
-            frame = Frame(self._read(run, video), time.monotonic())
-            # After a hiccup a file catches up, but only so far.
-            due = max(due + period, frame.time - 0.5)
-            run.report(self._judge.problem(frame, may_repeat=is_file))
-            self._publish(run, frame)
-            if run.problem == _FROZEN and frame.time - opened > 2 * FROZEN_SECONDS:
-                return
-
-    def _read(self, run: Run, video: cv2.VideoCapture) -> Image:
-        for _ in range(_READ_TRIES):
-            found, image = video.read()
-            if found and image is not None and image.size:
-                return image if image.ndim == 3 else cv2.cvtColor(image, cv2.COLOR_GRAY2BGR)
-            if isinstance(self._source, Path):
-                video.set(cv2.CAP_PROP_POS_FRAMES, 0)
-            elif run.is_stalled or run.stopped.wait(0.05):
-                break
-        raise DeviceError(
-            f"{self.name} gives no picture. Check its cable, and close other programs that use it."
-        )
+        Raises `DeviceError` if it fails, freezes, or is black for longer than `stay` seconds.
+        """
+        monitor = PictureMonitor(may_repeat=isinstance(source, Path))
+        with (
+            closing(_frames(run, self.name, source)) as frames,
+            _search(needed=self._source is None and is_last_resort(self.name)) as found_better,
+        ):
+            for frame in frames:
+                fault = monitor.update(frame)
+                if fault:
+                    run.report(earlier_problem or fault.value)
+                else:
+                    run.report("" if monitor.is_good else run.problem)
+                self._publish(run, frame)
+                if fault and (fault is Fault.FROZEN or monitor.seconds > stay):
+                    raise DeviceError(fault.value)
+                if found_better.is_set():
+                    return
 
     def _publish(self, run: Run, frame: Frame | None) -> None:
         with self._changed:
@@ -133,25 +128,77 @@ class OpenCvCamera(Capture):
                 self._changed.notify_all()
 
 
-class _Judge:
-    """Notices a picture that stays black, or stays exactly the same."""
+@contextmanager
+def _search(*, needed: bool) -> Iterator[threading.Event]:
+    """Look for a working ordinary camera in the background. The event is set when there is one."""
+    run, found = Run(), threading.Event()
 
-    def __init__(self) -> None:
-        self._previous: Image = np.zeros(0)
-        self._fault = ""
-        self._since = 0.0
+    def search() -> None:
+        while not run.stopped.wait(SEARCH_SECONDS):
+            cameras = find_cameras().items()
+            if any(not is_last_resort(name) and _works(run, name, i) for name, i in cameras):
+                found.set()
+                return
 
-    def problem(self, frame: Frame, *, may_repeat: bool) -> str:
-        sample = frame.image[::8, ::8].copy()
-        fault, patience = "", 0.0
-        if sample.max() <= _BLACK_LEVEL:
-            fault, patience = _BLACK, BLACK_SECONDS
-        elif not may_repeat and np.array_equal(sample, self._previous):
-            fault, patience = _FROZEN, FROZEN_SECONDS
-        if fault != self._fault:
-            self._fault, self._since = fault, frame.time
-        self._previous = sample
-        return fault if frame.time - self._since > patience else ""
+    if needed:
+        spawn("camera search", run, search)
+    try:
+        yield found
+    finally:
+        run.stopped.set()
+
+
+def _works(run: Run, name: str, index: int) -> bool:
+    """Open a camera just long enough to see whether it shows a live picture."""
+    monitor = PictureMonitor()
+    run.expect_opening()
+    with suppress(DeviceError, cv2.error), closing(_frames(run, name, index)) as frames:
+        for frame in frames:
+            if monitor.update(frame) or monitor.is_good:
+                break
+    return monitor.is_good
+
+
+def _frames(run: Run, name: str, source: int | Path) -> Generator[Frame, None, None]:
+    """Frames until the run stops. A file's come at its own frame rate."""
+    is_file = isinstance(source, Path)
+    video = _open_file(source) if isinstance(source, Path) else _open_device(source)
+    try:
+        if not video.isOpened():
+            raise DeviceError(
+                f"{name} cannot be opened. Close other programs that use it, "
+                "and allow this one to use the camera."
+            )
+        period = 1 / min(max(video.get(cv2.CAP_PROP_FPS), 1), 240) if is_file else 0
+        due = time.monotonic()
+        while not run.stopped.wait(max(0, due - time.monotonic())):
+            frame = Frame(_read(run, name, video, is_file=is_file), time.monotonic())
+            # After a hiccup a file catches up, but only so far.
+            due = max(due + period, frame.time - 0.5)
+            yield frame
+    finally:
+        video.release()
+
+
+def _read(run: Run, name: str, video: cv2.VideoCapture, *, is_file: bool) -> Image:
+    for _ in range(_READ_TRIES):
+        found, image = video.read()
+        if found and image is not None and image.size:
+            return image if image.ndim == 3 else cv2.cvtColor(image, cv2.COLOR_GRAY2BGR)
+        if is_file:
+            video.set(cv2.CAP_PROP_POS_FRAMES, 0)
+        elif run.is_stalled or run.stopped.wait(0.05):
+            break
+    raise DeviceError(
+        f"{name} gives no picture. Check its cable, and close other programs that use it."
+    )
+
+
+def _open_device(index: int) -> cv2.VideoCapture:
+    video = cv2.VideoCapture(index, BACKEND)
+    video.set(cv2.CAP_PROP_FRAME_WIDTH, SIZE[0])
+    video.set(cv2.CAP_PROP_FRAME_HEIGHT, SIZE[1])
+    return video
 
 
 def _open_file(path: Path) -> cv2.VideoCapture:

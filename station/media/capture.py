@@ -19,20 +19,28 @@ _log = logging.getLogger(__name__)
 
 
 class Run:
-    """From one `start` to its `stop`. A thread that is stuck in a driver outlives its run."""
+    """The state of a device from one `start` to its `stop`.
+
+    Each start has its own, because a thread that is stuck in a driver outlives the stop.
+    """
 
     def __init__(self) -> None:
         self.stopped = threading.Event()
         self.problem = ""
+        self.expect_opening()
+
+    def expect_opening(self) -> None:
+        """Allow a device that is about to be opened `OPEN_SECONDS` for its first data."""
         self.deadline = time.monotonic() + OPEN_SECONDS
 
     def report(self, problem: str = "") -> None:
-        """Data has come, and this is what is wrong with it."""
+        """Note that data has arrived. `problem` says what is wrong with it, if anything."""
         self.problem = problem
         self.deadline = time.monotonic() + STALL_SECONDS
 
     @property
     def is_stalled(self) -> bool:
+        """Whether the device's next data is overdue."""
         return time.monotonic() > self.deadline
 
 
@@ -56,7 +64,7 @@ def spawn(name: str, run: Run, work: Callable[[], None]) -> threading.Thread:
 
 @atexit.register
 def release_all() -> None:
-    """A thread that is still inside a driver when Python exits would crash the process."""
+    """Stop every device and wait for it: a thread inside a driver would crash Python's exit."""
     running = _threads.copy()
     for run in running.values():
         run.stopped.set()
@@ -65,6 +73,12 @@ def release_all() -> None:
 
 
 class Capture(ABC):
+    """What a real camera and microphone share: a capture thread that retries after a fault.
+
+    Args:
+        kind: "camera" or "microphone", for messages and the thread's name.
+    """
+
     def __init__(self, kind: str) -> None:
         self._kind = kind
         self._run: Run | None = None
@@ -110,15 +124,19 @@ class Capture(ABC):
         if previous is not None:
             previous.join(STALL_SECONDS)  # It may still hold the device.
         while not run.stopped.is_set():
-            run.deadline = time.monotonic() + OPEN_SECONDS
+            run.expect_opening()
             try:
                 self._capture(run)
                 continue
-            except DeviceError as error:
-                run.problem = str(error)
-            except Exception:
-                problem = f"The {self._kind} failed; the log says why. Try plugging it in again."
-                if run.problem != problem:
-                    _log.exception("The %s failed", self._kind)
-                run.problem = problem
+            except Exception as error:
+                run.problem = self._explain(run, error)
             run.stopped.wait(RETRY_SECONDS)
+
+    def _explain(self, run: Run, error: Exception) -> str:
+        """The problem to show for an error. An unexpected one is logged, but not at each retry."""
+        if isinstance(error, DeviceError):
+            return str(error)
+        problem = f"The {self._kind} failed; the log says why. Try plugging it in again."
+        if run.problem != problem:
+            _log.error("The %s failed", self._kind, exc_info=error)
+        return problem

@@ -1,68 +1,20 @@
 import math
-import threading
 import time
-from types import SimpleNamespace
 
-import cv2
-import cv2_enumerate_cameras
 import numpy as np
 import pytest
 
-from station.media import camera
 from station.media.camera import OpenCvCamera, list_cameras
+from station.media.camera_list import is_last_resort
+from station.media.devices import Frame
+from station.media.picture_monitor import Fault, PictureMonitor
+from tests.media.fakes import plug_in_cameras
 from tests.media.makers import grey, until, write_video
-
-
-class Bench:
-    """Cameras to plug in, and faults to give them."""
-
-    def __init__(self):
-        self.plugged = {0: "Lid", 2: "Desk"}
-        self.fault = ""
-        self.open = []
-        self.answering = threading.Event()
-        self.answering.set()
-
-    def enumerate(self, backend):
-        return [SimpleNamespace(index=i, name=name) for i, name in reversed(self.plugged.items())]
-
-
-class FakeCapture:
-    def __init__(self, bench, index):
-        self.bench, self.index = bench, index
-        self.is_open = bench.fault != "busy" and index not in bench.open
-        self.random = np.random.default_rng(0)
-        bench.open += [index] * self.is_open
-
-    def isOpened(self):
-        return self.is_open
-
-    def set(self, name, value):
-        return False
-
-    def release(self):
-        if self.is_open:
-            self.bench.open.remove(self.index)
-
-    def read(self):
-        time.sleep(0.005)
-        self.bench.answering.wait()
-        if self.bench.fault == "crash":
-            raise cv2.error("driver")
-        if self.index not in self.bench.plugged:
-            return False, None
-        level = {"black": 0, "frozen": 99}.get(self.bench.fault)
-        noise = self.random.integers(256, size=(48, 64, 3), dtype=np.uint8)
-        return True, noise if level is None else grey(level)
 
 
 @pytest.fixture
 def bench(monkeypatch, start):
-    bench = Bench()
-    monkeypatch.setattr(cv2, "VideoCapture", lambda index, backend: FakeCapture(bench, index))
-    monkeypatch.setattr(cv2_enumerate_cameras, "enumerate_cameras", bench.enumerate)
-    monkeypatch.setattr(camera, "BLACK_SECONDS", 0.1)
-    monkeypatch.setattr(camera, "FROZEN_SECONDS", 0.1)
+    bench = plug_in_cameras(monkeypatch)
     yield bench
     bench.answering.set()
 
@@ -139,11 +91,12 @@ def test_replugged_under_another_index_and_never_swapped_for_another(bench, star
 
 @pytest.mark.parametrize(("fault", "word"), [("black", "black"), ("frozen", "frozen")])
 def test_a_bad_picture_is_a_steady_problem_until_it_mends(bench, start, fault, word):
+    del bench.plugged[2]
     device = start(OpenCvCamera())
     until(device.latest)
     bench.fault = fault
     frame = until(lambda: word in device.problem and device.latest())
-    for _ in range(60):
+    for _ in range(120):
         frame = device.wait(frame.time, 20)
         assert word in device.problem
     bench.fault = ""
@@ -153,7 +106,7 @@ def test_a_bad_picture_is_a_steady_problem_until_it_mends(bench, start, fault, w
 @pytest.mark.parametrize(("fault", "words"), [("busy", "other programs"), ("crash", "the log")])
 def test_a_camera_that_will_not_work(bench, start, caplog, fault, words):
     bench.fault = fault
-    device = start(OpenCvCamera())
+    device = start(OpenCvCamera("Lid"))
     assert words in until(lambda: device.problem)
     bench.fault = ""
     until(lambda: works(device))
@@ -171,3 +124,71 @@ def test_a_driver_that_hangs_does_not_hang_the_caller(bench, start):
     bench.answering.set()
     until(lambda: not bench.open)
     assert device.latest() is None
+
+
+@pytest.mark.parametrize("fault", ["busy", "dead", "crash", "black", "frozen"])
+@pytest.mark.parametrize("from_the_start", [True, False])
+def test_automatic_moves_on_from_a_bad_camera(bench, start, fault, from_the_start):
+    bench.faults = {0: fault} if from_the_start or fault == "busy" else {}
+    device = start(OpenCvCamera())
+    until(device.latest)
+    bench.faults = {0: fault}
+    until(lambda: device.name == "Desk" and works(device))
+    assert bench.open == [2]
+
+
+def test_a_chosen_camera_is_kept_though_it_is_black(bench, start):
+    bench.faults = {0: "black"}
+    device = start(OpenCvCamera("Lid"))
+    frame = until(lambda: "shutter" in device.problem and device.latest())
+    for _ in range(120):
+        frame = device.wait(frame.time, 20)
+        assert (bench.open, device.name) == ([0], "Lid")
+
+
+def test_when_none_works_it_steadily_names_the_best_ones_fault_and_recovers(bench, start):
+    bench.plugged = {0: "OBS Virtual Camera", 1: "Lid", 2: "Desk"}
+    bench.faults = {0: "frozen", 1: "black", 2: "busy"}
+    device = start(OpenCvCamera())
+    frame = until(lambda: device.problem and device.wait(-math.inf, 1))
+    for _ in range(150):
+        frame = device.wait(frame.time, 20)
+        assert "Open its shutter" in device.problem
+    del bench.faults[1]
+    until(lambda: device.name == "Lid" and works(device))
+
+
+def test_a_last_resort_is_used_only_until_an_ordinary_camera_works(bench, start):
+    bench.plugged = {0: "Integrated IR Camera", 2: "Lid"}
+    bench.faults = {2: "black"}
+    assert list_cameras() == ["Lid", "Integrated IR Camera"]
+    device = start(OpenCvCamera())
+    until(lambda: device.name == "Integrated IR Camera" and works(device))
+    bench.faults = {}
+    until(lambda: device.name == "Lid" and works(device))
+    assert bench.open == [2]
+
+
+def test_which_names_are_a_last_resort():
+    last = [
+        *["OBS Virtual Camera", "OBS-Camera", "Dummy video device (0x0000)", "Snap Camera"],
+        *["Camera (NVIDIA Broadcast)", "Droidcam", "Ada’s iPhone Camera", "Desk View Camera"],
+        *["Integrated Camera: Integrated I", "Integrated Camera: Integrated I (2)"],
+        *["Intel IPU7 ISYS Capture 11", "unicam-image", "bcm2835-isp0-capture2"],
+    ]
+    ordinary = [
+        *["Integrated Camera: Integrated C", "FaceTime HD Camera", "UVC Camera (046d:0809)"],
+        *["HD Pro Webcam C920", "OBSBOT Tiny 2", "Microsoft LifeCam HD-3000", "Logitech BRIO"],
+    ]
+    assert [name for name in last + ordinary if is_last_resort(name)] == last
+
+
+@pytest.mark.parametrize(("face", "fault"), [(0, Fault.BLACK), (10, None)])
+def test_noise_behind_a_shutter_is_black_but_a_very_dim_face_is_not(face, fault):
+    scene = np.full((480, 640, 3), 6.0)
+    scene[140:340, 240:400] += face
+    rng, monitor = np.random.default_rng(0), PictureMonitor()
+    for second in range(4):
+        image = rng.normal(scene, 8).clip(0, 255).astype(np.uint8)
+        found = monitor.update(Frame(image, second))
+    assert found is fault
