@@ -13,6 +13,8 @@ BACKLOG_SECONDS = 600
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """One picture from a camera."""
+
     image: Image
     """Shared by all who ask for it: copy it before drawing on it."""
     time: float
@@ -21,18 +23,32 @@ class Frame:
 
 @dataclass(frozen=True, eq=False)
 class Sound:
+    """An unbroken stretch of audio from a microphone."""
+
     audio: Audio
     time: float
     """When its first sample was captured, on the clock of `Frame.time`."""
 
+    @property
+    def is_silent(self) -> bool:
+        """Whether it holds nothing but exact zeros.
+
+        A muted microphone gives these, but so does one that suppresses noise, in a quiet room.
+        They show a fault only while someone has been asked to speak.
+        """
+        return not self.audio.any()
+
 
 class Device(Protocol):
+    """What cameras and microphones have in common."""
+
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """The name of the device in use. An automatic choice may change it while it runs."""
 
     @property
     def problem(self) -> str:
-        """Nothing while it works, else what is wrong and what to do."""
+        """What is wrong and what to do about it, or an empty string while it works."""
 
     def start(self) -> None:
         """Returns at once, and does nothing if it is started. A failure shows in `problem`."""
@@ -51,11 +67,11 @@ class Camera(Device, Protocol):
 
 class Microphone(Device, Protocol):
     def read(self) -> Sound:
-        """All since the last read, which may be nothing. Never blocks."""
+        """The audio captured since the last read, which may be empty. Never blocks."""
 
 
 def distinct(names: Iterable[str]) -> list[str]:
-    """Two devices of one model have one name, so the second becomes "Name (2)"."""
+    """Number repeated names, so that a second device of one model becomes "Name (2)"."""
     seen = Counter[str]()
     numbered = []
     for name in names:

@@ -1,9 +1,10 @@
 """A microphone through PortAudio, opened at its own rate, since many refuse any other."""
 
 import queue
+import statistics
 import time
 from collections import deque
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import soxr
@@ -14,18 +15,29 @@ from station.media import portaudio
 from station.media.capture import Capture, Run
 from station.media.devices import BACKLOG_SECONDS, Sound
 
-SILENT_SECONDS = 4.0
-"""A working microphone hisses, so exact zeros for this long mean that it is muted."""
-GATED_SILENT_SECONDS = 60.0
-"""The same for one with a noise gate, which gives zeros whenever the room is quiet."""
+REOPEN_SECONDS = 30.0
+"""After exact zeros for this long it is opened again, in case it was unplugged unnoticed."""
+MUTED = "The microphone gives only silence. Unmute it, and allow this program to use it."
+"""What to tell someone who was asked to speak, if every `Sound` since then was silent."""
 
 _BLOCK_SECONDS = 0.02
 _BREAK_SECONDS = 0.5
-_SILENT = "The microphone gives only silence. Unmute it, and allow this program to use it."
+_MAX_AGE_SECONDS = 1.0
+
+
+class _Block(NamedTuple):
+    """What one call from PortAudio delivers."""
+
+    samples: Array
+    """(n, channels)."""
+    arrival: float
+    """When the call came, by `time.monotonic()`."""
+    age: float
+    """How long before the call the first sample was captured, or 0 if that is not known."""
 
 
 def list_microphones() -> list[str]:
-    """Empty where there is no PortAudio."""
+    """The microphones' names. The list is empty where PortAudio is not installed."""
     try:
         with portaudio.library() as sounddevice:
             return list(portaudio.inputs(sounddevice))
@@ -34,14 +46,17 @@ def list_microphones() -> list[str]:
 
 
 class PortAudioMicrophone(Capture):
-    """`name` is one from `list_microphones`, or None for the system's default."""
+    """A `Microphone` that captures on a thread of its own.
+
+    Args:
+        name: A name from `list_microphones`, or None for the system's default.
+    """
 
     def __init__(self, name: str | None = None) -> None:
         super().__init__("microphone")
         self._wanted = name or None
         self.name = name or "Microphone"
         self._unread: deque[Sound] = deque(maxlen=round(BACKLOG_SECONDS / _BLOCK_SECONDS))
-        self._gate = _Gate()
 
     def read(self) -> Sound:
         """Sound from after a reconnection waits for the next read, so that times stay true."""
@@ -55,10 +70,9 @@ class PortAudioMicrophone(Capture):
 
     def _forget(self) -> None:
         self._unread.clear()
-        self._gate.seconds = 0
 
     def _capture(self, run: Run) -> None:
-        blocks: queue.SimpleQueue[tuple[Array, float]] = queue.SimpleQueue()
+        blocks: queue.SimpleQueue[_Block] = queue.SimpleQueue()
         with portaudio.library() as sounddevice:
             device = self._choose(sounddevice)
             rate = device["default_samplerate"]
@@ -70,7 +84,9 @@ class PortAudioMicrophone(Capture):
                 blocksize=round(rate * _BLOCK_SECONDS),
                 # Room for the callback to wait its turn while Python is busy.
                 latency=0.2,
-                callback=lambda block, *_: blocks.put((block.copy(), time.monotonic())),
+                callback=lambda samples, _, times, __: blocks.put(
+                    _Block(samples.copy(), time.monotonic(), _age(times))
+                ),
             )
             portaudio.start(stream)
         try:
@@ -93,72 +109,80 @@ class PortAudioMicrophone(Capture):
         self,
         run: Run,
         stream: Any,
-        blocks: queue.SimpleQueue[tuple[Array, float]],
+        blocks: queue.SimpleQueue[_Block],
         converter: "_Converter",
     ) -> None:
         while not run.stopped.is_set():
             try:
-                block, arrival = blocks.get(timeout=0.05)
+                block = blocks.get(timeout=0.05)
             except queue.Empty:
                 if run.is_stalled or not stream.active:
                     raise DeviceError(self._stalled_message) from None
                 continue
-            sound = converter.convert(block, arrival)
+            sound = converter.convert(block)
             with self._changed:
                 if run is not self._run:
                     return
                 if len(sound.audio):
                     self._unread.append(sound)
-                self._gate.hear(not np.ptp(block, axis=0).any(), len(block) / converter.rate)
-            run.report(_SILENT if self._gate.is_muted else "")
-            # On some systems an unplugged device gives zeros until it is opened again.
-            if self._gate.is_muted and converter.seconds > 3 * SILENT_SECONDS:
+            run.report()
+            if converter.silent_seconds > REOPEN_SECONDS:
                 return
+
+
+def _age(times: Any) -> float:
+    """The age of a block by PortAudio's own clock, which need not be Python's.
+
+    Windows' MME and DirectSound give no capture time, and older WASAPI gives one in the future.
+    """
+    age: float = times.currentTime - times.inputBufferAdcTime
+    return age if times.inputBufferAdcTime and 0 < age < _MAX_AGE_SECONDS else 0.0
 
 
 def _end(sound: Sound) -> float:
     return sound.time + len(sound.audio) / RATE
 
 
-class _Gate:
-    """Tells a muted microphone from a gated one, which has come back from silence before."""
-
-    def __init__(self) -> None:
-        self.seconds = 0.0
-        self._returns = 0
-
-    def hear(self, is_silent: bool, seconds: float) -> None:
-        if not is_silent and self.seconds > 0.3:
-            self._returns += 1
-        self.seconds = self.seconds + seconds if is_silent else 0.0
-
-    @property
-    def is_muted(self) -> bool:
-        return self.seconds > (GATED_SILENT_SECONDS if self._returns >= 3 else SILENT_SECONDS)
-
-
 class _Converter:
     """Turns one stream's blocks into mono sound at `RATE`, with the time that it was captured."""
 
     def __init__(self, rate: float) -> None:
-        self.rate = rate
-        self.seconds = 0.0
+        self.silent_seconds = 0.0
+        """How long the stream has given only silence."""
+        self._rate = rate
+        self._seconds = 0.0
         self._resampler = soxr.ResampleStream(rate, RATE, 1, dtype="float32")
         self._given = 0
-        self._origins: deque[float] = deque(maxlen=round(2 / _BLOCK_SECONDS))
+        # When the stream began, as each recent block's arrival and reported age would have it.
+        self._by_arrival: deque[float] = deque(maxlen=round(2 / _BLOCK_SECONDS))
+        self._by_age = self._by_arrival.copy()
         self._power: Array = np.zeros(1)
         self._channel = 0
 
-    def convert(self, block: Array, arrival: float) -> Sound:
-        """`block` is (n, channels)."""
-        # Blocks come late but never early, so the promptest recent one sets the clock.
-        self.seconds += len(block) / self.rate
-        self._origins.append(arrival - self.seconds)
-        start = min(self._origins) + self._given / RATE
+    def convert(self, block: _Block) -> Sound:
+        """The next stretch of sound. It may be empty, since the resampler holds some back."""
+        seconds = len(block.samples) / self._rate
+        start = self._origin(block, seconds) + self._given / RATE
+        samples = block.samples
+        if np.ptp(samples, axis=0).any():
+            self.silent_seconds = 0.0
+        else:
+            # Some muted devices give a constant other than zero.
+            samples = np.zeros_like(samples)
+            self.silent_seconds += seconds
         # Many interfaces have a microphone on only one of two channels.
-        self._power = 0.9 * self._power + block.var(axis=0)
+        self._power = 0.9 * self._power + samples.var(axis=0)
         if self._power.max() > 4 * self._power[self._channel]:
             self._channel = int(self._power.argmax())
-        audio = self._resampler.resample_chunk(np.ascontiguousarray(block[:, self._channel]))
+        audio = self._resampler.resample_chunk(np.ascontiguousarray(samples[:, self._channel]))
         self._given += len(audio)
         return Sound(np.clip(audio, -1, 1), start)
+
+    def _origin(self, block: _Block, seconds: float) -> float:
+        """When the stream's first sample was captured, given one more block of `seconds`."""
+        self._by_age.append(block.arrival - max(block.age, seconds) - self._seconds)
+        self._seconds += seconds
+        self._by_arrival.append(block.arrival - self._seconds)
+        # Reported ages jitter, hence the median. And no block arrives before it is captured, so
+        # the promptest one sets a limit, which is all there is to go by when no age is reported.
+        return min(statistics.median(self._by_age), *self._by_arrival)

@@ -48,7 +48,7 @@ def library() -> Iterator[Any]:
 
 
 def inputs(sounddevice: Any) -> dict[str, dict[str, Any]]:
-    """By name, under the default host API alone: Windows lists each device under four."""
+    """Input devices by name, under the default host API: Windows lists each under four."""
     devices = [
         device
         for device in sounddevice.query_devices()
@@ -60,7 +60,7 @@ def inputs(sounddevice: Any) -> dict[str, dict[str, Any]]:
 
 
 def start(stream: Any) -> None:
-    """Call it within `library`, and `close` afterwards."""
+    """Start a stream. Call this inside `library`, and pass the stream to `close` afterwards."""
     try:
         stream.start()
     except BaseException:
@@ -70,6 +70,7 @@ def start(stream: Any) -> None:
 
 
 def close(stream: Any) -> None:
+    """Close a stream that `start` started. Call this outside `library`."""
     with _lock:
         stream.close()
         _streams.discard(stream)

@@ -35,6 +35,7 @@ def play(audio: Audio) -> None:
 
 
 def stop() -> None:
+    """Stop whatever is playing."""
     for run in _playing.copy():
         run.stopped.set()
 

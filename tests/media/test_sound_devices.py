@@ -14,64 +14,8 @@ from station.core.biometrics import RATE
 from station.errors import DeviceError
 from station.media import speaker
 from station.media.microphone import PortAudioMicrophone, list_microphones
+from tests.media.fakes import BLOCK, FakeSounddevice
 from tests.media.makers import chirp, until
-
-BLOCK = 882
-
-
-class FakeStream:
-    samplerate = 44100
-    latency = 0.1
-
-    def __init__(self, library, **settings):
-        self.library, self.settings = library, settings
-        self.active = False
-
-    def start(self):
-        if self.library.is_busy:
-            raise self.library.PortAudioError("Device unavailable", -9985)
-        self.active = True
-        self.library.streams.append(self)
-
-    def close(self):
-        if self in self.library.streams:
-            self.library.streams.remove(self)
-
-    def write(self, samples):
-        time.sleep(0.005)
-        self.library.played.append(samples)
-
-
-class FakeSounddevice:
-    """Like PortAudio, it sees what is plugged in only as it starts."""
-
-    class PortAudioError(Exception):
-        pass
-
-    def __init__(self):
-        self.plugged = ["Lid", "USB (hw:1,0)"]
-        self.default = SimpleNamespace(hostapi=0, device=[1, 0])
-        self.streams, self.played = [], []
-        self.is_busy = False
-        self.InputStream = self.OutputStream = lambda **settings: FakeStream(self, **settings)
-        self._initialize()
-
-    def _initialize(self):
-        self._initialized, self.known = 1, list(self.plugged)
-
-    def _terminate(self):
-        assert not self.streams
-
-    def query_devices(self):
-        common = {"max_input_channels": 8, "default_samplerate": 44100.0}
-        listed = [(api, name) for api in (0, 1) for name in self.known]
-        return [{"index": i, "name": n, "hostapi": a, **common} for i, (a, n) in enumerate(listed)]
-
-    def hear(self, samples, gains=(1, 1)):
-        (stream,) = until(lambda: list(self.streams))
-        for first in range(0, len(samples), BLOCK):
-            block = np.outer(samples[first : first + BLOCK], gains).astype(np.float32)
-            stream.settings["callback"](block, len(block), None, None)
 
 
 @pytest.fixture
@@ -134,18 +78,53 @@ def test_busy(library, start):
     assert "Device unavailable" in until(lambda: microphone.problem)
 
 
-def test_zeros_are_a_problem_unless_they_are_short_or_come_from_a_gate(library, start):
+@pytest.mark.parametrize("level", [0, -1 / 32768])
+def test_silence_is_no_problem_and_shows_in_the_sound(library, start, level):
     microphone = start(PortAudioMicrophone())
+    library.hear(np.full(44100 * 10, level))
+    assert not gather(microphone, 9 * RATE).any()
+    assert microphone.read().is_silent
+    assert microphone.problem == ""
+    library.hear(chirp(44100))
+    until(lambda: not microphone.read().is_silent)
 
-    def problem_after(seconds):
-        library.hear(np.r_[chirp(44100, 0.1), np.zeros(44100 * seconds)])
-        gather(microphone, RATE * seconds)
-        return microphone.problem
 
-    assert problem_after(2) == ""
-    assert "only silence" in problem_after(5)
-    assert problem_after(1) == ""
-    assert problem_after(20) == ""
+def test_long_silence_reopens_it_and_so_shows_that_it_was_unplugged(library, start):
+    microphone = start(PortAudioMicrophone("USB"))
+    until(lambda: library.streams)
+    library.plugged = ["Lid"]
+    library.hear(np.zeros(44100 * 31))
+    until(lambda: "USB is not connected" in microphone.problem)
+
+
+@pytest.mark.parametrize(
+    ("times", "age"),
+    [
+        (lambda now: (now + 1.7e9, now + 1.7e9 - 0.15), 0.15),
+        (lambda now: (now, now - (0.9 if now == 100.2 else 0.15)), 0.15),
+        (lambda now: (0, 0), 0.02),
+        (lambda now: (now - 99.5, 0), 0.02),
+        (lambda now: (now, now + 0.15), 0.02),
+        (lambda now: (now, now - 50), 0.02),
+        (lambda now: (now, np.nan), 0.02),
+    ],
+    ids=["other clock", "one outlier", "zeros", "no capture time", "future", "long ago", "nan"],
+)
+def test_sound_is_dated_by_portaudios_capture_time_if_that_is_sane(
+    library, start, monkeypatch, times, age
+):
+    clock = SimpleNamespace(monotonic=lambda: now)
+    monkeypatch.setattr("station.media.microphone.time", clock)
+    microphone = start(PortAudioMicrophone())
+    for count, block in enumerate(chirp(44100).reshape(-1, BLOCK)):
+        now = 100 + count / 50
+        library.hear(block, times=times(now))
+    given = 0
+    while given < 0.9 * RATE:
+        sound = microphone.read()
+        if len(sound.audio):
+            assert sound.time == pytest.approx(100 - age + given / RATE, abs=1e-4)
+        given += len(sound.audio)
 
 
 def test_no_portaudio(tmp_path, monkeypatch, start):
