@@ -22,11 +22,11 @@ from station.engine.method import Method
 from station.engine.methods import load_method
 from station.engine.two_level_fusion import TwoLevelFusion, first_level
 from station.fusion.evidence import LIMITS, Cohort, EvidenceCurve, as_similarities
+from station.fusion.impostor_tail import ImpostorTail
 from station.fusion.pipeline import CENTRE, ScoreMap
 from station.fusion.ranks import RankWeights, fit_rank_weights
 from station.fusion.svm import Svm
-from station.fusion.tail import Tail
-from training.trials import Spoiler, Trial, run_trials
+from training.development import Degrader, DevelopmentTrial, development_trials
 
 FOLDER = Path(__file__).parents[1] / "station" / "engine" / "calibrations"
 CORPORA = {
@@ -41,17 +41,18 @@ BLANK = Calibration(
 
 
 def uncalibrated(name: str, models: Path) -> Method:
+    """The method behind the calibration `name`, with its networks from `models`."""
     method = name if name in ("alam2014", "agrawal2007") else "standard"
     return load_method(
         method, models if name == "pretrained" else None, calibrations=lambda _: BLANK
     )
 
 
-def calibrate(method: Method, trials: list[Trial]) -> Calibration:
-    """Each step is fitted on what the steps before it give."""
+def calibrate(method: Method, trials: list[DevelopmentTrial]) -> Calibration:
+    """Fit `method`'s calibration on `trials`. Each step is fitted on the output of the last."""
     two_level = isinstance(method.fusion, TwoLevelFusion)
     if two_level:  # The paper has no notion of quality, so it is fitted on takes as they come.
-        trials = [trial for trial in trials if not trial.spoiled]
+        trials = [trial for trial in trials if not trial.degraded]
     maps = {r.name: _score_map(r.name, r.is_distance, trials) for r in method.recognizers}
     made = replace(
         BLANK,
@@ -73,13 +74,13 @@ def calibrate(method: Method, trials: list[Trial]) -> Calibration:
         made,
         rank_weights=_rank_weights(fusion, trials),
         svm=svm,
-        tails=_tails(svm, neutral, points, trials),
+        impostor_tails=_tails(svm, neutral, points, trials),
         genuine=genuine[:400].round(2),
         impostor=impostor[:800].round(2),
     )
 
 
-def _score_map(name: str, is_distance: bool, trials: list[Trial]) -> ScoreMap:
+def _score_map(name: str, is_distance: bool, trials: list[DevelopmentTrial]) -> ScoreMap:
     pairs = [
         (s[name], t.genuine) for t in trials for s in t.comparison.scores.values() if name in s
     ]
@@ -88,7 +89,7 @@ def _score_map(name: str, is_distance: bool, trials: list[Trial]) -> ScoreMap:
 
 
 def _curve(
-    method: Method, maps: dict[str, ScoreMap], modality: Modality, trials: list[Trial]
+    method: Method, maps: dict[str, ScoreMap], modality: Modality, trials: list[DevelopmentTrial]
 ) -> EvidenceCurve:
     def similarities(raw: dict[str, Array]) -> Array:
         if isinstance(method.fusion, TwoLevelFusion):
@@ -102,7 +103,7 @@ def _curve(
     table = np.concatenate(
         [
             np.c_[
-                cohort.tighten(row),
+                cohort.normalize(row),
                 trial.genuine,
                 np.full(len(row), trial.comparison.presentation.qualities[modality].value),
                 trial.comparison.enrolled_amount[:, modality.axis],
@@ -113,13 +114,13 @@ def _curve(
     return EvidenceCurve.fit(*table[~np.isnan(table[:, 0])].T, cohort=cohort)
 
 
-def _points(fusion: Fusion, trial: Trial) -> Array:
+def _points(fusion: Fusion, trial: DevelopmentTrial) -> Array:
     readings = fusion.read(trial.comparison)
     absent = np.full(len(trial.genuine), np.nan)
     return np.array([readings[m].coordinates if m in readings else absent for m in Modality]).T
 
 
-def _draw(points: list[Array], trials: list[Trial]) -> tuple[Array, Array]:
+def _draw(points: list[Array], trials: list[DevelopmentTrial]) -> tuple[Array, Array]:
     """Shuffled genuine points, and impostor points: from each probe its nearest, and one more."""
     rng = np.random.default_rng(0)
     genuine, impostor = [], []
@@ -149,14 +150,14 @@ def _monotone_svm(
     raise SystemExit("No monotone SVM was found.")
 
 
-def _clean(points: list[Array], trials: list[Trial]) -> Array:
-    """The genuine points of unspoiled probes."""
+def _clean(points: list[Array], trials: list[DevelopmentTrial]) -> Array:
+    """The genuine points of clean probes."""
     return np.concatenate(
-        [p[t.genuine] for p, t in zip(points, trials, strict=True) if not t.spoiled]
+        [p[t.genuine] for p, t in zip(points, trials, strict=True) if not t.degraded]
     )
 
 
-def _levelled(svm: Svm, tails: dict[str, list[Tail]], genuine: Array) -> Svm:
+def _levelled(svm: Svm, tails: dict[str, list[ImpostorTail]], genuine: Array) -> Svm:
     """Shrink the axis of any modality whose impostors reach higher than the face's do.
 
     One threshold serves every set of modalities, and would else be needlessly strict for a face.
@@ -178,27 +179,27 @@ def _levelled(svm: Svm, tails: dict[str, list[Tail]], genuine: Array) -> Svm:
 
 
 def _tails(
-    svm: Svm, neutral: float, points: list[Array], trials: list[Trial]
-) -> dict[str, list[Tail]]:
+    svm: Svm, neutral: float, points: list[Array], trials: list[DevelopmentTrial]
+) -> dict[str, list[ImpostorTail]]:
     scores = defaultdict(list)
     for own, trial in zip(points, trials, strict=True):
         present = list(trial.comparison.scores)
         for size in range(len(present)):
             for subset in combinations(present, size + 1):
                 kept = np.where([m in subset for m in Modality], own[~trial.genuine], np.nan)
-                key = subset_name(list(subset)), trial.corpus, trial.spoiled
+                key = subset_name(list(subset)), trial.corpus, trial.degraded
                 scores[key].append(svm(np.nan_to_num(kept, nan=neutral)))
     tails = defaultdict(list)
     for (subset, *_), rows in scores.items():
-        tails[subset].append(Tail.fit(np.concatenate(rows)))
+        tails[subset].append(ImpostorTail.fit(np.concatenate(rows)))
     return dict(tails)
 
 
-def _rank_weights(fusion: Fusion, trials: list[Trial]) -> dict[Modality, RankWeights]:
+def _rank_weights(fusion: Fusion, trials: list[DevelopmentTrial]) -> dict[Modality, RankWeights]:
     """As in the paper, from clean dev/ probes. Desk comes last, so its face weights stand."""
     weights: dict[Modality, RankWeights] = {}
     for corpus in ("iris", "desk"):
-        mated = [t for t in trials if t.corpus == corpus and t.whole and not t.spoiled]
+        mated = [t for t in trials if t.corpus == corpus and t.whole and not t.degraded]
         mated = [t for t in mated if t.genuine.any() and len(t.comparison.scores) == 2]
         if readings := [fusion.read(trial.comparison) for trial in mated]:
             fitted = fit_rank_weights(
@@ -211,7 +212,7 @@ def _rank_weights(fusion: Fusion, trials: list[Trial]) -> dict[Modality, RankWei
 
 
 def save(name: str, calibration: Calibration) -> None:
-    """JSON with a line for each part. An absent coordinate is null."""
+    """Write `calibration` as `name`.json, with a line for each part. NaN is written as null."""
 
     def plain(array: Array) -> object:
         return np.where(np.isnan(array), None, array.astype(float).round(6)).tolist()
@@ -222,9 +223,11 @@ def save(name: str, calibration: Calibration) -> None:
 
 def main(corpora: Path, models: Path, names: list[str]) -> None:
     for name in names:
-        method, spoil = uncalibrated(name, models), Spoiler(corpora / "background")
+        method, degrade = uncalibrated(name, models), Degrader(corpora / "background")
         trials = [
-            t for corpus in CORPORA[name] for t in run_trials(method, corpora / corpus, spoil)
+            t
+            for corpus in CORPORA[name]
+            for t in development_trials(method, corpora / corpus, degrade)
         ]
         save(name, calibrate(method, trials))
         print(f"{name}: {len(trials)} trials", file=sys.stderr)

@@ -9,14 +9,16 @@ import numpy as np
 
 from station.core.biometrics import Array, Modality
 from station.fusion.evidence import Cohort, EvidenceCurve
+from station.fusion.impostor_tail import ImpostorTail
 from station.fusion.pipeline import ScoreMap
 from station.fusion.ranks import RankWeights
 from station.fusion.svm import Svm
-from station.fusion.tail import Tail
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
+    """The fitted numbers that turn one method's raw scores into a decision."""
+
     recognizers: list[str]
     """The versions of the recognizers that it was made with."""
     curves: dict[Modality, EvidenceCurve]
@@ -24,7 +26,7 @@ class Calibration:
     """By recognizer name, for two-level fusion."""
     rank_weights: dict[Modality, RankWeights]
     svm: Svm
-    tails: dict[str, list[Tail]]
+    impostor_tails: dict[str, list[ImpostorTail]]
     """For each set of modalities, such as "face+voice": one for each corpus and condition."""
     genuine: Array
     """(n, 3) points for the map's clouds."""
@@ -32,11 +34,13 @@ class Calibration:
 
 
 def subset_name(modalities: list[Modality]) -> str:
+    """The key of `modalities` in `Calibration.impostor_tails`."""
     return "+".join(modalities)
 
 
 @cache
 def shipped(name: str) -> Calibration:
+    """Load the calibration `name`, such as "pretrained", from the package."""
     stored = loads((files("station.engine") / "calibrations" / f"{name}.json").read_bytes())
     svm = stored["svm"]
     return Calibration(
@@ -48,7 +52,10 @@ def shipped(name: str) -> Calibration:
         score_maps={name: ScoreMap(**fields) for name, fields in stored["score_maps"].items()},
         rank_weights={Modality(m): RankWeights(**w) for m, w in stored["rank_weights"].items()},
         svm=Svm(**svm | {key: np.array(svm[key]) for key in ("support_vectors", "weights")}),
-        tails={key: [Tail(**tail) for tail in tails] for key, tails in stored["tails"].items()},
+        impostor_tails={
+            key: [ImpostorTail(**tail) for tail in tails]
+            for key, tails in stored["impostor_tails"].items()
+        },
         genuine=np.array(stored["genuine"], float),
         impostor=np.array(stored["impostor"], float),
     )

@@ -14,6 +14,8 @@ from station.gallery.records import Person
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """One probe's raw scores against every person in a gallery."""
+
     presentation: Presentation
     people: Sequence[Person]
     scores: Mapping[Modality, Mapping[str, Array]]
@@ -24,7 +26,7 @@ class Comparison:
     """(people, 3): how many face samples, seconds of speech and iris images they enrolled."""
 
     def among(self, rows: Sequence[int] | Array) -> "Comparison":
-        """As if only these people were enrolled."""
+        """The comparison as if only the people in `rows` were enrolled."""
         return Comparison(
             self.presentation,
             [self.people[row] for row in rows],
@@ -49,28 +51,30 @@ class Comparison:
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """What one modality says of everyone. Arrays are (people,), NaN for a person without it."""
+    """One modality's scores and evidence. Arrays are (people,), NaN for a person without it."""
 
     scores: Array
-    """What its ranks and Alam's confidence are taken from."""
+    """The scores that its ranks and Alam's confidence are taken from."""
     is_distance: bool
     coordinates: Array
-    """Its axis of the SVM map. A sure rival can give one even to a person without it."""
+    """Its input to the SVM. The rival penalty can give one even to a person without it."""
     evidence: Array
     """Natural-log likelihood ratios: this person against anybody else."""
     stages: Mapping[str, Stages] = field(default_factory=dict)
-    """Under two-level fusion, each recognizer's way through the score pipeline."""
+    """Under two-level fusion, each recognizer's scores after every step."""
 
 
 class Fusion(Protocol):
+    """How a method turns raw scores into SVM inputs, and where it puts the threshold."""
+
     @property
     def rank_weights(self) -> Mapping[Modality, RankWeights]: ...
 
     def read(self, comparison: Comparison) -> dict[Modality, Reading]:
-        """A reading for each modality of the probe."""
+        """A reading for each modality of the probe in `comparison`."""
 
     def boundary(self, readings: Mapping[Modality, Reading], *, fmr: float) -> Boundary:
-        """The boundary at which one impostor comparison in 1 / `fmr` is a match."""
+        """The boundary for these `readings`, at the false match rate `fmr`."""
 
     def eliminate(self, readings: Mapping[Modality, Reading]) -> Array | None:
-        """(people,): -1 or +1 where the scores settle it before the SVM, else 0; or None."""
+        """(people,) verdicts of data elimination on `readings`, or None if it is not used."""

@@ -8,15 +8,17 @@ from station.core.biometrics import Array, Modality, Recognizer
 from station.engine.calibration import Calibration
 from station.engine.comparison import Comparison, Reading
 from station.fusion.boundary import Boundary
-from station.fusion.evidence import LIMITS, EvidenceCurve, as_similarities, contest
+from station.fusion.evidence import LIMITS, EvidenceCurve, as_similarities, with_rival_penalty
 from station.fusion.ranks import RankWeights
 
 VETO = -2.0
-"""About seven to one against."""
+"""Evidence below this, about seven to one against, refuses a match."""
 
 
 @dataclass(frozen=True, eq=False)
 class EvidenceFusion:
+    """A `Fusion` whose SVM takes each modality's evidence, after the rival penalty."""
+
     calibration: Calibration
     recognizers: Sequence[Recognizer[Any]]
 
@@ -31,15 +33,15 @@ class EvidenceFusion:
                 scores = comparison.scores[modality][recognizer.name]
                 similarities = as_similarities(scores, is_distance=recognizer.is_distance)
                 curve = self.calibration.curves[modality]
-                evidence = weigh(curve, similarities, comparison, modality)
+                evidence = evidence_of(curve, similarities, comparison, modality)
                 readings[modality] = Reading(
-                    scores, recognizer.is_distance, contest(evidence), evidence
+                    scores, recognizer.is_distance, with_rival_penalty(evidence), evidence
                 )
         return readings
 
     def boundary(self, readings: Mapping[Modality, Reading], *, fmr: float) -> Boundary:
-        """One threshold whichever modalities there are, so a silent one is as good as absent."""
-        tails = [tail for tails in self.calibration.tails.values() for tail in tails]
+        """One threshold for any `readings`, so that no evidence is like no modality."""
+        tails = [tail for tails in self.calibration.impostor_tails.values() for tail in tails]
         return Boundary(
             svm=self.calibration.svm,
             threshold=max(tail.threshold(fmr) for tail in tails),
@@ -55,10 +57,17 @@ class EvidenceFusion:
         """Nothing is settled before the SVM."""
 
 
-def weigh(
+def evidence_of(
     curve: EvidenceCurve, similarities: Array, comparison: Comparison, modality: Modality
 ) -> Array:
-    """(people,) evidence, allowing for the probe's quality and for how much each enrolled."""
+    """(people,) evidence, allowing for the probe's quality and for how much each enrolled.
+
+    Args:
+        curve: The modality's calibration.
+        similarities: (people,) scores, higher is better.
+        comparison: Gives the quality and the amounts.
+        modality: The one that was compared.
+    """
     quality = comparison.presentation.qualities[modality].value
     amount = comparison.enrolled_amount[:, modality.axis]
     return curve(similarities, quality=quality, amount=amount)

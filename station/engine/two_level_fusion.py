@@ -9,7 +9,7 @@ import numpy as np
 from station.core.biometrics import Array, Modality
 from station.engine.calibration import Calibration, subset_name
 from station.engine.comparison import Comparison, Reading
-from station.engine.evidence_fusion import weigh
+from station.engine.evidence_fusion import evidence_of
 from station.fusion.boundary import Boundary
 from station.fusion.pipeline import CENTRE, ScoreMap, Stages, join_verdicts, static_weights
 from station.fusion.ranks import RankWeights
@@ -17,6 +17,8 @@ from station.fusion.ranks import RankWeights
 
 @dataclass(frozen=True, eq=False)
 class TwoLevelFusion:
+    """A `Fusion` whose SVM takes each modality's weighted mean of its recognizers' scores."""
+
     calibration: Calibration
     weights: Mapping[str, float]
     """Each recognizer's static weight within its modality, by name."""
@@ -29,7 +31,7 @@ class TwoLevelFusion:
         readings = {}
         for modality, raw in comparison.scores.items():
             scores, stages = first_level(raw, self.calibration.score_maps, self.weights)
-            evidence = weigh(self.calibration.curves[modality], scores, comparison, modality)
+            evidence = evidence_of(self.calibration.curves[modality], scores, comparison, modality)
             readings[modality] = Reading(scores, False, scores, evidence, stages)
         return readings
 
@@ -37,7 +39,7 @@ class TwoLevelFusion:
         """The strictest threshold of any set of modalities that someone is compared on."""
         present = np.array([~np.isnan(reading.scores) for reading in readings.values()]).T
         subsets = {subset_name(list(compress(readings, row))) for row in np.unique(present, axis=0)}
-        known = self.calibration.tails
+        known = self.calibration.impostor_tails
         # No corpus pairs voices with irises, so a set never seen gets the strictest of all.
         every = [tail for tails in known.values() for tail in tails]
         tails = [tail for subset in subsets - {""} for tail in known.get(subset, every)] or every
@@ -59,7 +61,16 @@ class TwoLevelFusion:
 def first_level(
     raw: Mapping[str, Array], score_maps: Mapping[str, ScoreMap], weights: Mapping[str, float]
 ) -> tuple[Array, dict[str, Stages]]:
-    """One modality's score from its recognizers' raw ones, and each one's way there."""
+    """Fuse one modality's recognizers.
+
+    Args:
+        raw: Each recognizer's scores, by name.
+        score_maps: Each recognizer's fitted parameters.
+        weights: Each recognizer's static weight.
+
+    Returns:
+        The modality's scores, and each recognizer's scores after every step.
+    """
     stages = {name: score_maps[name].apply(scores) for name, scores in raw.items()}
     weighted = [stage.weighted for stage in stages.values()]
     return static_weights(weighted, [weights[name] for name in stages]), stages

@@ -16,16 +16,16 @@ from station.gallery.store import Gallery
 from station.media.takes import Skipped, find_subjects
 
 STRANGER_SHARE = 0.2
-"""Of the people in a split, so many are never enrolled."""
+"""The share of people that a split keeps out of the gallery, as strangers."""
 PROBE_SHARE = 1 / 3
-"""Of an enrolled person's takes, so many are left out to search with, and at least one."""
+"""The share of an enrolled person's takes that a split uses as probes."""
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """A take that is read only when its turn comes."""
+    """A take of a known subject, which is not read until it is needed."""
 
     subject: str
     name: str
@@ -34,6 +34,8 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
+    """Takes divided into those to enroll and those to search for."""
+
     name: str
     protocol: str
     """How it was divided, in a few words."""
@@ -47,33 +49,51 @@ class Corpus:
 def open_corpus(
     folder: Path, *, on: str = "probe", seed: int = 0, skipped: Skipped = lambda path, why: None
 ) -> Corpus:
-    """A folder with enroll/ and probe/, and perhaps dev/; or else one folder a person.
+    """List the takes of a corpus, without reading them yet.
 
-    With `on="dev"`, dev/ is searched for and probe/ is never opened.
+    Args:
+        folder: Holds enroll/, probe/ and perhaps dev/. If it holds one folder a person instead, it
+            is divided by `split`.
+        on: The folder to search for, "probe" or "dev". With "dev", probe/ is never opened.
+        seed: Seeds the split.
+        skipped: Called with each file that belongs to no take, and the reason.
+
+    Raises:
+        StationError: If there is nothing to enroll or to search for.
     """
 
-    def sources(root: Path) -> dict[str, list[Source]]:
-        return {
-            subject: [Source(subject, files.name, files.read) for files in takes]
-            for subject, takes in find_subjects(root, skipped=skipped).items()
-        }
-
     def part(name: str) -> list[Source]:
-        found = sources(folder / name) if (folder / name).is_dir() else {}
+        found = sources_in(folder / name, skipped=skipped) if (folder / name).is_dir() else {}
         return [source for own in found.values() for source in own]
 
     name = folder.resolve().name
     if on == "probe" and not any((folder / own).is_dir() for own in ("enroll", "probe")):
-        return split(name, sources(folder), seed=seed)
-    enroll, probes = sources(folder / "enroll"), part(on)
+        return split(name, sources_in(folder, skipped=skipped), seed=seed)
+    enroll, probes = sources_in(folder / "enroll", skipped=skipped), part(on)
     for lacking in [key for key, found in (("enroll", enroll), (on, probes)) if not found]:
         raise StationError(f"{folder / lacking} must hold a folder of takes for each person.")
     dev = part("dev") if on == "probe" else []
     return Corpus(name, f"{on}/ searched in enroll/", enroll, probes, dev)
 
 
+def sources_in(
+    folder: Path, *, skipped: Skipped = lambda path, why: None
+) -> dict[str, list[Source]]:
+    """Each person's takes in `folder`, which has a folder a person. `skipped` hears of the rest."""
+    return {
+        subject: [Source(subject, files.name, files.read) for files in takes]
+        for subject, takes in find_subjects(folder, skipped=skipped).items()
+    }
+
+
 def split(name: str, subjects: Mapping[str, Sequence[Source]], *, seed: int = 0) -> Corpus:
-    """Hold out some people as strangers, and some takes of the others as probes."""
+    """Hold out some people as strangers, and some takes of the others as probes.
+
+    Args:
+        name: What reports call the corpus.
+        subjects: Each person's takes.
+        seed: Seeds the choice.
+    """
     rng = np.random.default_rng(seed)
     # Someone with a single take can be no mated probe, and so is the first choice for a stranger.
     names = sorted(_shuffled(list(subjects), rng), key=lambda subject: len(subjects[subject]) > 1)
@@ -94,9 +114,17 @@ def split(name: str, subjects: Mapping[str, Sequence[Source]], *, seed: int = 0)
 
 
 def gallery_corpus(gallery: Gallery, *, seed: int = 0, progress: Progress = silent) -> Corpus:
-    """Everyone in a gallery, less some takes of each modality, which are joined into probes.
+    """Make a corpus of a gallery's people, with some takes of each modality held out as probes.
 
-    The frames of one take stay together: apart, they would only be matched with themselves.
+    The frames of one take stay together, or they would be matched with near copies of themselves.
+
+    Args:
+        gallery: It is only read. People whose retention has expired are left out.
+        seed: Seeds the choice of takes.
+        progress: Told of each person who is read.
+
+    Raises:
+        StationError: If nobody has two takes of one modality.
     """
     stored = lru_cache(8)(gallery.samples)
 
@@ -132,7 +160,7 @@ def _shuffled(items: Sequence[T], rng: np.random.Generator) -> list[T]:
 
 
 def _leave_out(takes: Sequence[T], rng: np.random.Generator) -> tuple[list[T], list[T]]:
-    """Those to enroll, and those to search with. A lone take is enrolled."""
+    """Divide takes into those to enroll and those to search for. A single take is enrolled."""
     count = round(PROBE_SHARE * len(takes))
     shuffled = _shuffled(takes, rng)
     return shuffled[count:], shuffled[:count]

@@ -1,4 +1,4 @@
-"""One call runs a method on a corpus, and one value holds all that was measured."""
+"""Run a method on a corpus, and gather every measure in one value."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -30,11 +30,13 @@ from station.evaluation.protocol.trials import Enrollment, Trial, enroll, raw_sc
 from station.evaluation.scores.matrix import Matrix
 
 MOST_PROBES, MOST_COMPARISONS = 3000, 5_000_000
-"""Past either, a seeded sample is searched for, so the work grows no faster than the gallery."""
+"""Past either limit, a random sample of the probes is searched for, to bound the work."""
 
 
 @dataclass(frozen=True)
 class Counts:
+    """How many people and probes took part."""
+
     enrolled: int
     """The gallery's size: the people offered, less those who failed to enroll."""
     mated_probes: int
@@ -42,14 +44,14 @@ class Counts:
     stranger_probes: int
     strangers: int
     unsampled_probes: int
-    """Those that were not drawn, in a corpus past the limits."""
+    """Probes left out because the corpus is past `MOST_PROBES` or `MOST_COMPARISONS`."""
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """Numbers and subjects' names, and nobody's face, voice or template.
+    """All that was measured. It holds subjects' names, but no face, voice or template.
 
-    Keys called views are `FUSED` and each modality alone.
+    A view is what a decision was made on: `FUSED` for all modalities, or one modality's name.
     """
 
     corpus: str
@@ -59,7 +61,7 @@ class Evaluation:
     target_fpir: float
     seed: int
     modalities: tuple[Modality, ...]
-    """Those of the method that the corpus has."""
+    """The method's modalities that occur in the corpus."""
     counts: Counts
     failed_to_enroll: Mapping[str, Rate]
     """By view: people left with no template."""
@@ -71,13 +73,14 @@ class Evaluation:
     decisions: Mapping[str, Decisions]
     """By view."""
     swaps: Mapping[str, Rate]
+    """How often a probe made of two people's modalities is a match, by kind of pair."""
     confidence: Mapping[Modality, Confidences]
     noise: tuple[NoiseCell, ...]
-    """Empty unless it was asked for."""
+    """The noise grid, or nothing if it was not asked for."""
     stages: StageTable | None
-    """Only under two-level fusion."""
+    """The errors after each stage of two-level fusion. None under other methods."""
     scores: tuple[Matrix, ...]
-    """Each recognizer's, and then the fused ones."""
+    """A score matrix for each recognizer, and then the fused one."""
 
 
 def evaluate(
@@ -89,14 +92,26 @@ def evaluate(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Evaluation:
-    """`progress` is called on the caller's thread, and cancels by raising `CancelledError`."""
+    """Enroll a corpus, search for its probes, and measure the errors.
+
+    Args:
+        method: From `load_method`.
+        corpus: From `open_corpus` or `gallery_corpus`.
+        fpir: The share of strangers who may be named, which sets the threshold.
+        noise_grid: Also rank at every level of face and speech noise. This is slow.
+        seed: Seeds the sampling, the noise and the breaking of ties.
+        progress: Called on the caller's thread. It cancels the work by raising `CancelledError`.
+
+    Raises:
+        StationError: If nobody can be enrolled, or no usable probe is of an enrolled person.
+    """
     if not 0 < fpir < 1:
         raise StationError(f"The FPIR must lie between 0 and 1, not {fpir}.")
     fusion = method.fusion
     staged = isinstance(fusion, TwoLevelFusion)
-    enrollment = enroll(method, corpus.enroll, keep=staged, progress=progress)
+    enrollment = enroll(method, corpus.enroll, keep_samples=staged, progress=progress)
     probes = _sampled(corpus.probes, enrollment, seed)
-    trials = search(enrollment, probes, noise=noise_grid, seed=seed, progress=progress)
+    trials = search([enrollment], probes, noise=noise_grid, seed=seed, progress=progress)
     modalities = _modalities(method, trials)
 
     fused = [decide(method, trial.comparison, fpir=fpir) for trial in trials]
@@ -123,14 +138,14 @@ def evaluate(
         noise = noise_cells(method, trials, modalities, seed=seed, progress=progress)
     if isinstance(fusion, TwoLevelFusion):
         dev = search(
-            enrollment,
+            [enrollment],
             _sampled(corpus.dev, enrollment, seed),
             stage="Searching dev/",
             progress=progress,
         )
         stages = stage_table(enrollment, dev, trials, fusion.weights, progress=progress)
 
-    subjects = tuple(trial.source.subject for trial in trials)
+    subjects = tuple(trial.subject for trial in trials)
     matrices = raw_scores([trial.comparison for trial in trials]) | {FUSED: similarities[FUSED]}
     wanted = {view: {m for m in modalities if view in (FUSED, m)} for view in views}
     return Evaluation(
@@ -174,7 +189,7 @@ def _modalities(method: Method, trials: Sequence[Trial]) -> tuple[Modality, ...]
         raise StationError(f"No probe is usable ({first.name}: {wording.clause(first.problem)}).")
     if not any(trial.mated for trial in trials):
         raise StationError(
-            f"No probe is of an enrolled person: there is no {trials[0].source.subject!r} "
+            f"No probe is of an enrolled person: there is no {trials[0].subject!r} "
             "in enroll/, for one. A person's folders must have the same name."
         )
     return found
@@ -192,9 +207,7 @@ def _similarities(results: Sequence[Result], view: str) -> Array:
 
 
 def _counts(corpus: Corpus, enrollment: Enrollment, trials: Sequence[Trial]) -> Counts:
-    mated, others = (
-        [t.source.subject for t in trials if t.mated == kind] for kind in (True, False)
-    )
+    mated, others = ([t.subject for t in trials if t.mated == kind] for kind in (True, False))
     return Counts(
         enrolled=len(enrollment.rows),
         mated_probes=len(mated),

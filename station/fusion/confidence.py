@@ -9,7 +9,15 @@ NEAREST = 5
 
 
 def best_and_rest(scores: Array, *, is_distance: bool) -> tuple[float, float] | None:
-    """The paper's s1 and mu from (people,) scores, or None with fewer than two. NaN is absent."""
+    """The paper's s1 and mu: the best score, and the mean of the next four.
+
+    Args:
+        scores: (people,), NaN for a person with no score.
+        is_distance: Whether lower is better.
+
+    Returns:
+        The two numbers, or None if there are fewer than two scores.
+    """
     sign = 1 if is_distance else -1
     costs = sign * scores[~np.isnan(scores)]
     if len(costs) < 2:
@@ -20,7 +28,7 @@ def best_and_rest(scores: Array, *, is_distance: bool) -> tuple[float, float] | 
 
 
 def margin(scores: Array, *, is_distance: bool) -> float | None:
-    """|s1 - mu| / mu."""
+    """The margin |s1 - mu| / mu. `scores` and `is_distance` are as for `best_and_rest`."""
     if (found := best_and_rest(scores, is_distance=is_distance)) is None:
         return None
     best, rest = found
@@ -28,16 +36,25 @@ def margin(scores: Array, *, is_distance: bool) -> float | None:
 
 
 def confidence(scores: Array, *, is_distance: bool, widest: float) -> float | None:
-    """Equation 8: the margin as a share of the widest seen in development, within [0, 1]."""
+    """Alam's confidence C (equation 8), from 0 to 1, or None with fewer than two scores.
+
+    Args:
+        scores: (people,), NaN for a person with no score.
+        is_distance: Whether lower is better.
+        widest: The widest margin seen in development, which gives a confidence of 1.
+    """
     found = margin(scores, is_distance=is_distance)
     return None if found is None else min(found / widest, 1.0)
 
 
 def posterior(evidence: Array, candidate: int) -> float:
-    """The probability that the probe is `candidate`, from (people,) log-likelihood ratios.
+    """The probability that the probe is of one candidate.
 
-    Beforehand a visitor is as likely a stranger as not, and no enrolled person is likelier than
-    another. NaN is no evidence either way.
+    The prior gives half to a stranger, and shares the other half evenly among the enrolled.
+
+    Args:
+        evidence: (people,) log-likelihood ratios. NaN counts as 0.
+        candidate: An index into `evidence`.
     """
     ratios = np.exp(np.minimum(np.where(np.isnan(evidence), 0, evidence), 60))
     return float(ratios[candidate] / (ratios.sum() + len(ratios)))

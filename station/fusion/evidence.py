@@ -1,6 +1,7 @@
 """From one recognizer's scores to evidence: a log-likelihood ratio that allows for quality.
 
-Evidence is one currency for every modality. Zero says nothing: a ruined sample says just that.
+Evidence has the same scale in every modality. It is positive for the same person, negative for
+another, and zero where a sample is too poor to tell.
 """
 
 from dataclasses import dataclass
@@ -11,38 +12,42 @@ import numpy as np
 from station.core.biometrics import Array
 
 LIMITS = (-12.0, 40.0)
-"""Evidence levels off: some takes are mislabelled or spoiled in ways that no measure shows."""
+"""Evidence saturates at these values, since some takes are mislabelled or bad in unseen ways."""
 QUALITIES = (0.0, 0.05, 0.2, 0.5, 1.0)
-"""A line is fitted at each, and blended between them. At the first it is zero throughout."""
+"""The qualities at which a line is fitted. Those between are interpolated; 0 gives no evidence."""
 BENDS = (1.5, 2.5, 3.5, 5.0)
 """Where a line may bend, in deviations above a typical impostor."""
 FLATTEST = 0.05
 """The least slope, so that a better score is always better evidence."""
 STIFFNESS = 1e-4
+"""The weight of the penalty that keeps the fitted lines smooth."""
 COHORT = 2000
-"""So many of a gallery's scores tell all there is to know of their spread."""
+"""The most scores of a gallery that are used to estimate their mean and spread."""
 
 
 @dataclass(frozen=True)
 class Cohort:
-    """How a typical probe scores against people it is not, as similarities."""
+    """The mean and standard deviation of a typical probe's impostor similarities."""
 
     mean: float
     deviation: float
 
     @classmethod
     def fit(cls, impostor_rows: list[Array]) -> "Cohort":
+        """Take the medians over `impostor_rows`, which holds each probe's impostor similarities."""
         means, deviations = zip(*((row.mean(), row.std()) for row in impostor_rows), strict=True)
         return cls(float(np.median(means)), float(np.median(deviations)))
 
     def standard(self, similarities: Array) -> Array:
+        """`similarities` in standard deviations above the typical impostor's."""
         return (similarities - self.mean) / self.deviation
 
-    def tighten(self, similarities: Array) -> Array:
-        """Lower a probe's (people,) similarities if it is unusually like everybody.
+    def normalize(self, similarities: Array) -> Array:
+        """Cohort normalization: lower a probe's (people,) `similarities` if all are high.
 
         People who share a camera, a room or an accent all score higher against one another. The
-        gallery is believed as far as it is large, and only where it makes a match harder.
+        gallery, less its best score, serves as the cohort. The correction grows with the gallery's
+        size, and it never raises a score.
         """
         sample = similarities[:: len(similarities) // COHORT + 1]
         others = np.sort(sample[~np.isnan(sample)])[:-1]
@@ -56,7 +61,7 @@ class Cohort:
 
 @dataclass(frozen=True)
 class EvidenceCurve:
-    """Evidence is a rising broken line of the score, and there is one line for each quality."""
+    """Maps a similarity to evidence by a rising piecewise-linear function for each quality."""
 
     cohort: Cohort
     lines: list[list[float]]
@@ -64,13 +69,21 @@ class EvidenceCurve:
     amounts: tuple[float, float]
     """The least and the most enrolled material that the curve was fitted on."""
     amount_weight: float
-    """More enrolled material raises every score, so it raises what a score must reach."""
+    """The correction for the amount enrolled: more material raises impostors' scores too."""
 
     @classmethod
     def fit(
         cls, similarities: Array, genuine: Array, quality: Array, amount: Array, *, cohort: Cohort
     ) -> "EvidenceCurve":
-        """By logistic regression on (comparisons,) arrays, the similarities already tightened."""
+        """Fit the curve by logistic regression. Every array is (comparisons,).
+
+        Args:
+            similarities: After `Cohort.normalize`.
+            genuine: 1 where the probe and the template are of one person, else 0.
+            quality: The probe's, from 0 to 1.
+            amount: How many samples, or seconds of speech, the template was made from.
+            cohort: The one that normalized the similarities.
+        """
         from scipy.optimize import minimize
         from scipy.special import expit
 
@@ -105,11 +118,17 @@ class EvidenceCurve:
         return cls(cohort, [[0] * len(terms), *x[:-1].reshape(shape).tolist()], amounts, x[-1])
 
     def __call__(self, similarities: Array, *, quality: float, amount: Array) -> Array:
-        """(people,) evidence from their similarities and how much each enrolled. NaN stays NaN."""
+        """The (people,) evidence that the probe is of each person. NaN stays NaN.
+
+        Args:
+            similarities: (people,), before cohort normalization.
+            quality: The probe's, from 0 to 1.
+            amount: (people,) samples, or seconds of speech, that each enrolled.
+        """
         offset, *slopes = (
             float(np.interp(quality, QUALITIES, y)) for y in np.transpose(self.lines)
         )
-        segments = _segments(self.cohort.standard(self.cohort.tighten(similarities)))
+        segments = _segments(self.cohort.standard(self.cohort.normalize(similarities)))
         ratio = offset + quality * self.amount_weight * _surplus(amount, self.amounts)
         ratio = sum((slope * run for slope, run in zip(slopes, segments, strict=True)), ratio)
         limit = np.where(ratio < 0, np.float32(LIMITS[0]), np.float32(LIMITS[1]))
@@ -118,12 +137,12 @@ class EvidenceCurve:
 
 
 def as_similarities(scores: Array, *, is_distance: bool) -> Array:
-    """Distances crowd towards zero, and their logarithm spreads them out again."""
+    """`scores` with higher as better. If `is_distance`, a logarithm spreads out the small ones."""
     return -np.log(scores + 1e-3) if is_distance else scores
 
 
-def contest(evidence: Array) -> Array:
-    """Lower everyone's (people,) evidence where it is plainly somebody else's.
+def with_rival_penalty(evidence: Array) -> Array:
+    """Lower the (people,) `evidence` of everyone who is far behind a clear leader.
 
     A voice that is surely Grace's speaks against Ada, even if it is not unlike hers, and even if
     she enrolled none. Those close to the best are spared, so someone enrolled twice is still named.

@@ -20,7 +20,14 @@ IMPOSTOR, UNDECIDED, GENUINE = -1, 0, 1
 
 
 def min_max(scores: Array, *, low: float, high: float, is_distance: bool) -> Array:
-    """Similarities in [0, 1]. Scores outside the development range are clipped to it."""
+    """Scale raw scores to similarities in [0, 1].
+
+    Args:
+        scores: Those outside the range are clipped to it.
+        low: The lowest raw score in development.
+        high: The highest.
+        is_distance: Whether lower is better, so that the scale is reversed.
+    """
     if not low < high:
         raise ValueError(f"the range from {low} to {high} is empty")
     scaled: Array = (np.clip(scores, low, high) - low) / (high - low)
@@ -28,14 +35,17 @@ def min_max(scores: Array, *, low: float, high: float, is_distance: bool) -> Arr
 
 
 def align(scores: Array, *, threshold: float) -> Array:
-    """Move `threshold` to `CENTRE`, and keep 0 and 1 where they are."""
+    """Stretch `scores` in [0, 1] so that `threshold` moves to `CENTRE`, and 0 and 1 stay."""
     if not 0 < threshold < 1:
         raise ValueError(f"the threshold {threshold} is not between 0 and 1")
     return np.asarray(np.interp(scores, [0, threshold, 1], [0, CENTRE, 1]))
 
 
 def best_threshold(genuine: Array, impostor: Array) -> float:
-    """The similarity with the least FAR + FRR, midway between the scores on either side of it."""
+    """The threshold with the least FAR + FRR on `genuine` and `impostor` similarities in [0, 1].
+
+    It lies midway between the scores on either side of it.
+    """
     values = np.unique(np.r_[0, genuine, impostor, 1])
     cuts = (values[:-1] + values[1:]) / 2
     rejected, turned_away = (
@@ -45,34 +55,39 @@ def best_threshold(genuine: Array, impostor: Array) -> float:
 
 
 def offsets(genuine: Array, impostor: Array) -> tuple[float, float]:
-    """The highest score with no genuine below it, and the lowest with no impostor above it."""
+    """The elimination offsets: the lowest `genuine` score, and the highest `impostor` score."""
     return float(genuine.min()), float(impostor.max())
 
 
 def eliminate(scores: Array, *, lower: float, upper: float) -> Array:
-    """int8 verdicts: `IMPOSTOR` below the lower offset, `GENUINE` above the upper one.
+    """Data elimination: `IMPOSTOR` for `scores` below `lower`, and `GENUINE` above `upper`.
 
-    Where development scores do not overlap, the offsets cross. A score between them is then past
-    both, like none that was seen, and is left `UNDECIDED`.
+    The rest are `UNDECIDED`. Where development scores do not overlap, the offsets cross, and a
+    score between them is past both. It is unlike any that was seen, so it is undecided too.
     """
     verdict: Array = np.greater(scores, upper).astype(np.int8) - np.less(scores, lower)
     return verdict
 
 
 def join_verdicts(verdicts: Sequence[Array]) -> Array:
-    """Any one recognizer decides, unless another says the opposite."""
+    """Combine each recognizer's `verdicts`: any one decides, unless another says the opposite."""
     joined: Array = np.sign(np.max(verdicts, axis=0) + np.min(verdicts, axis=0))
     return joined
 
 
 def dynamic_weight(scores: Array) -> Array:
-    """Linear up to `CENTRE`, then the exponential from (`CENTRE`, `CENTRE`) to (1, 1)."""
+    """Keep `scores` up to `CENTRE`. Put higher ones on an exponential that ends at (1, 1)."""
     weighted: Array = np.where(scores > CENTRE, CENTRE ** ((1 - scores) / (1 - CENTRE)), scores)
     return weighted
 
 
 def static_weights(scores: Sequence[Array], weights: Sequence[float]) -> Array:
-    """One modality's score: the weighted mean over those of its recognizers that did not fail."""
+    """One modality's score: the weighted mean over those of its recognizers that did not fail.
+
+    Args:
+        scores: An array for each recognizer, all of one shape.
+        weights: One for each recognizer, none negative.
+    """
     if len(scores) != len(weights) or min(weights) < 0:
         raise ValueError(f"{len(scores)} recognizers cannot have the weights {list(weights)}")
     stacked = np.stack(scores, axis=-1)
@@ -108,7 +123,13 @@ class ScoreMap:
 
     @classmethod
     def fit(cls, genuine: ArrayLike, impostor: ArrayLike, *, is_distance: bool) -> "ScoreMap":
-        """From raw scores of any shape. Failed ones are left out."""
+        """Fit on raw development scores of any shape. Failed ones are left out.
+
+        Args:
+            genuine: Scores of people against themselves.
+            impostor: Scores of people against others.
+            is_distance: Whether lower is better.
+        """
         raw = [np.asarray(scores, float) for scores in (genuine, impostor)]
         raw = [scores[np.isfinite(scores)] for scores in raw]
         if not all(map(len, raw)):
@@ -122,6 +143,7 @@ class ScoreMap:
         return cls(low, high, is_distance, threshold, lower, upper)
 
     def apply(self, raw: ArrayLike) -> Stages:
+        """Take `raw` scores through normalization, alignment, elimination and weighting."""
         scores = np.asarray(raw, float)
         normalized = min_max(scores, low=self.low, high=self.high, is_distance=self.is_distance)
         aligned = align(normalized, threshold=self.threshold)

@@ -24,7 +24,7 @@ class Rule(StrEnum):
 
 @dataclass(frozen=True)
 class RankWeights:
-    """What the rules know of one modality from development data."""
+    """One modality's parameters for the rank rules, fitted on development data."""
 
     widest_margin: float = 1.0
     accuracy: float = 1.0
@@ -34,7 +34,7 @@ class RankWeights:
 
 @dataclass(frozen=True, eq=False)
 class Ballot:
-    """All that a rule may use of one probe."""
+    """The input of a rank rule: how each modality ranks everyone for a probe, and its weights."""
 
     ranks: Array
     """(modalities, people), from 1, with none missing."""
@@ -68,20 +68,27 @@ _RULES: dict[Rule, Callable[[Array, Ballot], Array]] = {
 
 
 def fuse(rule: Rule, ballot: Ballot) -> Array:
-    """Each person's R, (people,). Rounding keeps ties from being settled by the order of a sum."""
+    """Each person's fused rank R under `rule`, (people,), from `ballot`. Lower is better.
+
+    The values are rounded, so that floating-point error does not break a tie.
+    """
     return np.round(_RULES[rule](ballot.ranks.astype(float), ballot), 10)
 
 
 def rank(scores: Array, *, is_distance: bool) -> Array:
-    """(people,) ranks from 1. Equal scores share the better rank; NaN stays NaN."""
+    """Rank (people,) `scores` from 1, the lowest first if `is_distance`.
+
+    Equal scores share the better rank, and NaN stays NaN.
+    """
     costs = scores if is_distance else -scores
     return np.where(np.isnan(costs), np.nan, np.searchsorted(np.sort(costs), costs) + 1)
 
 
 def fill_absent(ranks: Array) -> Array:
-    """Give a person without a modality their mean rank in the others: no favour and no burial.
+    """Give a person who lacks a modality their mean rank in the other modalities.
 
-    `ranks` is (modalities, people). Someone with no rank at all comes last.
+    Args:
+        ranks: (modalities, people), NaN where absent. Someone with no rank at all comes last.
     """
     counted = (~np.isnan(ranks)).sum(0)
     means = np.where(counted, np.nansum(ranks, 0) / np.maximum(counted, 1), ranks.shape[1])
@@ -91,7 +98,13 @@ def fill_absent(ranks: Array) -> Array:
 def fit_rank_weights(
     scores: list[Array], mates: Array, *, is_distance: list[bool]
 ) -> list[RankWeights]:
-    """From each modality's (probes, people) development scores and each probe's mate's column."""
+    """Fit each modality's `RankWeights` on development scores.
+
+    Args:
+        scores: A (probes, people) matrix for each modality.
+        mates: (probes,) the column of each probe's own person.
+        is_distance: Whether lower is better, for each modality.
+    """
     from sklearn.linear_model import LogisticRegression
 
     modalities = list(zip(scores, is_distance, strict=True))

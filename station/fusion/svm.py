@@ -13,6 +13,8 @@ from station.core.biometrics import Array
 
 @dataclass(frozen=True, eq=False)
 class Svm:
+    """A fitted SVM. Calling it needs only NumPy."""
+
     support_vectors: Array
     """(n, dimensions)"""
     weights: Array
@@ -33,7 +35,16 @@ class Svm:
         r: float = 1.0,
         cost: float = 1.0,
     ) -> "Svm":
-        """From (n, dimensions) points of each class. The classes weigh the same in all."""
+        """Train an SVM, with the two classes weighted equally whatever their sizes.
+
+        Args:
+            genuine: (n, dimensions) points.
+            impostor: (m, dimensions) points.
+            degree: The kernel's d.
+            gamma: The kernel's scale.
+            r: The kernel's constant term.
+            cost: The penalty C for a point on the wrong side of its margin.
+        """
         from sklearn.svm import SVC
 
         model = SVC(
@@ -44,7 +55,7 @@ class Svm:
         return cls(model.support_vectors_, model.dual_coef_[0], intercept, degree, gamma, r)
 
     def __call__(self, points: Array) -> Array:
-        """(..., dimensions) to (...): 0 on the SVM's own boundary, and ±1 on its margins."""
+        """Score (..., dimensions) `points`: 0 on the SVM's own boundary, and ±1 on its margins."""
         total = np.full(points.shape[:-1], self.intercept, np.result_type(points, np.float32))
         for axes, coefficient in self._monomials:
             total += prod((points[..., axis] for axis in axes), start=coefficient)

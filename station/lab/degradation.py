@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from station.core.biometrics import Audio, Modality
-from station.evaluation.protocol.degradation import blurred, dimmed, speckled
+from station.evaluation.protocol.degradation import blurred, dimmed, with_white_noise
 from station.face.sample import FaceSample, cut_out
 from station.voice.rooms import noisy
 
@@ -69,7 +69,7 @@ class Spoiling:
         """It stays where it was found, as in Alam et al., and is judged again."""
         rng = np.random.default_rng(0)
         image = dimmed(blurred(clean.data, self.sigma * clean.face.width), self.light, rng)
-        return cut_out(speckled(image, self.variance, rng), clean.face)
+        return cut_out(with_white_noise(image, self.variance, rng), clean.face)
 
     def speech(self, clean: Audio) -> Audio:
         return noisy(clean, self.snr, np.random.default_rng(0)) if self.speech_noise else clean

@@ -4,7 +4,7 @@ from scipy.optimize import brentq
 from scipy.stats import binomtest, norm
 from sklearn.metrics import det_curve, roc_curve, top_k_accuracy_score
 
-from station.evaluation.measures.rates import Tradeoff, cmc, place, rate
+from station.evaluation.measures.rates import Tradeoff, cmc, mate_rank, rate
 from station.evaluation.report.table import measured, percent
 
 
@@ -60,7 +60,7 @@ def test_cmc_is_the_top_k_accuracy_of_scikit_learn():
     rng = np.random.default_rng(0)
     mates = rng.integers(30, size=200)
     matrix = rng.normal(size=(200, 30)) + 1.5 * np.eye(30)[mates]
-    places = [place(-row, mate, 0.5) for row, mate in zip(matrix, mates, strict=True)]
+    places = [mate_rank(-row, mate, 0.5) for row, mate in zip(matrix, mates, strict=True)]
     expected = [top_k_accuracy_score(mates, matrix, k=k, labels=range(30)) for k in range(1, 11)]
     assert [found.value for found in cmc(places, mates)] == pytest.approx(expected)
 
@@ -68,8 +68,8 @@ def test_cmc_is_the_top_k_accuracy_of_scikit_learn():
 def test_luck_and_not_the_order_of_enrollment_settles_a_tie():
     costs = np.array([2, 1, 2, np.nan, 2])
     for mate in (0, 2, 4):
-        assert [place(costs, mate, luck) for luck in (0, 0.5, 0.99)] == [2, 3, 4]
-    assert place(costs, 3, 0) == np.inf
+        assert [mate_rank(costs, mate, tie_break) for tie_break in (0, 0.5, 0.99)] == [2, 3, 4]
+    assert mate_rank(costs, 3, 0) == np.inf
 
 
 @pytest.mark.parametrize("count", [0, 1, 17, 50])

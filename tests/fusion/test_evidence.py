@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from station.fusion.evidence import Cohort, EvidenceCurve, contest
+from station.fusion.evidence import Cohort, EvidenceCurve, with_rival_penalty
 
 USUAL = Cohort(0.0, 1.0)
 scores = st.lists(st.floats(-5, 12), min_size=1, max_size=30).map(np.array)
@@ -34,24 +34,24 @@ def test_a_ruined_sample_says_nothing(curve, similarities):
 @given(scores, st.floats(0, 1))
 def test_a_better_score_is_never_worse_evidence(curve, similarities, quality):
     evidence = curve(np.sort(similarities), quality=quality, amount=np.ones(len(similarities)))
-    assert (np.diff(contest(evidence)) >= -1e-9).all()
+    assert (np.diff(with_rival_penalty(evidence)) >= -1e-9).all()
 
 
 @given(scores)
 def test_the_gallery_never_loosens_a_score(similarities):
-    assert (USUAL.tighten(similarities) <= similarities + 1e-9).all()
+    assert (USUAL.normalize(similarities) <= similarities + 1e-9).all()
 
 
-def test_a_probe_that_is_like_everybody_is_tightened():
-    assert USUAL.tighten(np.r_[6, np.full(97, 2.0)])[0] == pytest.approx(6 - 2 * 0.97)
+def test_a_probe_that_is_like_everybody_is_normalized_down():
+    assert USUAL.normalize(np.r_[6, np.full(97, 2.0)])[0] == pytest.approx(6 - 2 * 0.97)
 
 
 def test_a_sure_rival_lowers_the_others_but_not_a_twin():
-    contested = contest(np.array([30, 29, 0, np.nan]))
-    assert contested[:2].tolist() == [30, 29]
-    assert contested[2] < -10
-    assert contested[3] == contested[2]
+    penalized = with_rival_penalty(np.array([30, 29, 0, np.nan]))
+    assert penalized[:2].tolist() == [30, 29]
+    assert penalized[2] < -10
+    assert penalized[3] == penalized[2]
 
 
 def test_without_a_sure_rival_an_absent_modality_stays_absent():
-    assert np.isnan(contest(np.array([4, np.nan]))[1])
+    assert np.isnan(with_rival_penalty(np.array([4, np.nan]))[1])

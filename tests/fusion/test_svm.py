@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
+from station.fusion.impostor_tail import CAUTION, ImpostorTail
 from station.fusion.svm import Svm
-from station.fusion.tail import CAUTION, Tail
 
 
 @pytest.mark.parametrize("degree", [1, 2, 3, 4])
@@ -18,12 +18,12 @@ def test_the_multiplied_out_kernel_agrees_with_scikit_learn(degree, dimensions):
 
 
 def test_an_exponential_tail_is_extrapolated_exactly():
-    tail = Tail.fit(np.random.default_rng(0).exponential(2, 1_000_000))
+    tail = ImpostorTail.fit(np.random.default_rng(0).exponential(2, 1_000_000))
     assert tail.threshold(1e-7) == pytest.approx(2 * np.log(CAUTION / 1e-7), rel=0.03)
 
 
 def test_a_gaussian_tail_is_extrapolated_on_the_safe_side():
     from scipy.stats import norm
 
-    tail = Tail.fit(np.random.default_rng(0).standard_normal(200_000))
+    tail = ImpostorTail.fit(np.random.default_rng(0).standard_normal(200_000))
     assert all(norm.sf(tail.threshold(fmr)) < fmr for fmr in (1e-3, 1e-4, 1e-6, 1e-8))

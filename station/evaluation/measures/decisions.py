@@ -17,10 +17,10 @@ from station.evaluation.measures.rates import Rate, Tradeoff, rate
 from station.evaluation.protocol.trials import Trial
 
 REFERENCE_FPIR = 0.01
-"""Where systems are compared, whatever their own thresholds."""
+"""The operating point at which systems are compared, whatever their own thresholds."""
 SMALL_GALLERIES = (1, 2, 5)
 DRAWS = 2
-"""Each probe meets so many galleries of each small size."""
+"""How many random galleries of each small size a probe is searched in."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +47,13 @@ class Decisions:
     fpir_left_out: Rate
     """Mated probes that were given a name once their own person was taken out of the gallery."""
     fpir_by_size: Mapping[int, Rate]
-    """Any probe in a small gallery, drawn at random from the other people."""
+    """Probes that were given a name in a small random gallery of other people, by its size."""
     outcomes: Mapping[str, Mapping[str, int]]
     """How many "mated" and how many "stranger" probes ended in each decision."""
     sweep: Sweep | None
-    """Against the strangers."""
+    """FNIR against the FPIR of strangers. None if the corpus has no strangers."""
     sweep_left_out: Sweep | None
+    """FNIR against the FPIR of mated probes whose own person was taken out."""
     det: Tradeoff | None
     """FNMR against FMR, over every comparison."""
 
@@ -68,9 +69,20 @@ def decisions(
     stage: str,
     progress: Progress,
 ) -> Decisions:
-    """From each trial's result, and the (trials, people) similarities behind the results."""
+    """Measure the open-set errors of one view: all modalities, or one alone.
+
+    Args:
+        method: Decides again, in galleries that lack the probe's own person.
+        trials: The probes, and whose they are.
+        results: The decision on each trial.
+        scores: The (trials, people) similarities behind the results.
+        fpir: The target that the results were decided at.
+        seed: Seeds the small galleries.
+        stage: What `progress` is told that this work is.
+        progress: Told of each trial.
+    """
     rng, size = np.random.default_rng(seed), scores.shape[1]
-    people = np.array([trial.source.subject for trial in trials])
+    people = np.array([trial.subject for trial in trials])
     mated = np.array([trial.mated for trial in trials])
     mates = np.array([-1 if trial.mate is None else trial.mate for trial in trials])
     genuine = np.arange(size) == mates[:, None]
@@ -111,7 +123,18 @@ def decisions(
 def swaps(
     method: Method, trials: Sequence[Trial], *, fpir: float, seed: int, progress: Progress
 ) -> dict[str, Rate]:
-    """How often one person's face with another's voice, and so on, ends in a match."""
+    """How often one person's face with another's voice, and so on, ends in a match.
+
+    Args:
+        method: Decides on each mixed probe.
+        trials: The probes whose modalities are mixed.
+        fpir: The target to decide at.
+        seed: Seeds the choice of partners.
+        progress: Told of each probe.
+
+    Returns:
+        The rate of matches for each kind of pair, such as "enrolled face, stranger's voice".
+    """
     rng = np.random.default_rng(seed)
     found = {}
     for pair in combinations(method.modalities, 2):
@@ -125,10 +148,10 @@ def swaps(
             matches, people = [], []
             for done, lead in enumerate(leads):
                 progress("Swapping modalities", done, len(leads))
-                if free := [t for t in partners if t.source.subject != lead.source.subject]:
+                if free := [t for t in partners if t.subject != lead.subject]:
                     both = [lead, free[rng.integers(len(free))]][:: 1 if mated[0] else -1]
                     matches.append(_answer(decide(method, _mixed(both, pair), fpir=fpir))[0])
-                    people.append(lead.source.subject)
+                    people.append(lead.subject)
             if matches:
                 whose = ["enrolled" if kind else "stranger's" for kind in mated]
                 found[f"{whose[0]} {pair[0]}, {whose[1]} {pair[1]}"] = rate(matches, people)

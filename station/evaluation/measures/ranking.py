@@ -1,4 +1,4 @@
-"""Closed-set measures: where each order puts the mate, in quiet and in noise."""
+"""Closed-set measures: the rank of the right person under each rule, clean and in noise."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from station.engine.comparison import Comparison
 from station.engine.decision import decide
 from station.engine.method import Method
 from station.engine.result import Result
-from station.evaluation.measures.rates import Rate, cmc, place
+from station.evaluation.measures.rates import Rate, cmc, mate_rank
 from station.evaluation.protocol.trials import SNRS, VARIANCES, Trial
 from station.fusion.ranks import Rule, fuse
 
@@ -20,11 +20,13 @@ FUSED = "fused"
 """The method's own order and decision, on whatever modalities a probe has."""
 
 Cmcs = Mapping[str, tuple[Rate, ...]]
-"""By order: `FUSED`, each modality and each rule. Each has a rate for every rank from 1."""
+"""A CMC for `FUSED`, for each modality and for each rank rule: a rate for every rank from 1."""
 
 
 @dataclass(frozen=True, eq=False)
 class NoiseCell:
+    """The CMCs at one level of speech noise and one of face noise."""
+
     snr: int | None
     """Of the speech, in dB. None is clean."""
     variance: float
@@ -46,14 +48,22 @@ class Confidences:
 def cmcs(
     trials: Sequence[Trial], results: Sequence[Result], modalities: Sequence[Modality], seed: int
 ) -> Cmcs:
-    """Of the mated trials. A mate who failed to enroll, or a probe with nothing usable, is a miss.
+    """The CMCs of the mated trials. A failure to enroll or to acquire counts as a miss.
 
-    A probe's ties fall the same way in every order, so two orders differ by more than luck.
+    A probe's ties are broken the same way in every order, so chance does not set two orders apart.
+
+    Args:
+        trials: The probes, and whose they are.
+        results: The decision on each trial.
+        modalities: Those that get a CMC of their own.
+        seed: Seeds the breaking of ties.
     """
     mated = [(t, result) for t, result in zip(trials, results, strict=True) if t.mated]
-    lucks = np.random.default_rng(seed).random(len(mated))
-    places = [_places(r, t.mate, luck) for (t, r), luck in zip(mated, lucks, strict=True)]
-    people = np.array([trial.source.subject for trial, _ in mated])
+    tie_breaks = np.random.default_rng(seed).random(len(mated))
+    places = [
+        _places(r, t.mate, tie_break) for (t, r), tie_break in zip(mated, tie_breaks, strict=True)
+    ]
+    people = np.array([trial.subject for trial, _ in mated])
     orders = [FUSED, *modalities, *(Rule if len(modalities) > 1 else ())]
     return {str(order): cmc([p.get(order, np.inf) for p in places], people) for order in orders}
 
@@ -66,7 +76,15 @@ def noise_cells(
     seed: int,
     progress: Progress,
 ) -> tuple[NoiseCell, ...]:
-    """Every level of speech noise with every level of face noise, from clean to worst."""
+    """The CMCs at every level of speech noise with every level of face noise, clean first.
+
+    Args:
+        method: Fuses the noisy comparisons.
+        trials: From `search` with `noise=True`.
+        modalities: Those that the corpus has.
+        seed: Seeds the breaking of ties.
+        progress: Told of each pair of levels.
+    """
     mated = [trial for trial in trials if trial.mated]
     snrs = (None, *SNRS) if Modality.VOICE in modalities else (None,)
     variances = (0.0, *VARIANCES) if Modality.FACE in modalities else (0.0,)
@@ -80,7 +98,7 @@ def noise_cells(
 
 
 def confidences(trials: Sequence[Trial], alone: Sequence[Result], of: Modality) -> Confidences:
-    """From each trial's result on that modality alone."""
+    """The confidence of the modality `of` in `trials`, from its results `alone` on each."""
     answers = [
         (result.candidates[0].row == trial.mate, trial.mated, sure.margin, sure.probability)
         for trial, result in zip(trials, alone, strict=True)
@@ -90,7 +108,7 @@ def confidences(trials: Sequence[Trial], alone: Sequence[Result], of: Modality) 
     return Confidences(right > 0, mated > 0, margin, probability)
 
 
-def _places(result: Result, mate: int | None, luck: float) -> dict[str, float]:
+def _places(result: Result, mate: int | None, tie_break: float) -> dict[str, float]:
     ranking = result.ranking
     if mate is None or np.isnan(ranking.points[mate]).all():
         return {}
@@ -101,7 +119,7 @@ def _places(result: Result, mate: int | None, luck: float) -> dict[str, float]:
         # The station settles a tie by the SVM's score, so only its own list tells the order.
         costs[FUSED] = np.full(len(ranking.people), np.inf)
         costs[FUSED][[c.row for c in result.candidates]] = range(len(result.candidates))
-    return {order: place(own, mate, luck) for order, own in costs.items()}
+    return {order: mate_rank(own, mate, tie_break) for order, own in costs.items()}
 
 
 def _in_noise(trial: Trial, *, face: int, voice: int) -> Comparison:

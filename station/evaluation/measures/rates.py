@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 from station.core.biometrics import Array
 
 Z = 1.959964
-"""Intervals are two-sided, at 95%."""
+"""The normal quantile of a two-sided 95% interval."""
 RANKS = 10
-"""How far a CMC goes."""
+"""The last rank of a cumulative match characteristic (CMC)."""
 
 
 @dataclass(frozen=True)
 class Rate:
-    """So many of so many trials, and an interval for other people like these."""
+    """`count` events in `total` trials, with a 95% interval from `low` to `high`."""
 
     count: int
     total: int
@@ -36,7 +36,10 @@ class Tradeoff:
 
     @classmethod
     def of(cls, genuine: Array, impostor: Array) -> "Tradeoff":
-        """A failed comparison is refused at every threshold. Neither kind may be lacking."""
+        """The curve of `genuine` against `impostor` scores. Neither may be empty.
+
+        A failed comparison (NaN) is refused at every threshold.
+        """
         genuine, impostor = (np.sort(_refusing_failures(s)) for s in (genuine, impostor))
         # The curve turns only at a genuine score or just past one, however many the impostors.
         turns = np.r_[genuine, np.nextafter(genuine, np.inf), np.finfo(float).min, np.inf]
@@ -49,23 +52,28 @@ class Tradeoff:
 
     @property
     def equal_error(self) -> float:
-        """Where the curve crosses the diagonal."""
+        """The equal error rate (EER): where the two errors are the same."""
         gap = self.false_negative - self.false_positive
         return float(np.interp(0, gap, self.false_negative))
 
     def threshold_for(self, false_positive: float) -> float:
-        """The one that misses least, with at most this share of false positives."""
+        """The lowest threshold that accepts at most the share `false_positive` of impostors."""
         return float(self.thresholds[np.argmax(self.false_positive <= false_positive)])
 
 
 def rate(events: ArrayLike, people: ArrayLike, *, claims: int = 1) -> Rate:
-    """The share of (trials,) events, with a Wilson interval that counts people rather than takes.
+    """The share of trials in which something happened, with a Wilson interval by person.
 
     One person's takes fail together, so the number of trials is divided by the design effect: the
-    variance between people over that of independent trials. Few errors say little about that
-    ratio, so it is estimated as if one more person had failed on every take. With no error at
-    all, each person then counts as one trial. Where each take makes so many `claims`, that
-    person fails in one of them.
+    variance between people over that of independent trials. Few errors say little about that ratio,
+    so it is estimated as if one more person had failed on every take. With no error at all, each
+    person then counts as one trial.
+
+    Args:
+        events: (trials,) bool.
+        people: (trials,) labels that say whose each trial is.
+        claims: How many of these trials one take gives, as when it claims to be each other person
+            in turn. The imagined extra person fails in one of them for each take.
     """
     happened = np.asarray(events, bool)
     if not (total := len(happened)):
@@ -82,18 +90,28 @@ def rate(events: ArrayLike, people: ArrayLike, *, claims: int = 1) -> Rate:
     return Rate(int(happened.sum()), total, float(share), low, high)
 
 
-def place(costs: Array, mate: int, luck: float) -> float:
-    """The mate's rank among (people,) costs, lowest first; infinite if the mate has none.
+def mate_rank(costs: Array, mate: int, tie_break: float) -> float:
+    """The rank of the right person, from 1, or infinity if they have no score.
 
-    `luck`, from 0 up to 1, is where the mate falls among those it ties with.
+    Args:
+        costs: (people,), lower is better.
+        mate: The right person's index.
+        tie_break: A random number in [0, 1) that places the mate among those they tie with.
     """
     if np.isnan(own := costs[mate]):
         return np.inf
-    return float(np.count_nonzero(costs < own) + int(luck * np.count_nonzero(costs == own)) + 1)
+    return float(
+        np.count_nonzero(costs < own) + int(tie_break * np.count_nonzero(costs == own)) + 1
+    )
 
 
 def cmc(places: ArrayLike, people: Sequence[str] | Array) -> tuple[Rate, ...]:
-    """The share of mates within rank 1, within rank 2, and so on to `RANKS`."""
+    """The share of mates within rank 1, within rank 2, and so on to `RANKS`.
+
+    Args:
+        places: (trials,) ranks, from `mate_rank`.
+        people: (trials,) labels that say whose each trial is.
+    """
     return tuple(rate(np.less_equal(places, rank), people) for rank in range(1, RANKS + 1))
 
 

@@ -6,26 +6,26 @@ Every parameter is fitted here, on the corpus's own enroll/ and dev/.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain
 
 import numpy as np
 
 from station.core.biometrics import Array, Modality
 from station.core.progress import Progress
-from station.engine.comparison import Comparison
-from station.engine.enrollment import Review
-from station.engine.watchlist import Watchlist
 from station.evaluation.measures.rates import Rate, rate
 from station.evaluation.papers.two_level import FirstLevel, Scores, fit_svm, svm_scores
-from station.evaluation.protocol.trials import Enrollment, Trial, each, raw_scores
+from station.evaluation.protocol.trials import Enrollment, Trial, map_with_progress, raw_scores
 from station.fusion.pipeline import CENTRE, GENUINE, UNDECIDED, best_threshold
 from station.fusion.svm import Svm
 
 FOLDS = 3
-"""So many of each person's enrolled takes serve in turn as development probes."""
+"""How many of each person's enrolled takes serve in turn as a development probe."""
 THRESHOLDS = np.linspace(0, 1, 101)
 
 
 class Stage(StrEnum):
+    """The stages of two-level fusion, in order."""
+
     ALONE = "alone"
     ELIMINATED = "after elimination"
     MODALITY = "per modality"
@@ -50,6 +50,8 @@ AGRAWAL_TABLE = {
 
 @dataclass(frozen=True, eq=False)
 class StageRow:
+    """The verification errors of one recognizer or modality after one stage."""
+
     stage: Stage
     name: str
     """A recognizer without its version, a modality, or the modalities joined by " + "."""
@@ -57,7 +59,7 @@ class StageRow:
     far: Rate
     frr: Rate
     accuracies: Array | None
-    """At each of `THRESHOLDS`. The SVM has no threshold to move."""
+    """The accuracy at each of `THRESHOLDS`. None for the SVM, which has no threshold."""
 
     @property
     def accuracy(self) -> float:
@@ -66,6 +68,8 @@ class StageRow:
 
 @dataclass(frozen=True, eq=False)
 class StageTable:
+    """The measured table, and the points behind the SVM's map."""
+
     rows: tuple[StageRow, ...]
     fitted_on: tuple[int, int]
     """How many genuine and impostor comparisons."""
@@ -88,11 +92,21 @@ def stage_table(
     *,
     progress: Progress,
 ) -> StageTable | None:
-    """Every probe claims to be every person. None, if there is too little to fit or to measure."""
+    """Fit two-level fusion and measure each stage. Every probe claims to be every person.
+
+    Args:
+        enrollment: Made with `keep_samples`, since its takes are held out in turn for fitting.
+        dev: Further trials to fit on.
+        trials: The trials to measure on.
+        weights: Each recognizer's static weight within its modality.
+        progress: Told of each fold.
+
+    Returns:
+        The table, or None if there are too few scores to fit on or to measure.
+    """
     recognizers, size = enrollment.watchlist.method.recognizers, len(enrollment.rows)
-    development = [(t.comparison, t.mate) for t in dev] + _held_out(enrollment, progress)
-    known, mask = _matrices(development, size)
-    scores, genuine = _matrices([(t.comparison, t.mate) for t in trials], size)
+    known, mask = _matrices([*dev, *_held_out(enrollment, progress)])
+    scores, genuine = _matrices(trials)
     used = [
         r
         for r in recognizers
@@ -111,7 +125,7 @@ def stage_table(
     )
     fitted, levels = first(known), first(scores)
     svm = fit_svm(fitted, mask)
-    people = np.array([trial.source.subject for trial in trials])
+    people = np.array([trial.subject for trial in trials])
     claimants = np.unique(people, return_inverse=True)[1][:, None].repeat(size, axis=1)
     mated = np.array([trial.mated for trial in trials])
     owners = {r.name: r.modality for r in used} | {str(m): m for m in modalities}
@@ -156,28 +170,24 @@ def stage_table(
     )
 
 
-def _held_out(enrollment: Enrollment, progress: Progress) -> list[tuple[Comparison, int | None]]:
+def _held_out(enrollment: Enrollment, progress: Progress) -> list[Trial]:
     """Enrolled takes, each compared with a gallery that lacks it.
 
-    The offsets of data elimination are extremes, which dev/ alone holds too few scores to find.
+    The offsets of data elimination are extremes, and dev/ alone has too few scores to find them.
     """
-    method, people = enrollment.watchlist.method, enrollment.watchlist.people
-    takes = [enrollment.reviews[person.name].kept for person in people]
+    takes = {subject: enrollment.reviews[subject].kept for subject in enrollment.rows}
+    extract = enrollment.watchlist.method.extract
 
-    def fold(index: int) -> list[tuple[Comparison, int | None]]:
-        held = {row: own[index] for row, own in enumerate(takes) if len(own) > max(index, 1)}
-        rest = {
-            person: Review(tuple(t for t in takes[row] if t is not held.get(row)), ()).samples
-            for row, person in enumerate(people)
-        }
-        watchlist = Watchlist.of(method, rest)
-        return [(watchlist.compare(method.extract(take)), row) for row, take in held.items()]
+    def fold(index: int) -> list[Trial]:
+        held = {subject: own[index] for subject, own in takes.items() if len(own) > max(index, 1)}
+        left_out = set(held.values())
+        rest = enrollment.from_takes(lambda own: [take for take in own if take not in left_out])
+        return [rest.trial(subject, extract(take)) for subject, take in held.items()]
 
-    folds = each(fold, range(min(FOLDS, max(map(len, takes)))), "Fitting the stages", progress)
-    return [found for own in folds for found in own]
+    folds = range(min(FOLDS, max(map(len, takes.values()))))
+    return [*chain(*map_with_progress(fold, folds, "Fitting the stages", progress))]
 
 
-def _matrices(found: Sequence[tuple[Comparison, int | None]], size: int) -> tuple[Scores, Array]:
+def _matrices(trials: Sequence[Trial]) -> tuple[Scores, Array]:
     """Each recognizer's (probes, people) scores, and the mask of the genuine ones."""
-    mates = np.array([-1 if mate is None else mate for _, mate in found])
-    return raw_scores([comparison for comparison, _ in found]), np.arange(size) == mates[:, None]
+    return raw_scores([t.comparison for t in trials]), np.array([t.genuine for t in trials])

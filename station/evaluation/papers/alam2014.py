@@ -1,4 +1,4 @@
-"""What the two papers report and claim, to be set beside what is measured."""
+"""The figures and claims of Alam et al. (2014), to compare with what is measured."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ ALAM_RULES = (
     Rule.PREDICTOR_BORDA,
     Rule.CONFIDENCE_BORDA,
 )
-"""Those that the figures draw."""
+"""The rank rules that the paper's figures show."""
 
 _CLAIMS = (
     (4, Rule.CONFIDENCE_HIGHEST, Rule.HIGHEST, 0, 1),
@@ -47,7 +47,7 @@ _CLAIMS = (
 
 @dataclass(frozen=True)
 class Claim:
-    """That in one of Alam's figures a rule beats another by `points`, at every rank to `ranks`."""
+    """The claim that in `figure` one rule beats another by `points`, from rank 1 to `ranks`."""
 
     figure: int
     better: Rule
@@ -55,12 +55,12 @@ class Claim:
     points: int
     ranks: int
     gain: float
-    """As measured, in points: the least at any of those ranks."""
+    """The smallest measured lead at any of those ranks, in percentage points."""
     held: bool
 
 
 def figure_cells(cells: Sequence[NoiseCell]) -> dict[int, NoiseCell]:
-    """The grid's cell for each of Alam's figures. It takes both a face and a voice."""
+    """The cell of the noise grid `cells` for each figure. Empty without both face and voice."""
     found = {(cell.snr, cell.variance): cell for cell in cells}
     if not found.keys() >= set(ALAM_FIGURES.values()):
         return {}
@@ -68,6 +68,7 @@ def figure_cells(cells: Sequence[NoiseCell]) -> dict[int, NoiseCell]:
 
 
 def claims(cells: Sequence[NoiseCell]) -> list[Claim]:
+    """Check each of the paper's claims against the noise grid `cells`."""
     judged, figures = [], figure_cells(cells)
     for figure, better, worse, points, ranks in _CLAIMS if figures else ():
         pairs = zip(figures[figure].cmc[better], figures[figure].cmc[worse], strict=True)

@@ -14,7 +14,7 @@ DEGREE = 2
 FEWEST = 10
 """With fewer of either class left after elimination, the SVM is trained on all the scores."""
 MOST = 2000
-"""Of each class, the SVM is trained on so many at most."""
+"""The most points of each class that the SVM is trained on."""
 
 Scores = Mapping[str, Array]
 """Raw scores by recognizer name, all of one shape."""
@@ -22,18 +22,20 @@ Scores = Mapping[str, Array]
 
 @dataclass(frozen=True, eq=False)
 class Levels:
-    """Scores on their way to the SVM."""
+    """The output of the first level of fusion, which is the SVM's input."""
 
     stages: Mapping[str, Stages]
     """By recognizer name."""
     verdicts: Array
-    """Of data elimination, over all the recognizers."""
+    """What data elimination decided, over all the recognizers."""
     points: Array
     """(..., modalities), NaN where all of a modality's recognizers failed."""
 
 
 @dataclass(frozen=True, eq=False)
 class FirstLevel:
+    """Normalizes each recognizer's scores, and fuses them within each modality."""
+
     groups: Sequence[Mapping[str, float]]
     """For each modality, its recognizers' static weights."""
     score_maps: Mapping[str, ScoreMap]
@@ -47,7 +49,14 @@ class FirstLevel:
         groups: Sequence[Mapping[str, float]],
         is_distance: Mapping[str, bool],
     ) -> "FirstLevel":
-        """`genuine` is a mask of the scores' shape."""
+        """Fit each recognizer's `ScoreMap` on development scores.
+
+        Args:
+            scores: Raw scores by recognizer.
+            genuine: A mask of the scores' shape.
+            groups: For each modality, its recognizers' static weights.
+            is_distance: Whether lower is better, by recognizer.
+        """
         maps = {
             name: ScoreMap.fit(raw[genuine], raw[~genuine], is_distance=is_distance[name])
             for name, raw in scores.items()
@@ -65,7 +74,7 @@ class FirstLevel:
 
 
 def fit_svm(levels: Levels, genuine: Array) -> Svm:
-    """On what data elimination leaves."""
+    """Train the SVM on the `levels` that elimination left undecided. `genuine` is their mask."""
     rng = np.random.default_rng(0)
     classes = [mask & ~np.isnan(levels.points).all(axis=-1) for mask in (genuine, ~genuine)]
     left = [mask & (levels.verdicts == UNDECIDED) for mask in classes]
@@ -76,7 +85,10 @@ def fit_svm(levels: Levels, genuine: Array) -> Svm:
 
 
 def svm_scores(svm: Svm, points: Array) -> Array:
-    """A failed modality speaks neither for nor against. Where all failed, the score is NaN."""
+    """The `svm`'s score of (..., modalities) `points`, or NaN where every modality failed.
+
+    A single failed modality counts as the neutral score.
+    """
     return np.where(np.isnan(points).all(axis=-1), np.nan, svm(_filled(points)))
 
 

@@ -1,4 +1,4 @@
-"""Ways to spoil a picture on purpose. `station.voice.rooms` does the same for speech."""
+"""Degrading an image on purpose. `station.voice.rooms` does the same for speech."""
 
 import cv2
 import numpy as np
@@ -6,20 +6,32 @@ import numpy as np
 from station.core.biometrics import Array, Image
 
 
-def speckled(image: Image, variance: float, rng: np.random.Generator) -> Image:
-    """White noise on the [0, 1] scale, the same in each colour, clipped: as in Alam et al."""
+def with_white_noise(image: Image, variance: float, rng: np.random.Generator) -> Image:
+    """Add Gaussian noise as in Alam et al.: the same in each colour channel, and clipped.
+
+    Args:
+        image: Grey or BGR.
+        variance: Of the noise, with pixels scaled to [0, 1].
+        rng: Draws the noise.
+    """
     noise = rng.standard_normal(image.shape[:2], np.float32) * np.float32(255 * variance**0.5)
     return _pixels(image + (noise[..., None] if image.ndim == 3 else noise))
 
 
 def blurred(image: Image, sigma: float) -> Image:
-    """A Gaussian blur of `sigma` pixels."""
+    """`image` under a Gaussian blur of `sigma` pixels."""
     return cv2.GaussianBlur(image, (0, 0), sigma) if sigma > 0 else image
 
 
 def dimmed(image: Image, light: float, rng: np.random.Generator) -> Image:
-    """With a share `light` of the light left, and the sensor's grain that shows as it goes."""
-    return speckled(_pixels(image * np.float32(light)), (5 * (1 - light) / 255) ** 2, rng)
+    """Darken an image, and add the sensor noise that shows in poor light.
+
+    Args:
+        image: Grey or BGR.
+        light: The share of the light that is left, from 0 to 1.
+        rng: Draws the noise.
+    """
+    return with_white_noise(_pixels(image * np.float32(light)), (5 * (1 - light) / 255) ** 2, rng)
 
 
 def _pixels(values: Array) -> Image:

@@ -1,7 +1,8 @@
-"""Enroll a corpus and compare its probes, once. Every measure starts from these comparisons."""
+"""The one runner of trials, for evaluation and calibration: enroll a corpus, then search it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -9,60 +10,113 @@ import numpy as np
 from station.core import wording
 from station.core.biometrics import Array, Modality, Sample, Take
 from station.core.parallel import in_parallel
-from station.core.progress import Progress
+from station.core.progress import Progress, silent
 from station.core.reasons import Code, Reason
 from station.engine.comparison import Comparison
 from station.engine.enrollment import Review, screen, stand_in
 from station.engine.method import Method
-from station.engine.probe import Presentation
+from station.engine.probe import Presentation, Probe
 from station.engine.watchlist import Watchlist
 from station.errors import MediaError, StationError
 from station.evaluation.corpus import Source
-from station.evaluation.protocol.degradation import speckled
+from station.evaluation.protocol.degradation import with_white_noise
 from station.face.sample import FaceSample, cut_out
 from station.voice.rooms import noisy
 
 SNRS = (30, 24, 18, 12, 6)
-"""Of the white noise on speech, in dB, as in Alam et al."""
+"""Signal-to-noise ratios of the white noise added to speech, in dB, as in Alam et al."""
 VARIANCES = (0.1, 0.3, 0.5, 0.7, 0.9)
-"""Of the white noise on a face, on the [0, 1] scale."""
+"""Variances of the white noise added to a face, with pixels scaled to [0, 1]."""
 
+Takes = Sequence[Presentation]
 T = TypeVar("T")
 R = TypeVar("R")
 
 
 @dataclass(frozen=True, eq=False)
-class Enrollment:
-    watchlist: Watchlist
-    rows: Mapping[str, int]
-    """Where each subject is in the watchlist. Whoever failed to enroll is not here."""
-    reviews: Mapping[str, Review]
-    """What was kept of everyone's takes, without pixels and sound unless they were asked for."""
-
-
-@dataclass(frozen=True, eq=False)
 class Trial:
-    source: Source
+    """One probe compared with everyone in a gallery, and whose probe it really is."""
+
+    subject: str
     mated: bool
-    """Whether the subject was offered for enrollment, whatever came of that."""
+    """Whether the subject was offered for enrollment, even if that failed."""
     mate: int | None
-    """The subject's row in the comparison."""
+    """The subject's row in the comparison. None for a stranger or a failure to enroll."""
     comparison: Comparison
     noisy: Mapping[Modality, Sequence[Comparison]] = field(default_factory=dict)
     """The face alone at each of `VARIANCES`, and the voice alone at each of `SNRS`."""
 
+    @property
+    def genuine(self) -> Array:
+        """(people,) bool: true only in the subject's own row."""
+        return np.asarray(np.arange(len(self.comparison.people)) == self.mate)
+
+
+@dataclass(frozen=True, eq=False)
+class Enrollment:
+    """A corpus's people, enrolled in memory."""
+
+    watchlist: Watchlist
+    rows: Mapping[str, int]
+    """Each subject's row in the watchlist. Those who failed to enroll have none."""
+    reviews: Mapping[str, Review]
+    """The takes that were kept and skipped, for every subject who was offered."""
+
+    def trial(self, subject: str, probe: Probe) -> Trial:
+        """Compare `probe`, which is really of `subject`, with everyone."""
+        comparison = self.watchlist.compare(probe)
+        comparison = replace(comparison, presentation=_without_data(probe.presentation))
+        return Trial(subject, subject in self.reviews, self.rows.get(subject), comparison)
+
+    def from_takes(self, choose: Callable[[Takes], Takes]) -> "Enrollment":
+        """The same people in the same rows, each enrolled from the takes that `choose` returns.
+
+        This enrollment must have been made with `keep_samples`.
+        """
+        reviews = {
+            subject: replace(review, kept=tuple(choose(review.kept)))
+            for subject, review in self.reviews.items()
+        }
+        samples = {person: reviews[person.name].samples for person in self.watchlist.people}
+        return Enrollment(Watchlist.of(self.watchlist.method, samples), self.rows, reviews)
+
 
 def enroll(
-    method: Method, subjects: Mapping[str, Sequence[Source]], *, keep: bool, progress: Progress
+    method: Method,
+    subjects: Mapping[str, Sequence[Source]],
+    *,
+    keep_samples: bool = False,
+    check: bool = True,
+    progress: Progress = silent,
 ) -> Enrollment:
-    """Screen and enroll as the station does. `keep` keeps the samples, to be enrolled again."""
+    """Enroll people in memory, as the station would in its gallery.
+
+    Args:
+        method: The recognizers to make templates for.
+        subjects: Each person's takes, by name.
+        keep_samples: Keep the pixels and sound, which `Enrollment.from_takes` needs.
+        check: Leave out ruined takes and other people's, as a real enrollment does.
+        progress: Told of each person who is done.
+
+    Raises:
+        StationError: If nobody could be enrolled.
+    """
 
     def one(sources: Sequence[Source]) -> tuple[Review, Mapping[str, Array]]:
-        review = screen(method, [_present(method, s, enrolling=True)[1] for s in sources])
+        takes = [_present(method, source, enrolling=True)[1] for source in sources]
+        review = screen(method, takes) if check else Review(tuple(takes), ())
         templates = method.templates(review.samples)
-        return review if keep else replace(review, kept=tuple(map(_bare, review.kept))), templates
+        if not keep_samples:
+            review = replace(review, kept=tuple(map(_without_data, review.kept)))
+        return review, templates
 
-    made = dict(zip(subjects, each(one, [*subjects.values()], "Enrolling", progress), strict=True))
+    made = dict(
+        zip(
+            subjects,
+            map_with_progress(one, [*subjects.values()], "Enrolling", progress),
+            strict=True,
+        )
+    )
     reviews = {name: review for name, (review, _) in made.items()}
     names = [
         name
@@ -83,39 +137,52 @@ def enroll(
 
 
 def search(
-    enrollment: Enrollment,
+    enrollments: Sequence[Enrollment],
     sources: Sequence[Source],
     *,
     noise: bool = False,
     seed: int = 0,
     stage: str = "Searching",
-    progress: Progress,
+    progress: Progress = silent,
 ) -> list[Trial]:
-    """Compare each take with everyone; with `noise`, each mated one at every level of noise too."""
-    watchlist, method = enrollment.watchlist, enrollment.watchlist.method
+    """Compare each take with everyone. A take's features are extracted once for all galleries.
 
-    def compare(presentation: Presentation) -> Comparison:
-        comparison = watchlist.compare(method.extract(presentation))
-        return replace(comparison, presentation=_bare(presentation))
+    Args:
+        enrollments: The galleries to search, all of one method and the same subjects.
+        sources: The takes to search for.
+        noise: Also compare each mated take at every level of noise, for `Trial.noisy`.
+        seed: Seeds the noise.
+        stage: What `progress` is told that this work is.
+        progress: Told of each take that is done.
 
-    def one(index: int) -> Trial:
-        source = sources[index]
-        take, presentation = _present(method, source)
-        mated = source.subject in enrollment.reviews
-        trial = Trial(source, mated, enrollment.rows.get(source.subject), compare(presentation))
-        if not (noise and mated):
-            return trial
-        rng = np.random.default_rng([seed, index])
-        faces = [compare(_noisy_face(presentation, variance, rng)) for variance in VARIANCES]
-        sounds = [None if take.audio is None else noisy(take.audio, snr, rng) for snr in SNRS]
-        voices = [compare(method.acquire(Take(audio=audio))) for audio in sounds]
-        return replace(trial, noisy={Modality.FACE: faces, Modality.VOICE: voices})
+    Returns:
+        The first take's trial in each gallery, then the second take's, and so on.
+    """
+    method = enrollments[0].watchlist.method
 
-    return each(one, range(len(sources)), stage, progress)
+    def one(index: int) -> list[Trial]:
+        subject = sources[index].subject
+        take, presentation = _present(method, sources[index])
+        probe, degraded = method.extract(presentation), {}
+        if noise and subject in enrollments[0].reviews:
+            rng = np.random.default_rng([seed, index])
+            degraded = _noisy_probes(method, take, presentation, rng)
+        return [
+            replace(
+                gallery.trial(subject, probe),
+                noisy={
+                    modality: [gallery.trial(subject, level).comparison for level in levels]
+                    for modality, levels in degraded.items()
+                },
+            )
+            for gallery in enrollments
+        ]
+
+    return [*chain(*map_with_progress(one, range(len(sources)), stage, progress))]
 
 
 def raw_scores(comparisons: Sequence[Comparison]) -> dict[str, Array]:
-    """Each recognizer's (probes, people) scores, NaN where either lacks the modality."""
+    """Each recognizer's (probes, people) scores in `comparisons`, NaN where there is none."""
     matrices: dict[str, Array] = {}
     for row, comparison in enumerate(comparisons):
         for found in comparison.scores.values():
@@ -126,8 +193,10 @@ def raw_scores(comparisons: Sequence[Comparison]) -> dict[str, Array]:
     return matrices
 
 
-def each(function: Callable[[T], R], items: Sequence[T], stage: str, progress: Progress) -> list[R]:
-    """Map over all cores, telling of each item as it is done."""
+def map_with_progress(
+    function: Callable[[T], R], items: Sequence[T], stage: str, progress: Progress
+) -> list[R]:
+    """Call `function` on `items` in parallel, and report each to `progress` under `stage`."""
     progress(stage, 0, len(items))
     results = []
     for result in in_parallel(function, items):
@@ -139,7 +208,7 @@ def each(function: Callable[[T], R], items: Sequence[T], stage: str, progress: P
 def _present(
     method: Method, source: Source, *, enrolling: bool = False
 ) -> tuple[Take, Presentation]:
-    """A take that cannot be read is one more failure to acquire."""
+    """Read a take and find its samples. An unreadable one counts as a failure to acquire."""
     try:
         take = replace(source.read(), name=source.name)
     except MediaError as error:
@@ -148,16 +217,25 @@ def _present(
     return take, method.acquire(take, enrolling=enrolling)
 
 
+def _noisy_probes(
+    method: Method, take: Take, clean: Presentation, rng: np.random.Generator
+) -> dict[Modality, list[Probe]]:
+    faces = [method.extract(_noisy_face(clean, variance, rng)) for variance in VARIANCES]
+    sounds = [None if take.audio is None else noisy(take.audio, snr, rng) for snr in SNRS]
+    voices = [method.probe(Take(audio=audio)) for audio in sounds]
+    return {Modality.FACE: faces, Modality.VOICE: voices}
+
+
 def _noisy_face(clean: Presentation, variance: float, rng: np.random.Generator) -> Presentation:
-    """The faces stay where they were found on the clean frames, and are judged again."""
+    """Add noise to the faces found in the clean frames, and measure their quality again."""
     faces = [s for s in clean.samples.get(Modality.FACE, ()) if isinstance(s, FaceSample)]
-    spoiled = [cut_out(speckled(face.data, variance, rng), face.face) for face in faces]
-    spoiled.sort(key=lambda sample: -sample.quality.value)
-    return Presentation(samples={Modality.FACE: tuple(spoiled)} if spoiled else {})
+    degraded = [cut_out(with_white_noise(face.data, variance, rng), face.face) for face in faces]
+    degraded.sort(key=lambda sample: -sample.quality.value)
+    return Presentation(samples={Modality.FACE: tuple(degraded)} if degraded else {})
 
 
-def _bare(presentation: Presentation) -> Presentation:
-    """Only the qualities, which are all that fusion reads, so that memory holds no one's face."""
+def _without_data(presentation: Presentation) -> Presentation:
+    """Drop the pixels and sound. Fusion reads only the samples' qualities."""
     samples = {
         modality: tuple(Sample(np.empty(0), sample.quality) for sample in own)
         for modality, own in presentation.samples.items()

@@ -1,4 +1,4 @@
-"""An evaluation as files: one self-contained HTML page, JSON, and a CSV for each score matrix."""
+"""An evaluation as tables and charts, and as files: an HTML page, JSON and score matrices."""
 
 import json
 from base64 import b64encode
@@ -18,13 +18,15 @@ from station.evaluation.scores.spreadsheet import write_matrix
 
 @dataclass(frozen=True, eq=False)
 class Section:
+    """One part of the report, and one tab of the Evaluate page."""
+
     title: str
     tables: Sequence[Table]
     charts: Sequence[Chart | Heatmap]
 
 
 def headlines(evaluation: Evaluation) -> dict[str, Cell]:
-    """The four figures that lead the page and the window, by caption."""
+    """The four figures of `evaluation` that lead the report, by caption."""
     fused = evaluation.decisions[FUSED]
     return {
         "Ranked first": measured(evaluation.cmc[FUSED][0]),
@@ -35,7 +37,7 @@ def headlines(evaluation: Evaluation) -> dict[str, Cell]:
 
 
 def sections(evaluation: Evaluation) -> list[Section]:
-    """All that there is to show, in order."""
+    """The tables and charts of `evaluation`, as text and data that can be shown anywhere."""
     stages = evaluation.stages
     found = [
         Section(
@@ -49,7 +51,16 @@ def sections(evaluation: Evaluation) -> list[Section]:
 
 
 def write_report(evaluation: Evaluation, folder: Path, *, progress: Progress = silent) -> Path:
-    """Returns the page's path. Nothing is written until the page is drawn."""
+    """Write report.html, evaluation.json and a CSV file for each score matrix.
+
+    Args:
+        evaluation: What was measured.
+        folder: Created if need be. Nothing is written until every chart is drawn.
+        progress: Told of each chart.
+
+    Returns:
+        The path of the page.
+    """
     page = html(evaluation, progress=progress)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "report.html").write_text(page, "utf-8")
@@ -60,7 +71,7 @@ def write_report(evaluation: Evaluation, folder: Path, *, progress: Progress = s
 
 
 def html(evaluation: Evaluation, *, progress: Progress = silent) -> str:
-    """It names no subject and shows no face, so it can be passed on."""
+    """The report of `evaluation` as one page, which names nobody and shows no face."""
     # The window shows the same sections, and has no use for these slow imports.
     from jinja2 import Environment, PackageLoader, StrictUndefined
 

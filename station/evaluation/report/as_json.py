@@ -15,7 +15,7 @@ from station.evaluation.papers.alam2014 import claims
 
 
 def to_json(evaluation: Evaluation) -> dict[str, Any]:
-    """All but the score matrices, and the scores that only a plot needs."""
+    """`evaluation` as JSON values, without the score matrices and the SVM map's points."""
     stages = evaluation.stages
     found = _fields(evaluation, "scores") | {
         "problems": [{"take": take, "reason": why} for take, why in evaluation.problems],
@@ -30,7 +30,7 @@ def to_json(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def plain(value: object) -> Any:
-    """Only dicts, lists, text, finite numbers and None."""
+    """Convert `value` to dicts, lists, text, finite numbers and None."""
     match value:
         case Tradeoff():
             value = _fields(value) | {"equal_error": value.equal_error}

@@ -27,14 +27,14 @@ NOTHING = Cell("–")
 
 
 def percent(share: float, digits: int = 1) -> str:
-    """With more digits where a few errors would otherwise read as none."""
+    """`share` as a percentage with `digits` decimals, or more if it would round to 0 or 100."""
     while digits < 4 and 0 < min(share, 1 - share) < 0.5 / 10 ** (digits + 2):
         digits += 1
     return f"{100 * share:.{digits}f}%"
 
 
 def measured(rate: Rate | None, digits: int = 1) -> Cell:
-    """The percentage, and as its detail the count and the interval."""
+    """A cell with `rate` to `digits` decimals, and its count and interval as the detail."""
     if rate is None or not rate.total:
         return NOTHING
     low, high = (percent(end, digits).rstrip("%") for end in (rate.low, rate.high))
@@ -42,6 +42,7 @@ def measured(rate: Rate | None, digits: int = 1) -> Cell:
 
 
 def cmc_table(cmc: Cmcs, note: str) -> Table:
+    """A row for each order in `cmc`, with `note` below."""
     ranks = (2, 3, 5, 10)
     rows = [
         [Cell(order), measured(rates[0]), *(Cell(percent(rates[r - 1].value)) for r in ranks)]

@@ -16,7 +16,7 @@ INTERVALS = "Beside each rate are its count and a 95% interval by person."
 
 
 def heading(evaluation: Evaluation) -> tuple[str, str]:
-    """A title, and a sentence on what was run."""
+    """A title for `evaluation`, and a summary of what was run."""
     counts = evaluation.counts
     unsampled = f"; {counts.unsampled_probes} more probes were not drawn"
     return (
@@ -29,12 +29,13 @@ def heading(evaluation: Evaluation) -> tuple[str, str]:
 
 
 def tables(evaluation: Evaluation) -> list[Table]:
-    """Every table that has a row, the most telling first."""
+    """Every table of `evaluation` that has a row, the most important first."""
     found = [*decision_tables(evaluation), *ranking_tables(evaluation), *noise_tables(evaluation)]
     return found + stage_tables(evaluation.stages)
 
 
 def decision_tables(evaluation: Evaluation) -> list[Table]:
+    """The open-set errors of `evaluation`, at its threshold and at any."""
     views = evaluation.decisions
 
     def row(name: str, cell: Callable[[Decisions], Cell]) -> list[Cell]:
@@ -78,6 +79,8 @@ def decision_tables(evaluation: Evaluation) -> list[Table]:
 
 
 def ranking_tables(evaluation: Evaluation) -> list[Table]:
+    """The CMCs and the mean confidences of `evaluation`."""
+
     def mean(values: Array) -> Cell:
         values = values[~np.isnan(values)]
         return Cell(f"{values.mean():.2f}", f"n = {len(values)}") if len(values) else NOTHING
@@ -98,6 +101,7 @@ def ranking_tables(evaluation: Evaluation) -> list[Table]:
 
 
 def noise_tables(evaluation: Evaluation) -> list[Table]:
+    """The noise grid of `evaluation`, if it has one, beside the figures of Alam et al."""
     if not (cells := evaluation.noise):
         return []
     found = [_alone_in_noise(evaluation)]
@@ -115,6 +119,7 @@ def noise_tables(evaluation: Evaluation) -> list[Table]:
 
 
 def stage_tables(stages: StageTable | None) -> list[Table]:
+    """`stages`, if there are any, beside Table 1 of Agrawal et al."""
     if stages is None:
         return []
     rows = []

@@ -13,7 +13,7 @@ PIPE_WIDTH = 140
 
 
 def print_tables(heading: tuple[str, str], tables: Sequence[Table]) -> None:
-    """All text goes in as `Text`, so that none of it is read as markup."""
+    """Print `heading`, a title and a summary, and then `tables`. No text is read as markup."""
     console = Console()
     if not console.is_terminal:
         console.width = PIPE_WIDTH

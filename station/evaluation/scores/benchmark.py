@@ -1,7 +1,7 @@
-"""Every fusion rule on other systems' score matrices.
+"""Compare every fusion rule on other systems' score matrices, by cross-validation.
 
-The subjects are dealt into folds. Each fold's probes are searched for in the whole gallery, with
-parameters from the other folds' rows and columns alone: all are scored, and none by its own scores.
+The subjects are divided into folds. Each fold's probes are searched for in the whole gallery, with
+parameters fitted only on the other folds' rows and columns.
 """
 
 from collections import Counter
@@ -14,7 +14,7 @@ from station.core.biometrics import Array
 from station.core.progress import Progress, silent
 from station.errors import StationError
 from station.evaluation.measures.ranking import Cmcs
-from station.evaluation.measures.rates import Tradeoff, cmc, place
+from station.evaluation.measures.rates import Tradeoff, cmc, mate_rank
 from station.evaluation.papers.two_level import FirstLevel, Scores, fit_svm, svm_scores
 from station.evaluation.scores.matrix import Matrix
 from station.fusion.confidence import confidence
@@ -31,25 +31,29 @@ from station.fusion.ranks import (
 
 FOLDS = 5
 FEWEST = 3
-"""Subjects with both a row and a column: one to score, and two to fit on."""
+"""The fewest subjects with both a row and a column: one to score, and two to fit on."""
 MOST_FITTED = 600
-"""Rows, and columns, that a fold's parameters are fitted on."""
+"""The most rows, and the most columns, that a fold's parameters are fitted on."""
 MOST_SYSTEMS = 16
 SUM, PIPELINE = "pipeline, sum", "pipeline, SVM"
 
 
 @dataclass(frozen=True)
 class System:
+    """How one matrix was read."""
+
     name: str
     is_distance: bool
     failed: int
-    """How many of its comparisons."""
+    """How many of its comparisons failed."""
     failure_marks: tuple[float, ...]
     """The numbers that were read as a failure."""
 
 
 @dataclass(frozen=True, eq=False)
 class Benchmark:
+    """How well each system identifies people alone, and each rule with them all."""
+
     gallery: int
     probes: int
     unscored: tuple[str, ...]
@@ -70,7 +74,20 @@ def benchmark(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Benchmark:
-    """A matrix holds distances if `distances` names it, or if its genuine scores are the lower."""
+    """Fuse score matrices under every rule, and measure each.
+
+    Args:
+        matrices: One for each system, with the same labels in any order.
+        distances: The names of those in which lower is better. A matrix whose genuine scores are
+            the lower ones is also read that way.
+        failure_marks: The numbers that stand for a failed comparison. By default that is -1, if no
+            other score is negative.
+        seed: Seeds the folds and the breaking of ties.
+        progress: Told of each fold.
+
+    Raises:
+        StationError: If the labels differ, or there are too few people or scores.
+    """
     rows, columns, raw = _matched(matrices)
     marks = {name: _marks(scores, failure_marks) for name, scores in raw.items()}
     column_of = {label: column for column, label in enumerate(columns)}
@@ -83,7 +100,7 @@ def benchmark(
             f"Fusion needs {FEWEST} people with both a row and a column, not {len(subjects)}."
         )
 
-    lucks = rng.random(len(mates))
+    tie_breaks = rng.random(len(mates))
     places: dict[str, Array] = {}
     summed, votes = np.empty((len(mates), len(columns))), Counter[str]()
     folds = np.array_split(subjects, min(FOLDS, len(subjects)))
@@ -96,7 +113,7 @@ def benchmark(
             summed[row] = -costs[SUM]
             for order, own in costs.items():
                 found = places.setdefault(order, np.empty(len(mates)))
-                found[row] = place(own, mates[row], lucks[row])
+                found[row] = mate_rank(own, mates[row], tie_breaks[row])
 
     systems = tuple(
         System(name, 2 * votes[name] > len(folds), int(np.isnan(own).sum()), marks[name])
@@ -138,7 +155,7 @@ class _Fitted:
     def of(
         cls, scores: Scores, mates: Array, subjects: Array, distances: Collection[str]
     ) -> "_Fitted":
-        """From these subjects' rows and columns alone."""
+        """Fit on the rows and columns of `subjects` alone."""
         rows = np.flatnonzero(np.isin(mates, subjects[:MOST_FITTED]))
         rows = np.random.default_rng(0).permutation(rows)[:MOST_FITTED]
         columns, own_mates = np.unique(mates[rows], return_inverse=True)

@@ -19,14 +19,14 @@ from station.errors import StationError
 from station.evaluation.scores.matrix import Matrix
 
 LARGEST = 200
-"""Megabytes in one file: about 5,000 by 5,000 scores."""
+"""The largest file that is read, in megabytes: about 5,000 by 5,000 scores."""
 LAYOUT = "The first row must name the enrolled people, and the first column whose each probe is."
 FAILED = re.compile(r"|[-–—?]|n/?a|null|none|#\D.*", re.IGNORECASE)
 """A cell that stands for a failed comparison, as NaN and infinity also do."""
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 _HEAD = 50
-"""So many lines show where the table starts and what divides its cells."""
+"""How many lines are examined to find the table's start and its delimiter."""
 
 Line = tuple[int, list[str]]
 """A line's number, and its cells."""
@@ -37,7 +37,11 @@ class _UnreadableError(Exception):
 
 
 def read_matrix(path: Path) -> Matrix:
-    """Titles above the table and blank rows and columns around it are passed over."""
+    """Read the CSV file at `path`, skipping titles and blank rows and columns around the table.
+
+    Raises:
+        StationError: If it holds no matrix, or its numbers are ambiguous. The message says where.
+    """
     try:
         return _parse(path.stem, _text(path))
     except csv.Error as error:
@@ -101,7 +105,7 @@ def _parse(name: str, text: str) -> Matrix:
 
 
 def _checked(matrix: Matrix) -> Matrix:
-    """Without blank columns, which may divide a table."""
+    """Check the labels, and drop blank columns."""
     kept = np.array([bool(label) for label in matrix.columns]) | ~np.isnan(matrix.scores).all(0)
     columns = tuple(label for label, keep in zip(matrix.columns, kept, strict=True) if keep)
     if "" in (*matrix.rows, *columns):
@@ -117,14 +121,14 @@ def _checked(matrix: Matrix) -> Matrix:
 
 
 def _lines(text: str, delimiter: str) -> Iterator[Line]:
-    """Those that are not blank."""
+    """The lines that are not blank."""
     lines = (found[0] for found in re.finditer(r"[^\r\n]*(?:\r*\n|\r|\Z)", text))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     return ((reader.line_num, cells) for cells in reader if _width(cells))
 
 
 def _width(cells: list[str]) -> int:
-    """Up to the last cell that is not blank."""
+    """The number of cells up to the last that is not blank."""
     return next((i for i in range(len(cells), 0, -1) if cells[i - 1].strip()), 0)
 
 
