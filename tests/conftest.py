@@ -1,8 +1,14 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from platformdirs import user_cache_path
+
+from station.errors import ModelError
+from station.networks.catalogue import MOONSHINE
+from station.networks.download import download
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True)
@@ -35,4 +41,27 @@ def corpora(shared):
 
 @pytest.fixture(scope="session")
 def models(shared):
+    """A folder with the face and voice networks, and no digit model."""
     return shared / "models"
+
+
+@pytest.fixture(scope="session")
+def digit_model():
+    """A folder with only the digit model, which is downloaded once and kept between runs."""
+    folder = user_cache_path("station-tests") / MOONSHINE[0].revision
+    try:
+        download(folder, models=MOONSHINE)
+    except ModelError as error:
+        if os.environ.get("CI") == "true":
+            raise
+        pytest.skip(f"needs the digit model: {error}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def all_models(models, digit_model, tmp_path_factory):
+    """A folder with every network."""
+    folder = tmp_path_factory.mktemp("models")
+    for path in [*models.iterdir(), *(digit_model / model.file for model in MOONSHINE)]:
+        shutil.copyfile(path, folder / path.name)
+    return folder

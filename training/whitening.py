@@ -10,12 +10,12 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from training.trials import Spoiler
 
 from station.core.biometrics import RATE, Take
 from station.media.takes import find_subjects
 from station.voice.campplus import WHITENING, CamPlusPlus
 from station.voice.rooms import in_some_room
-from training.trials import Spoiler
 
 PIECE = 3 * RATE
 SHRINKAGE = 2

@@ -1,5 +1,7 @@
 """From a comparison to one of four outcomes, with the reason."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from station.core.biometrics import Modality
@@ -21,12 +23,24 @@ RUINED = 0.05
 def decide(
     method: Method, comparison: Comparison, *, fpir: float = DEFAULT_FPIR, verifying: bool = False
 ) -> Result:
+    """Rank the people who were compared, and say whether the first is a match.
+
+    Args:
+        method: The method whose recognizers made the scores.
+        comparison: One probe's scores against everyone who is searched.
+        fpir: The share of strangers who may be given a name.
+        verifying: Whether `comparison` is with the one person whom the probe claims to be.
+    """
     readings = method.fusion.read(comparison)
     # Every person searched is one more chance to name a stranger.
     fmr = fpir / max(len(comparison.people), SMALLEST_GALLERY)
     ranking = Ranking(method, comparison, readings, method.fusion.boundary(readings, fmr=fmr))
     candidates = ranking.candidates(method.rule)
     decision, reason = _outcome(ranking, candidates, verifying)
+    if decision is Decision.MATCH:
+        ranking = _without_unearned_liveness(ranking, candidates[0])
+        if doubt := _other_speaker(ranking, candidates[0]):
+            decision, reason = Decision.RETRY, doubt
     confidence = ranking.confidence_in(candidates[0]) if candidates else {}
     return Result(decision, reason, candidates, confidence, ranking)
 
@@ -70,6 +84,32 @@ def _accepted(ranking: Ranking, candidate: Candidate, verifying: bool) -> bool:
     if verdict < 0 or (verdict > 0 and verifying):
         return bool(verdict > 0)
     return bool(candidate.modalities) and bool(ranking.boundary.accepts(candidate.point))
+
+
+def _without_unearned_liveness(ranking: Ranking, match: Candidate) -> Ranking:
+    """A match is live only if the face and voice make it: an iris image may be anyone's."""
+    presentation = ranking.comparison.presentation
+    if not presentation.live or Modality.IRIS not in match.modalities:
+        return ranking
+    point = match.point.copy()
+    point[Modality.IRIS.axis] = np.nan
+    if len(match.modalities) > 1 and ranking.boundary.accepts(point):
+        return ranking
+    comparison = replace(ranking.comparison, presentation=replace(presentation, live=None))
+    return replace(ranking, comparison=comparison)
+
+
+def _other_speaker(ranking: Ranking, match: Candidate) -> Reason | None:
+    """Why the digits may have been said by someone other than the person who matched."""
+    presentation = ranking.comparison.presentation
+    if not presentation.digits:
+        return None
+    if Modality.VOICE in match.modalities:
+        own_voice = ranking.readings[Modality.VOICE].evidence[match.row] > 0
+        return None if own_voice else Reason(Code.NOT_ALIKE)
+    # With no voice enrolled, only the lips can show who spoke.
+    lacking = Reason.of(Code.PERSON_LACKS_MODALITY, modality=Modality.VOICE)
+    return None if presentation.live else lacking
 
 
 def _flaws(presentation: Presentation) -> list[Reason]:

@@ -12,13 +12,14 @@ from station.core.biometrics import NO_TEMPLATE, Array, Modality, Recognizer, Sa
 from station.core.reasons import Code, Reason
 from station.core.subspace import spread
 from station.engine.comparison import Fusion
-from station.engine.liveness import judge_liveness
 from station.engine.probe import Presentation, Probe
+from station.engine.video import SpeakingFace, judge_video
 from station.errors import AcquisitionError
 from station.face.geometry import FaceFinder
 from station.face.sample import acquire_faces
 from station.fusion.ranks import Rule
 from station.iris.sample import acquire_iris
+from station.voice.digits import DigitRecognizer
 from station.voice.sample import acquire_voice
 
 MOST_FRAMES = 24
@@ -27,6 +28,8 @@ MOST_FRAMES = 24
 
 @dataclass(frozen=True, eq=False)
 class Method:
+    """One way to recognize people, from a take to features and templates."""
+
     name: str
     description: str
     """Which recognizers these are, for the status bar."""
@@ -36,6 +39,8 @@ class Method:
     rule: Rule | None = None
     """What orders the candidates. None is the SVM's score."""
     pretrained: bool = False
+    digits: DigitRecognizer | None = None
+    """Checks that a prompt was said. None if the digit model is not installed."""
 
     @property
     def modalities(self) -> list[Modality]:
@@ -43,7 +48,7 @@ class Method:
 
     @property
     def profile_name(self) -> str:
-        """Keys what is cached of a person beside their templates: their samples' worth."""
+        """The name under which the quality and amount of a person's samples are cached."""
         return f"profile-{self.name}{'-pretrained' if self.pretrained else ''}/1"
 
     @property
@@ -51,19 +56,33 @@ class Method:
         return [*(recognizer.name for recognizer in self.recognizers), self.profile_name]
 
     def acquire(self, take: Take, *, enrolling: bool = False) -> Presentation:
-        """Find each trait that the take offers. A trait that is not found is a problem, no error.
+        """Find the samples in a take, and judge whether it is live and says its prompt.
 
-        Enrollment keeps even a modality that this method does not use, for the methods that do.
+        The samples are the ones that were judged: of a video, only the face that speaks and the
+        sound heard with it; with a prompt, only the sound in which the digits were said.
+
+        Args:
+            take: A trait that it offers in vain becomes a problem of the result, not an error.
+            enrolling: Keep even a modality that only other methods use, ignore any prompt, and
+                refuse a face or voice that may be a bystander's.
         """
-        frames = spread(take.frames, MOST_FRAMES)
+        video = judge_video(take, self.finder)
+        audio = take.audio[video.span] if video and take.audio is not None else take.audio
+        digits = None
+        if take.prompt and self.digits and not enrolling:
+            check = None if audio is None else self.digits.check(audio, take.prompt)
+            digits = check is not None and check.said
+            audio = check.audio if check and digits else audio
+
+        problems = _unattributed(video, enrolling=enrolling) if video else {}
         offered = {
-            Modality.FACE: frames,
+            Modality.FACE: spread(take.frames, MOST_FRAMES),
             Modality.VOICE: [] if take.audio is None else [take.audio],
             Modality.IRIS: list(take.irises),
         }
-        samples, problems, origins = {}, {}, {}
+        samples, origins = {}, {}
         for modality, data in offered.items():
-            if not data:
+            if not data or modality in problems:
                 continue
             if enrolling:
                 origins[modality] = digest(data)
@@ -73,12 +92,17 @@ class Method:
                 )
                 continue
             try:
-                found = self._find(modality, data, enrolling=enrolling)
+                if modality is Modality.FACE and video:
+                    found: Sequence[Sample] = spread(video.faces, MOST_FRAMES)
+                elif modality is Modality.VOICE and audio is not None:
+                    found = [acquire_voice(audio)]
+                else:
+                    found = self._find(modality, data, enrolling=enrolling)
                 samples[modality] = tuple(sorted(found, key=lambda sample: -sample.quality.value))
             except AcquisitionError as error:
                 problems[modality] = error.reason
-        live = None if enrolling else judge_liveness(take, self.finder)
-        return Presentation(take.name, samples, problems, live, origins, self.finder)
+        live = video.live if video and not enrolling and Modality.FACE in samples else None
+        return Presentation(take.name, samples, problems, live, origins, self.finder, digits)
 
     def reacquire(self, modality: Modality, data: Array) -> tuple[Sample, ...]:
         """The sample in stored data, as this method finds it: one, or none."""
@@ -103,6 +127,7 @@ class Method:
         return replace(presentation, samples=samples, problems=problems, finder=self.finder)
 
     def extract(self, presentation: Presentation) -> Probe:
+        """Compute each recognizer's feature from the samples."""
         presentation = self.adopt(presentation)
         features = {
             modality: {
@@ -114,6 +139,7 @@ class Method:
         return Probe(presentation, features)
 
     def probe(self, take: Take) -> Probe:
+        """`acquire`, then `extract`."""
         return self.extract(self.acquire(take))
 
     def templates(self, samples: Sequence[Sample]) -> dict[str, Array]:
@@ -136,11 +162,18 @@ class Method:
 
 
 def digest(arrays: Sequence[Array]) -> str:
-    """Tells the same pictures or sound when they are offered again."""
+    """A hash by which the same pictures or sound are known when they are offered again."""
     hasher = hashlib.sha256()
     for array in arrays:
         hasher.update(array.tobytes())
     return hasher.hexdigest()
+
+
+def _unattributed(video: SpeakingFace, *, enrolling: bool) -> dict[Modality, Reason]:
+    """Why the face or the voice of a video cannot be taken for its subject's."""
+    if not video.clear and (video.live or enrolling):
+        return dict.fromkeys([Modality.FACE, Modality.VOICE], Reason(Code.SEVERAL_FACES))
+    return {Modality.VOICE: Reason(Code.NOT_SPEAKING)} if enrolling and not video.live else {}
 
 
 def _acquire_irises(images: Sequence[Array]) -> list[Sample]:

@@ -1,6 +1,7 @@
 """The methods on offer. A new recognizer is one file, and one line here."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,8 @@ from station.fusion.ranks import Rule
 from station.iris.gabor import LogGabor
 from station.iris.haar import IrisHaar
 from station.iris.mellin import IrisMellin
-from station.networks.catalogue import is_installed
+from station.networks.catalogue import has_digit_model, is_installed
+from station.voice.digits import DigitRecognizer
 from station.voice.supervector import SupervectorLrc
 
 NAMES = ("standard", "alam2014", "agrawal2007")
@@ -27,7 +29,21 @@ Calibrations = Callable[[str], Calibration]
 
 
 def load_method(name: str, models: Path | None, *, calibrations: Calibrations = shipped) -> Method:
-    """`standard` is the best that is installed: pretrained if `models` holds the networks."""
+    """Set up a method. No network is compiled until it is used.
+
+    Args:
+        name: One of `NAMES`. `standard` uses the pretrained networks if `models` holds them, and
+            otherwise the built-in recognizers.
+        models: The models folder. Every method checks prompts if it holds the digit model.
+        calibrations: Gives a calibration by its name.
+    """
+    method = _by_name(name, models, calibrations)
+    if models is None or not has_digit_model(models):
+        return method
+    return replace(method, digits=DigitRecognizer(models))
+
+
+def _by_name(name: str, models: Path | None, calibrations: Calibrations) -> Method:
     match name:
         case "standard" if models is not None and is_installed(models):
             return _pretrained(models, calibrations("pretrained"))

@@ -10,7 +10,7 @@ from station.face.geometry import FaceFinder
 
 @dataclass(frozen=True, eq=False)
 class Presentation:
-    """What one take yielded."""
+    """The samples that were found in one take, and what was judged of them."""
 
     name: str = ""
     samples: Mapping[Modality, tuple[Sample, ...]] = field(default_factory=dict)
@@ -18,39 +18,51 @@ class Presentation:
     problems: Mapping[Modality, Reason] = field(default_factory=dict)
     """Why a modality that was offered yielded nothing."""
     live: bool | None = None
-    """Whether the speech came from the face in view; None where that could not be judged."""
+    """Whether this voice came from this face; None where that could not be judged."""
     origins: Mapping[Modality, str] = field(default_factory=dict)
     """For enrollment, a digest of what each modality's samples were found in."""
     finder: FaceFinder | None = None
     """What found the faces. Recognizers expect the boxes and landmarks of their own method's."""
     digits: bool | None = None
-    """Whether the prompt was said; None with no prompt or no digit model."""
+    """Whether this voice said the prompt; None with no prompt or no digit model."""
+    unreadable: tuple[Reason, ...] = ()
+    """One for each file of the take that could not be read."""
 
     @property
     def qualities(self) -> dict[Modality, Quality]:
+        """The quality of each modality's best sample."""
         return {modality: samples[0].quality for modality, samples in self.samples.items()}
 
     @property
     def problem(self) -> Reason | None:
         """The first of the problems, with any others as its details."""
-        problems = list(self.problems.values())
+        problems = [*self.unreadable, *self.problems.values()]
+        problems = [why for index, why in enumerate(problems) if why not in problems[:index]]
         return problems[0].besides(*problems[1:]) if problems else None
 
     def __or__(self, other: "Presentation") -> "Presentation":
-        """Both, with `other` standing where both have a modality or a verdict on liveness."""
+        """Both as one. Where both have a modality or a verdict, `other`'s is kept.
+
+        A check that was passed holds only for the samples that passed it, and goes with them.
+        """
+        replaced = self.samples.keys() & other.samples.keys()
+        live = None if self.live and replaced - {Modality.IRIS} else self.live
+        digits = None if self.digits and Modality.VOICE in replaced else self.digits
         samples = {**self.samples, **other.samples}
         problems = {**self.problems, **other.problems}
         return Presentation(
             other.name or self.name,
             {modality: samples[modality] for modality in Modality if modality in samples},
             {modality: why for modality, why in problems.items() if modality not in samples},
-            self.live if other.live is None else other.live,
+            live if other.live is None else other.live,
             {**self.origins, **other.origins},
             other.finder if Modality.FACE in other.samples else self.finder,
-            self.digits if other.digits is None else other.digits,
+            digits if other.digits is None else other.digits,
+            (*self.unreadable, *other.unreadable),
         )
 
     def only(self, *modalities: Modality) -> "Presentation":
+        """The same, without the samples and problems of any other modality."""
         return replace(
             self,
             samples={m: samples for m, samples in self.samples.items() if m in modalities},
@@ -60,14 +72,17 @@ class Presentation:
 
 @dataclass(frozen=True, eq=False)
 class Probe:
+    """A presentation with its features, ready to be compared."""
+
     presentation: Presentation
     features: Mapping[Modality, Mapping[str, Array]]
     """By modality, then by recognizer name."""
 
     def __or__(self, other: "Probe") -> "Probe":
-        """Lets each modality be worked on apart, and only when it has changed."""
+        """Both as one, so that a modality's features are extracted only when it has changed."""
         return Probe(self.presentation | other.presentation, {**self.features, **other.features})
 
     def only(self, *modalities: Modality) -> "Probe":
+        """The same, without any other modality."""
         features = {m: found for m, found in self.features.items() if m in modalities}
         return Probe(self.presentation.only(*modalities), features)

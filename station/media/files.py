@@ -1,6 +1,7 @@
 """Takes from photos, recordings and videos. docs/files.md gives the formats and the limits."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +9,10 @@ import numpy as np
 from station.core.biometrics import RATE, Audio, Image, Take
 from station.media.kinds import PICTURE_SUFFIXES, SUFFIXES, is_iris
 from station.media.pictures import is_picture, read_grey, read_image
+from station.media.prompts import is_prompt, read_prompt
 from station.media.reading import refusal
 
-__all__ = ["read_audio", "read_image", "read_take"]
+__all__ = ["join_takes", "read_audio", "read_image", "read_take"]
 
 PAUSE_SECONDS = 0.3
 """The silence between recordings that are joined."""
@@ -28,7 +30,21 @@ def read_audio(path: Path) -> Audio:
 
 
 def read_take(paths: Sequence[Path], *, irises: Sequence[Path] = (), name: str = "") -> Take:
-    """All these files as one take. `times` is filled if its frames and sound are one video's."""
+    """Read files as one take.
+
+    Args:
+        paths: Photos, recordings, videos, `.iris.` images, and a `.prompt.txt`.
+        irises: Iris images, whatever their names.
+        name: What to call the take.
+
+    Returns:
+        The take. It has `times` only if all its frames and sound are one video's, so a photo or
+        a recording beside a video leaves nothing to be judged live.
+    """
+    prompts = {read_prompt(path): path for path in paths if is_prompt(path)}
+    if len(prompts) > 1:
+        raise refusal([*prompts.values()][-1], "is a second prompt for one take")
+    paths = [path for path in paths if not is_prompt(path)]
     parts = []
     size = 0
     for path in dict.fromkeys([*paths, *irises]):
@@ -37,13 +53,19 @@ def read_take(paths: Sequence[Path], *, irises: Sequence[Path] = (), name: str =
         size += sum(x.nbytes for x in (*part.frames, *part.irises, part.audio) if x is not None)
         if size > MAX_TAKE_BYTES:
             raise refusal(path, "brings one take past the limit of 1 GB; give fewer files at once")
-    timed = [part for part in parts if not part.irises]
+    return replace(join_takes(parts), name=name, prompt=next(iter(prompts), ""))
+
+
+def join_takes(parts: Sequence[Take]) -> Take:
+    """Several takes as one, with the first name and the first prompt that any of them has."""
+    timed = [part for part in parts if part.frames or part.audio is not None]
     return Take(
-        name=name,
+        name=next((part.name for part in parts if part.name), ""),
         frames=tuple(frame for part in parts for frame in part.frames),
         audio=_join([part.audio for part in parts if part.audio is not None]),
         irises=tuple(iris for part in parts for iris in part.irises),
         times=timed[0].times if len(timed) == 1 else (),
+        prompt=next((part.prompt for part in parts if part.prompt), ""),
     )
 
 

@@ -5,11 +5,13 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path, PurePath
 
 from station.core.biometrics import Take
 from station.media.files import read_take
 from station.media.kinds import SUFFIXES
+from station.media.prompts import is_prompt
 from station.media.reading import NOT_MEDIA, refusal
 
 Skipped = Callable[[Path, str], None]
@@ -21,12 +23,18 @@ _CLUTTER |= {"$recycle.bin", "system volume information"}
 
 @dataclass(frozen=True)
 class TakeFiles:
+    """The files of one take, not yet read."""
+
     name: str
     """The path below the root, without extensions: `ada/05` for `ada/05.iris.jpg`."""
     paths: tuple[Path, ...]
+    """Its photos, recordings and videos, and then any prompt file."""
+    irises: tuple[Path, ...] = ()
+    """Iris images whose names need not mark them as such."""
 
     def read(self) -> Take:
-        return read_take(self.paths, name=self.name)
+        """Decode the files. A file that cannot be read raises `MediaError`."""
+        return read_take(self.paths, irises=self.irises, name=self.name)
 
 
 def _ignore(path: Path, reason: str) -> None:
@@ -36,7 +44,7 @@ def _ignore(path: Path, reason: str) -> None:
 def group_takes(paths: Iterable[Path]) -> list[TakeFiles]:
     """Files of one folder that share a stem, as takes named by that stem, in the order given."""
     groups: dict[tuple[Path, str], list[Path]] = {}
-    for path in dict.fromkeys(paths):
+    for path in sorted(dict.fromkeys(paths), key=is_prompt):
         groups.setdefault((path.absolute().parent, _stem(path)), []).append(path)
     return [TakeFiles(stem, tuple(files)) for (_, stem), files in groups.items()]
 
@@ -45,6 +53,8 @@ def find_takes(root: Path, *, skipped: Skipped = _ignore) -> list[TakeFiles]:
     """Every take below `root`, sorted by name."""
     takes = []
     for take in group_takes(_walk(root, skipped)):
+        if is_prompt(take.paths[0]):
+            continue  # A prompt on its own is no take.
         folder = _text(take.paths[0].parent.relative_to(root).as_posix())
         takes.append(TakeFiles(PurePath(folder, take.name).as_posix(), take.paths))
     return sorted(takes, key=lambda take: take.name.split("/"))
@@ -58,7 +68,7 @@ def find_subjects(root: Path, *, skipped: Skipped = _ignore) -> dict[str, list[T
         if in_folder:
             subjects.setdefault(subject, []).append(take)
         else:
-            for path in take.paths:
+            for path in filterfalse(is_prompt, take.paths):
                 skipped(path, "is not in a person's folder")
     return subjects
 
@@ -92,7 +102,7 @@ def _walk(root: Path, skipped: Skipped) -> Iterator[Path]:
                 folders.append(path)
             elif entry.is_symlink() and os.path.isdir(path):  # noqa: PTH112 (never raises)
                 links.append(path)
-            elif path.suffix.lower() in SUFFIXES:
+            elif path.suffix.lower() in SUFFIXES or is_prompt(path):
                 yield path
             else:
                 skipped(path, NOT_MEDIA)
@@ -103,7 +113,8 @@ def _is_clutter(name: str) -> bool:
 
 
 def _stem(path: Path) -> str:
-    return _text(re.split(r"(?<=.)\.iris(?:\.|$)", path.stem, maxsplit=1, flags=re.IGNORECASE)[0])
+    marker = r"(?<=.)\.prompt$" if is_prompt(path) else r"(?<=.)\.iris(?:\.|$)"
+    return _text(re.split(marker, path.stem, maxsplit=1, flags=re.IGNORECASE)[0])
 
 
 def _text(name: str) -> str:

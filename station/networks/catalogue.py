@@ -1,7 +1,8 @@
-"""The three pretrained networks, and where their makers publish them."""
+"""The pretrained networks, and where their makers publish them."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from station.errors import ModelError
@@ -9,6 +10,8 @@ from station.errors import ModelError
 
 @dataclass(frozen=True)
 class Model:
+    """One file to download. It is kept in the models folder under the name `file`."""
+
     role: str
     repository: str
     file: str
@@ -17,6 +20,8 @@ class Model:
     """In bytes, roughly: for progress, and for telling people what to expect."""
     licence: str
     revision: str = "main"
+    subfolder: str = ""
+    """Where the file lies in its repository."""
 
 
 YUNET = Model(
@@ -44,11 +49,55 @@ CAMPPLUS = Model(
     licence="Apache-2.0",
     revision="0743f301363dec56491a490f6d6cbc9d67f9a3bf",
 )
-MODELS = (YUNET, SFACE, CAMPPLUS)
+MOONSHINE_ENCODER = Model(
+    role="digit recognizer, encoder",
+    repository="onnx-community/moonshine-tiny-ONNX",
+    file="encoder_model_quantized.onnx",
+    sha256="c6fc4b7bc5af75c0591fd157a1f3829b533d18e9769a888fd95a62e470dd4f4a",
+    size=7_937_661,
+    licence="MIT",
+    revision="a6da1241cd305dcd64eab1edbd615f2bb9aabb95",
+    subfolder="onnx",
+)
+MOONSHINE_DECODER = replace(
+    MOONSHINE_ENCODER,
+    role="digit recognizer, decoder",
+    file="decoder_model_merged_quantized.onnx",
+    sha256="eed87831c3a6103534aae7d47a5d485025c659a1323901513961c39fe8a1a367",
+    size=20_243_286,
+)
+MOONSHINE_TOKENS = replace(
+    MOONSHINE_ENCODER,
+    role="digit recognizer, vocabulary",
+    file="tokenizer.json",
+    sha256="7b913404bdd039af4756783218af4440bc07fb7d6d8258d677e34f95b3ec416f",
+    size=3_761_754,
+    subfolder="",
+)
+
+FACE_AND_VOICE = (YUNET, SFACE, CAMPPLUS)
+MOONSHINE = (MOONSHINE_ENCODER, MOONSHINE_DECODER, MOONSHINE_TOKENS)
+MODELS = (*FACE_AND_VOICE, *MOONSHINE)
+
+
+def missing(folder: Path, models: Sequence[Model] = MODELS) -> list[Model]:
+    """Those of `models` whose files are not in `folder`."""
+    return [model for model in models if not (folder / model.file).is_file()]
 
 
 def is_installed(folder: Path) -> bool:
-    return all((folder / model.file).is_file() for model in MODELS)
+    """Whether `folder` holds the face and voice networks. They work without the digit model."""
+    return not missing(folder, FACE_AND_VOICE)
+
+
+def has_digit_model(folder: Path) -> bool:
+    """Whether `folder` holds the speech model that checks prompted digits."""
+    return not missing(folder, MOONSHINE)
+
+
+def damaged(path: Path) -> ModelError:
+    """The error for a model file that cannot be used."""
+    return ModelError(f"{path} is damaged: delete it and run `station models`.")
 
 
 def sha256_of(path: Path) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from station.core.progress import Progress, silent
 from station.errors import ModelError, StationError
-from station.networks.catalogue import MODELS, Model, sha256_of
+from station.networks.catalogue import MODELS, Model, missing, sha256_of
 
 PATIENCE = 5
 """Seconds to wait for the hub's first answer."""
@@ -24,15 +24,15 @@ def download(
     endpoint: str | None = None,
 ) -> None:
     """Fetch those of `models` that `folder` lacks. A file appears only once its hash is right."""
-    missing = [model for model in models if not (folder / model.file).is_file()]
-    done, total = 0, sum(model.size for model in missing)
+    wanted = missing(folder, models)
+    done, total = 0, sum(model.size for model in wanted)
 
     def advance(count: int) -> None:
         nonlocal done
         done += count
         progress(STAGE, min(done, total), total)
 
-    for model in missing:
+    for model in wanted:
         advance(0)
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".download-", dir=folder) as scratch:
@@ -61,7 +61,11 @@ def _fetch(
         def update(self, n: float | None = 1) -> None:
             advance(int(n or 0))
 
-    place: dict[str, Any] = {"revision": model.revision, "endpoint": endpoint}
+    place: dict[str, Any] = {
+        "subfolder": model.subfolder,
+        "revision": model.revision,
+        "endpoint": endpoint,
+    }
     try:
         # Asked once, because the download itself would retry an unreachable hub for minutes.
         url = hub.hf_hub_url(model.repository, model.file, **place)

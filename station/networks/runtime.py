@@ -2,17 +2,17 @@
 
 import sys
 import threading
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
 from station.core.biometrics import Array
 from station.core.parallel import WORKERS
-from station.errors import ModelError
 from station.networks.cache import recall, remember
-from station.networks.catalogue import sha256_of
+from station.networks.catalogue import damaged, sha256_of
 
 # Importing OpenVINO's model converter reports to its makers. Nothing here needs the converter.
 sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
@@ -22,6 +22,11 @@ import openvino.passes  # noqa: E402
 
 # Two threads that both make the first call of this deadlock, over a C++ static and the GIL.
 _ = ov.Tensor(ov.Type.f32, [1]).data
+
+__all__ = ["Graph", "Network", "ov"]
+
+Graph = Any
+"""An `openvino.Model`."""
 
 RECIPE = 1
 """Raise it with any change to how a graph is prepared."""
@@ -34,12 +39,20 @@ SETTINGS = {
 
 
 class Network:
-    """Compiled on first use. Any number of threads may call it at once."""
+    """One ONNX file, compiled on first use. Any number of threads may call it at once.
 
-    def __init__(self, path: Path, *, shape: list[int]) -> None:
-        """`shape` is the input's, with -1 for a size that varies."""
+    Args:
+        path: The ONNX file.
+        shape: For a network with one input, that input's shape, with -1 for a size that varies.
+        part: For any other, a function from the file's graph to the graph that is to run.
+    """
+
+    def __init__(
+        self, path: Path, *, shape: Sequence[int] = (), part: Callable[[Graph], Graph] | None = None
+    ) -> None:
         self._path = path
-        self._shape = shape
+        self._prepare = part or partial(_with_one_input, shape=shape)
+        self._name = "_".join([path.stem, *([part.__name__] if part else map(str, shape))])
         self._compiling = threading.Lock()
         self._idle: SimpleQueue[Any] = SimpleQueue()
 
@@ -48,14 +61,14 @@ class Network:
         """Changes with the file's content, and so keys whatever was computed with it."""
         return sha256_of(self._path)[:12]
 
-    def __call__(self, batch: Array) -> dict[str, Array]:
-        """The outputs by name."""
+    def __call__(self, *inputs: Array) -> dict[str, Array]:
+        """Run the network on its inputs, given in order, and return its outputs by name."""
         try:
             request = self._idle.get_nowait()
         except Empty:
             with self._compiling:
                 request = self._compiled.create_infer_request()
-        outputs = request.infer([batch])
+        outputs = request.infer(list(inputs))
         self._idle.put(request)
         return {name: value for port, value in outputs.items() for name in port.names}
 
@@ -63,27 +76,20 @@ class Network:
     def _compiled(self) -> Any:
         """Kept between runs, since compiling takes seconds and much memory."""
         processor = _core().get_property("CPU", "FULL_DEVICE_NAME")
-        name = "_".join([self._path.stem, *map(str, self._shape)])
         recipe = (RECIPE, self.fingerprint, ov.get_version(), processor, SETTINGS)
-        if kept := recall(name, recipe):
+        if kept := recall(self._name, recipe):
             with suppress(RuntimeError):
                 return _core().import_model(kept, "CPU", SETTINGS)
         compiled = self._compile()
-        remember(name, recipe, compiled.export_model().getvalue())
+        remember(self._name, recipe, compiled.export_model().getvalue())
         return compiled
 
     def _compile(self) -> Any:
         try:
-            graph = _core().read_model(self._path.read_bytes())
-            # SFace lists its weights as inputs too, and YuNet fixes its input size.
-            graph = ov.Model(graph.get_results(), graph.get_parameters()[:1])
-            _mend_pooling(graph)
-            _dequantize(graph)
-            graph.reshape(self._shape)
+            graph = self._prepare(_core().read_model(self._path.read_bytes()))
             return _core().compile_model(graph, "CPU", SETTINGS)
         except RuntimeError as error:
-            advice = "delete it and run `station models`"
-            raise ModelError(f"{self._path} is damaged: {advice}.") from error
+            raise damaged(self._path) from error
 
 
 @cache
@@ -91,14 +97,23 @@ def _core() -> Any:
     return ov.Core()
 
 
-def _dequantize(graph: Any) -> None:
-    """Once and for all. With several streams, OpenVINO otherwise mixes up YuNet's weights."""
+def _with_one_input(graph: Graph, shape: Sequence[int]) -> Graph:
+    # SFace lists its weights as inputs too, and YuNet fixes its input size.
+    graph = ov.Model(graph.get_results(), graph.get_parameters()[:1])
+    _mend_pooling(graph)
+    _dequantize(graph)
+    graph.reshape(list(shape))
+    return graph
+
+
+def _dequantize(graph: Graph) -> None:
+    """Turn 8-bit weights into floats. With several streams, OpenVINO mixes up YuNet's."""
     passes = ov.passes.Manager()
     passes.register_pass(ov.passes.ConstantFolding())
     passes.run_passes(graph)
 
 
-def _mend_pooling(graph: Any) -> None:
+def _mend_pooling(graph: Graph) -> None:
     """Average a last, partial window over what it holds, as PyTorch did when CAM++ was trained.
 
     Left alone, OpenVINO gives no output at all for less than one window, which is 2 s of speech.
