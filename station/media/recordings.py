@@ -17,6 +17,9 @@ _MAX_CHANNELS = 8
 _SAMPLE_RATES = (4_000, 384_000)
 _GAP_SECONDS = (0.08, 5.0)
 """A jump of the clock within this range is lost sound. Less is jitter, and more is a splice."""
+_AMR_PAUSES = {"amr_nb": (8, 15), "amr_wb": (9, 15)}
+"""By codec, the frame types of a pause: a silence descriptor, and no data (RFC 4867)."""
+_AMR_FRAMES_PER_SECOND = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +89,18 @@ def _video_stream(container: InputContainer) -> av.VideoStream | None:
     return next((s for s in streams if not s.disposition & s.disposition.attached_pic), None)
 
 
+def _decode(stream: av.AudioStream, packet: "av.Packet[Any]") -> list[av.AudioFrame]:
+    """The packet's sound. Older versions of FFmpeg refuse the frames in which AMR codes a pause."""
+    decoder = stream.codec_context
+    pauses = _AMR_PAUSES.get(decoder.codec.canonical_name)
+    if not (pauses and packet.size and bytes(packet)[0] >> 3 & 15 in pauses):
+        return stream.decode(packet)
+    zeros = np.zeros((1, decoder.sample_rate // _AMR_FRAMES_PER_SECOND), np.float32)
+    silence = av.AudioFrame.from_ndarray(zeros, "fltp", "mono")
+    silence.sample_rate = decoder.sample_rate
+    return [silence]
+
+
 class _Track:
     """Gathers decoded sound at `RATE`, keeping it in step with the file's clock."""
 
@@ -104,7 +119,7 @@ class _Track:
     def add(self, stream: av.AudioStream, packet: "av.Packet[Any]") -> None:
         self._packets += 1
         try:
-            frames = stream.decode(packet)
+            frames = _decode(stream, packet)
         except av.InvalidDataError:
             self._bad_packets += 1
             return

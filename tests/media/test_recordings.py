@@ -169,3 +169,26 @@ def test_a_tag_that_is_not_utf8_does_not_cost_the_recording(tmp_path):
         file.write(CLEAN)
     path.write_bytes(path.read_bytes().replace(b"cafe", "café".encode("latin-1")))
     assert snr(read_audio(path)) > 60
+
+
+@pytest.mark.parametrize(
+    ("magic", "sound", "descriptor"),
+    [(b"#!AMR\n", (7, 31), (8, 5)), (b"#!AMR-WB\n", (2, 32), (9, 5))],
+    ids=["narrow", "wide"],
+)
+def test_amr_pauses_stay_in_their_place(tmp_path, magic, sound, descriptor):
+    rng = np.random.default_rng(0)
+
+    def frame(kind, size):
+        return bytes([kind << 3 | 4]) + rng.bytes(size)
+
+    def pause(frames):
+        return b"".join(frame(15, 0) if n % 8 else frame(*descriptor) for n in range(frames))
+
+    word = b"".join(frame(*sound) for _ in range(25))
+    (tmp_path / "a.amr").write_bytes(magic + pause(20) + word + pause(3) + word + pause(50))
+    frames = read_audio(tmp_path / "a.amr").reshape(-1, RATE // 50)
+    sounding = frames[:, 80:-80].std(axis=1) > 1e-6
+    assert (
+        sounding.tolist() == [False] * 20 + [True] * 25 + [False] * 3 + [True] * 25 + [False] * 50
+    )
