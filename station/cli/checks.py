@@ -1,9 +1,10 @@
-"""What `station doctor` looks at. Each check tries the real thing."""
+"""The checks of `station doctor`. Each one uses the library, device or model that it checks."""
 
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -11,34 +12,42 @@ from pathlib import Path
 import numpy as np
 
 from station.app.logs import explain
-from station.cli.common import open_gallery
+from station.cli.common import open_gallery, say
 from station.core.biometrics import RATE
 from station.errors import DeviceError, ModelError, StationError
 from station.gallery.keys import describe_key_storage
-from station.media.camera import OpenCvCamera
+from station.media import picture_monitor
+from station.media.camera import NO_CAMERA, OpenCvCamera, list_cameras
+from station.media.camera_list import is_last_resort
 from station.media.devices import Device
-from station.media.microphone import PortAudioMicrophone
-from station.networks.catalogue import is_installed
+from station.media.microphone import MUTED, PortAudioMicrophone
+from station.networks.catalogue import has_digit_model, is_installed
 
-PATIENCE = 5.0
-"""Seconds for a device to give something."""
+SPEAK_SECONDS = 6.0
+"""How long the person has to say something."""
 
 
 class Health(StrEnum):
+    """The outcome of a check."""
+
     OK = "ok"
     MISSING = "missing"
     """The station works without it."""
     BROKEN = "broken"
+    """It is there but does not work, which makes `station doctor` fail."""
 
 
 @dataclass(frozen=True)
 class Finding:
+    """What was checked, the outcome, and what was found or how to mend it."""
+
     what: str
     health: Health
     detail: str
 
 
 def run_checks(gallery: Path, models: Path) -> Iterator[Finding]:
+    """Run each check in turn, on the gallery and the models in these folders."""
     checks: dict[str, Callable[[], str]] = {
         "window libraries": _qt,
         "camera": _camera,
@@ -77,26 +86,69 @@ def _qt() -> str:
 
 
 def _camera() -> str:
-    camera = OpenCvCamera()
-    return _try_device(camera, lambda: camera.latest() is not None)
+    """Try the cameras in the order of the automatic choice, until one works."""
+    absent: list[DeviceError] = []
+    faults: list[str] = []
+    for name in list_cameras():
+        # A virtual camera or an infrared sensor must not hide a webcam's closed shutter.
+        if faults and is_last_resort(name):
+            break
+        try:
+            if not (fault := _picture_fault(name)):
+                return " ".join([f"{name}, in place of", *faults]) if faults else name
+            faults.append(f"{name}: {fault}")
+        except DeviceError as error:
+            absent.append(error)
+    if faults:
+        raise StationError(" ".join(faults))
+    raise absent[0] if absent else DeviceError(NO_CAMERA)
+
+
+def _picture_fault(name: str) -> str:
+    """Watch a camera for long enough to see whether it stays black or frozen."""
+    camera = OpenCvCamera(name)
+    with _running(camera, has_data=lambda: camera.latest() is not None):
+        _wait(lambda: bool(camera.problem), picture_monitor.FAULT_SECONDS + 1)
+        return camera.problem
 
 
 def _microphone() -> str:
     microphone = PortAudioMicrophone()
-    return _try_device(microphone, lambda: len(microphone.read().audio) > 0)
+    heard = 0
+
+    def has_heard() -> bool:
+        nonlocal heard
+        heard += int(np.count_nonzero(microphone.read().audio))
+        return heard > RATE // 5  # More than the click that some make as they open.
+
+    with _running(microphone, has_data=lambda: len(microphone.read().audio) > 0):
+        say("Say a few words, to try the microphone.")
+        if not _wait(has_heard, SPEAK_SECONDS):
+            raise StationError(f"{microphone.name}: {microphone.problem or MUTED}")
+        return microphone.name
 
 
-def _try_device(device: Device, gives: Callable[[], bool]) -> str:
+@contextmanager
+def _running(device: Device, *, has_data: Callable[[], bool]) -> Iterator[None]:
+    """Start a device and wait for its first data. Raises `DeviceError` if it gives none."""
     device.start()
     try:
-        deadline = time.monotonic() + PATIENCE
-        while not gives():
-            if device.problem or time.monotonic() > deadline:
-                raise DeviceError(device.problem or "It gives nothing. Plug it in again.")
-            time.sleep(0.05)
-        return device.name
+        # A device that gives nothing reports that as its problem, so this wait ends.
+        while not has_data():
+            if problem := device.problem:
+                raise DeviceError(problem)
+            time.sleep(0.02)
+        yield
     finally:
         device.stop()
+
+
+def _wait(condition: Callable[[], bool], seconds: float) -> bool:
+    """Whether the condition came true within that time."""
+    deadline = time.monotonic() + seconds
+    while not (met := condition()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return met
 
 
 def _models(folder: Path) -> str:
@@ -105,6 +157,7 @@ def _models(folder: Path) -> str:
     from station.face.sface import SIDE, SFace
     from station.face.yunet import YuNet
     from station.voice.campplus import CamPlusPlus
+    from station.voice.digits import DigitRecognizer
 
     rng = np.random.default_rng(0)
     picture = rng.integers(256, size=(SIDE, SIDE, 3), dtype=np.uint8)
@@ -112,7 +165,13 @@ def _models(folder: Path) -> str:
     voice = CamPlusPlus(folder).embed(rng.uniform(-0.1, 0.1, RATE).astype(np.float32))
     if not np.isfinite(np.r_[SFace(folder).embed(picture), voice]).all():
         raise ModelError(f"Those in {folder} are damaged. Delete them and run `station models`.")
-    return f"all three run, from {folder}"
+    if not has_digit_model(folder):
+        raise _AbsentError(
+            f"The face and voice models run, but {folder} lacks the digit model, so spoken "
+            "digits are not checked. Run `station models` to fetch it."
+        )
+    DigitRecognizer(folder).warm_up()
+    return f"all four run, from {folder}"
 
 
 def _gallery(folder: Path) -> str:

@@ -32,6 +32,13 @@ class FakeStream:
         if self in self.library.streams:
             self.library.streams.remove(self)
 
+    def hear(self, samples, gains=(1, 1), times=(0, 0)):
+        """`times` are PortAudio's for the call and for the capture of each block."""
+        times = SimpleNamespace(currentTime=times[0], inputBufferAdcTime=times[1])
+        for first in range(0, len(samples), BLOCK):
+            block = np.outer(samples[first : first + BLOCK], gains).astype(np.float32)
+            self.settings["callback"](block, len(block), times, None)
+
     def write(self, samples):
         time.sleep(0.005)
         self.library.played.append(samples)
@@ -62,13 +69,9 @@ class FakeSounddevice:
         listed = [(api, name) for api in (0, 1) for name in self.known]
         return [{"index": i, "name": n, "hostapi": a, **common} for i, (a, n) in enumerate(listed)]
 
-    def hear(self, samples, gains=(1, 1), times=(0, 0)):
-        """`times` are PortAudio's for the call and for the capture of each block."""
-        times = SimpleNamespace(currentTime=times[0], inputBufferAdcTime=times[1])
+    def hear(self, *arguments, **options):
         (stream,) = until(lambda: list(self.streams))
-        for first in range(0, len(samples), BLOCK):
-            block = np.outer(samples[first : first + BLOCK], gains).astype(np.float32)
-            stream.settings["callback"](block, len(block), times, None)
+        stream.hear(*arguments, **options)
 
 
 class Bench:
