@@ -5,6 +5,7 @@
     python packaging/launch.py lint
 
 It needs only Python, and once set up, no network. Its messages go to standard error.
+The packages go into .venv, or into the folder that STATION_VENV names.
 """
 
 import ctypes
@@ -18,9 +19,11 @@ import sys
 from pathlib import Path
 
 OLDEST_PYTHON = (3, 11)
+# sqlcipher3, which encrypts the gallery, is not built for anything newer.
+NEWEST_PYTHON = (3, 14)
 UV = "uv==0.14.0"
 ROOT = Path(__file__).resolve().parents[1]
-VENV = ROOT / ".venv"
+VENV = Path(os.environ.get("STATION_VENV") or ROOT / ".venv").absolute()
 TOOLS = ROOT / ".launch_cache"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 SUFFIX = ".exe" if os.name == "nt" else ""
@@ -67,8 +70,15 @@ PIP_NEEDS = [("python3-pip", "python3-pip", "python-pip")]
 
 
 def main(arguments):
-    if sys.version_info < OLDEST_PYTHON:
-        sys.exit(f"Station needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
+        oldest, newest, this = (
+            f"{version[0]}.{version[1]}"
+            for version in (OLDEST_PYTHON, NEWEST_PYTHON, sys.version_info)
+        )
+        sys.exit(
+            f"Station needs Python {oldest} to {newest}, and this is {this}. "
+            f"Run it with one of those, such as python{newest}."
+        )
     job = arguments[0] if arguments else ""
     if sys.platform == "linux" and job != "lint":
         # On a desktop that runs PipeWire, PulseAudio would take its place.
@@ -89,7 +99,7 @@ def in_venv(program, *arguments):
 
 
 def become(command):
-    """Hand the process over where that can be done, so that signals reach the program."""
+    """Replace this process with `command`, so that signals reach it. Windows can only wait."""
     if os.name == "nt":
         return subprocess.call(command)
     return os.execv(command[0], command)
@@ -100,13 +110,14 @@ def say(message):
 
 
 def succeeds(command, **variables):
+    """Run a set-up command with extra environment variables, and say whether it worked."""
     environment = {**os.environ, **variables}
     environment.pop("VIRTUAL_ENV", None)
     return subprocess.call(command, cwd=ROOT, env=environment, stdout=sys.stderr) == 0
 
 
 def sync(*, dev):
-    """Bring .venv in line with uv.lock, unless it was so already."""
+    """Install the packages that uv.lock names, unless they are there. `dev` adds the tools."""
     recipe = b"".join((ROOT / name).read_bytes() for name in ("uv.lock", "pyproject.toml"))
     # The environment holds the clone's path, so a clone that has moved needs a new one.
     place = hashlib.sha256(os.fsencode(ROOT)).hexdigest()
@@ -121,12 +132,15 @@ def sync(*, dev):
     command += [] if dev else ["--no-dev"]
     command += ["--reinstall"] if done and done[0] != place else []
     if not succeeds(command, UV_PROJECT_ENVIRONMENT=str(VENV), UV_PYTHON_DOWNLOADS="never"):
-        sys.exit("The packages could not be installed. Check the network, and run this again.")
+        sys.exit(
+            "The packages could not be installed; the lines above say why. It needs the network, "
+            "and one of the systems that docs/install.md lists."
+        )
     stamp.write_text(f"{place} {version} {'dev' if dev else ''}")
 
 
 def find_uv():
-    """A copy of our own, at the version that wrote the lock file."""
+    """The path of a private copy of uv, at the version that wrote the lock file."""
     folder = TOOLS / UV.replace("==", "-")
     uv = folder / "bin" / ("uv" + SUFFIX)
     if not uv.exists():
@@ -167,7 +181,7 @@ def provide(needs):
 
 
 def is_present(need):
-    """`need` is a pattern of files, a shared library or a program."""
+    """Whether the system has `need`: a pattern of files, a shared library or a program."""
     if need.startswith("/"):
         return any(Path("/").glob(need[1:]))
     if ".so." not in need:

@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,6 +15,7 @@ SOURCE = Path(__file__).parents[1] / "packaging" / "launch.py"
 
 @pytest.fixture
 def machine(tmp_path, monkeypatch):
+    monkeypatch.delenv("STATION_VENV", raising=False)
     (tmp_path / "packaging").mkdir()
     (tmp_path / "packaging/launch.py").write_bytes(SOURCE.read_bytes())
     for name in ("uv.lock", "pyproject.toml"):
@@ -59,10 +61,26 @@ def test_set_up_is_repeated_only_for_tests_or_a_new_lock(machine, tmp_path):
 
 def test_a_failed_set_up_says_so_and_is_tried_again(machine):
     machine.failing = "sync --locked"
-    with pytest.raises(SystemExit, match="Check the network"):
+    with pytest.raises(SystemExit, match="could not be installed"):
         machine.run()
     machine.failing = "never"
     assert "sync --locked" in machine.run()
+
+
+@pytest.mark.parametrize("minor", [10, 15])
+def test_an_unsupported_python_is_named_before_anything_is_installed(machine, minor):
+    machine.launch.sys = SimpleNamespace(version_info=(3, minor, 0), exit=sys.exit)
+    with pytest.raises(SystemExit, match=rf"needs Python 3\.11 to 3\.14, and this is 3\.{minor}\."):
+        machine.run()
+    assert machine.ran == []
+
+
+def test_the_launcher_the_package_and_ci_agree_on_the_pythons(machine):
+    oldest, newest = machine.launch.OLDEST_PYTHON[1], machine.launch.NEWEST_PYTHON[1]
+    root = SOURCE.parents[1]
+    assert f'">=3.{oldest},<3.{newest + 1}"' in (root / "pyproject.toml").read_text()
+    tested = re.findall(r"(?:OLDEST|NEWEST)=3\.(\d+)", (root / ".ci/run").read_text())
+    assert tested == [str(oldest), str(newest)]
 
 
 def test_every_linter_runs_and_one_failure_fails(machine):

@@ -1,0 +1,78 @@
+"""The main job, through an installed `station`: enroll people from videos, then name them.
+
+Run it with the Python of the environment under test. It uses the real people of
+../shared/corpora/walk-up where they are at hand, and otherwise generated ones.
+"""
+
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+MISS_RATE = 0.03
+"""The share of enrolled people's visits that may go unnamed at the first try, rounded up."""
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder)
+        os.environ["STATION_HOME"] = folder
+        os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
+        os.environ["STATION_MODELS"] = str(SHARED / "models" if SHARED.is_dir() else home / "none")
+        corpus = SHARED / "corpora" / "walk-up" if SHARED.is_dir() else generate(home / "corpus")
+        station("import", corpus / "enroll")
+        results = station("watch", "--replay", corpus / "dev")
+        return check(corpus, results)
+
+
+def station(*arguments):
+    """Run the command that is installed beside this Python, and return its JSON objects."""
+    command = [Path(sys.executable).with_name("station"), *arguments, "--json"]
+    return [json.loads(line) for line in subprocess.check_output(command).splitlines()]
+
+
+def generate(corpus):
+    """Write videos of four people who enroll and come back, and of one stranger."""
+    # Last on the path, so that `station` is still the installed one.
+    sys.path.append(str(ROOT))
+    from station.demo.people import CAST, STRANGERS
+    from tests.media.makers import write_video
+
+    parts = {"enroll": (CAST[:4], (0, 1, 2)), "dev": ([*CAST[:4], STRANGERS[0]], (3, 4))}
+    for part, (people, numbers) in parts.items():
+        for person in people:
+            folder = corpus / part / person.name
+            folder.mkdir(parents=True)
+            for number in numbers:
+                take = person.take(number, video=True)
+                images = [frame[..., ::-1].copy() for frame in take.frames]
+                write_video(folder / f"{number}.mp4", images, take.times, audio=take.audio)
+    return corpus
+
+
+def check(corpus, results):
+    """Print how the visits went. Returns what is wrong, or None."""
+    enrolled = {folder.name for folder in (corpus / "enroll").iterdir()}
+    visits = {
+        f"{path.parent.name}/{path.stem}": path.parent.name for path in corpus.glob("dev/*/*")
+    }
+    first = {result["probe"]: result["subject"] for result in reversed(results)}
+    mated = [probe for probe, name in visits.items() if name in enrolled]
+    missed = [probe for probe in mated if first.get(probe) != visits[probe]]
+    wrong = [r["probe"] for r in results if r["subject"] not in (None, visits[r["probe"]])]
+    print(
+        f"{len(mated) - len(missed)} of {len(mated)} visits by enrolled people named at the first "
+        f"try; {len(wrong)} wrong names in all {len(visits)} visits"
+    )
+    if wrong or not mated or len(missed) > math.ceil(MISS_RATE * len(mated)):
+        return f"Wrongly named: {wrong}. Not named: {missed}."
+    return None
+
+
+if __name__ == "__main__":
+    sys.exit(main())
