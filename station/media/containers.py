@@ -47,6 +47,7 @@ class _Source:
 
 @contextmanager
 def open_container(path: Path) -> Iterator[InputContainer]:
+    """Open a recording or a video. FFmpeg's errors, also in the block, become `MediaError`."""
     with opened(path) as file:
         if _ends_early(file):
             raise refusal(path, CUT_SHORT)
@@ -79,7 +80,7 @@ def stated_seconds(container: InputContainer) -> float:
 
 
 def _ends_early(file: BinaryIO) -> bool:
-    """FFmpeg reads what there is of these formats, and says nothing of the rest."""
+    """Whether a WAV, AVI, AIFF or Ogg file is cut short, which FFmpeg would not report."""
     head = file.read(8)
     size = file.seek(0, os.SEEK_END)
     if head[:4] in (b"RIFF", b"FORM"):

@@ -18,4 +18,5 @@ SUFFIXES = PICTURE_SUFFIXES + SOUND_SUFFIXES + VIDEO_SUFFIXES
 
 
 def is_iris(path: Path) -> bool:
+    """Whether the name marks an iris image, as in `05.iris.jpg`."""
     return ".iris." in path.name.lower()

@@ -1,4 +1,4 @@
-"""Photos, as they look in a picture viewer."""
+"""Reading photos so that they look as they do in a picture viewer."""
 
 import io
 import struct
@@ -45,19 +45,19 @@ warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
 def read_image(path: Path) -> Image:
-    """Upright, (height, width, 3), BGR."""
+    """Read a photo as an upright BGR array, (height, width, 3). Raises `MediaError`."""
     picture = _read(path, "RGB")
     pixels = np.frombuffer(bytearray(picture.tobytes("raw", "BGR")), np.uint8)
     return pixels.reshape(picture.height, picture.width, 3)
 
 
 def read_grey(path: Path) -> Image:
-    """Upright, (height, width)."""
+    """Read a photo as an upright grey array, (height, width). Raises `MediaError`."""
     return np.array(_read(path, "L"))
 
 
 def is_picture(path: Path) -> bool:
-    """By its content, whole or not."""
+    """Whether the file's content is a picture, even a damaged one. Its name does not matter."""
     with opened(path) as file:
         try:
             _open(file)
@@ -114,20 +114,23 @@ def _decode(picture: PIL.Image.Image, mode: str) -> PIL.Image.Image:
     elif picture.mode == "F":
         picture = _eight_bits(picture)
     elif picture.mode == "CMYK" and profile:
-        picture = _inks_to_light(picture, profile)
+        picture = _cmyk_to_rgb(picture, profile)
     picture = picture if turn is None else picture.transpose(turn)
     return picture if picture.mode == mode else picture.convert(mode)
 
 
 def _turn(picture: PIL.Image.Image) -> Transpose | None:
-    """`exif_transpose` would turn it at full size, and fails on flaws in unrelated tags."""
+    """The turn that makes it upright, by its EXIF orientation.
+
+    `exif_transpose` would turn it at full size, and fails on flaws in unrelated tags.
+    """
     with suppress(*_DAMAGE):
         return _UPRIGHT.get(picture.getexif().get(Base.Orientation, 1))
     return None
 
 
-def _inks_to_light(picture: PIL.Image.Image, profile: bytes) -> PIL.Image.Image:
-    """Real inks are far from the ideal ones that `convert` assumes."""
+def _cmyk_to_rgb(picture: PIL.Image.Image, profile: bytes) -> PIL.Image.Image:
+    """Convert through the ICC profile: real inks are far from those that `convert` assumes."""
     from PIL import ImageCms
 
     with suppress(ImageCms.PyCMSError):
@@ -138,7 +141,7 @@ def _inks_to_light(picture: PIL.Image.Image, profile: bytes) -> PIL.Image.Image:
 
 
 def _eight_bits(picture: PIL.Image.Image) -> PIL.Image.Image:
-    """Pillow's own conversion of deep grey clips at 255, which leaves a white picture."""
+    """Scale deep grey to 8 bits. Pillow's own conversion clips, and leaves a white picture."""
     values = np.nan_to_num(np.array(picture, np.float32), copy=False, posinf=0)
     # Cameras often keep 10 or 12 bits in a 16-bit file, and floats run to 1 or to 255.
     peak = float(values.max())

@@ -13,14 +13,17 @@ NOT_MEDIA = "is not a photo, a recording or a video"
 
 
 def refusal(path: Path, cause: str) -> MediaError:
-    """One line, even if the file's name has a line break or a terminal escape in it."""
+    """The error "PATH CAUSE.", with line breaks and control characters in the path escaped."""
     name = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in str(path))
     return MediaError(f"{name} {cause}.")
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[BinaryIO]:
-    """Decoders get the open file, never its name, which FFmpeg would take for an address."""
+    """Open an ordinary file for reading, or raise a `MediaError` that says why not.
+
+    Decoders get the open file, never its name, which FFmpeg would take for an address.
+    """
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):

@@ -21,11 +21,13 @@ def difference(a, b):
 
 
 def chirp(rate=RATE, seconds=1.0):
+    """A rising tone that fades in and out, so that any shift in time shows."""
     t = np.arange(round(rate * seconds)) / rate
     return (0.5 * np.sin(np.pi * t / seconds) * np.sin(2 * np.pi * (200 + 400 * t) * t)).astype("f")
 
 
 def burst(seconds, start, end):
+    """Exact silence, with a pure tone from `start` to `end`."""
     audio = np.zeros(round(seconds * RATE), np.float32)
     first, last = round(start * RATE), round(end * RATE)
     audio[first:last] = 0.5 * np.sin(np.arange(last - first) * 0.2)
@@ -62,7 +64,7 @@ def write_video(
     prepare=lambda stream: None,
     options=None,
 ):
-    """`images` are RGB."""
+    """Write RGB `images`, shown at `times` in seconds. `prepare` may adjust the video stream."""
     with av.open(str(path), "w", options=options) as container:
         height, width = images[0].shape[:2]
         video = container.add_stream(codecs[0], rate=25, width=width, height=height)
