@@ -2,7 +2,7 @@
 
 import os
 import sys
-from dataclasses import asdict
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -45,11 +45,15 @@ def restore(
     from station.gallery import archive
 
     passphrase = _passphrase(confirm=False)
-    with open_gallery(gallery, create=True) as opened, progress_bar() as progress:
+    with ExitStack() as stack, progress_bar() as progress:
         restored = archive.restore(
-            opened, file, passphrase, bring_back_removed=bring_back_removed, progress=progress
+            lambda: stack.enter_context(open_gallery(gallery, create=True)),
+            file,
+            passphrase,
+            bring_back_removed=bring_back_removed,
+            progress=progress,
         )
-    counts = asdict(restored)
+    counts = {end: getattr(restored, end) for end in ("added", "updated", "unchanged", "skipped")}
     show(", ".join(f"{count} {end}" for end, count in counts.items()), counts, as_json=as_json)
 
 

@@ -78,7 +78,7 @@ def evaluate(
         if folder is None:
             own = stack.enter_context(open_gallery(gallery))
             corpus = gallery_corpus(own, seed=seed, progress=progress)
-            fpir = fpir or float(own.setting("fpir", str(DEFAULT_FPIR)))
+            fpir = fpir or own.settings().fpir
         else:
             corpus = open_corpus(
                 folder, on=on, seed=seed, skipped=lambda path, why: say(f"Skipped: {path} {why}.")

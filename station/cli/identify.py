@@ -97,8 +97,10 @@ def _identify_each(station: "Station", root: Path, *, as_json: bool) -> None:
 
 def _conclude(station: "Station", result: "Result", *, as_json: bool) -> None:
     show("\n".join([_verdict(result), *_table(result)]), _data(result), as_json=as_json)
+    from station.gallery.records import Source
+
     try:
-        station.record(result)
+        station.record(result, Source.COMMAND)
     except GalleryError as error:
         say(f"The attempt was not added to the history. {error}")
     if not result.subject:

@@ -1,5 +1,6 @@
 """A gallery and a method at work together: what the window and the command line both call."""
 
+import socket
 import threading
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -7,7 +8,7 @@ from dataclasses import replace
 from station.core import wording
 from station.core.biometrics import Modality
 from station.core.progress import Progress, silent
-from station.engine.decision import DEFAULT_FPIR, decide
+from station.engine.decision import decide
 from station.engine.enrollment import Review, evidence_for, origin, screen
 from station.engine.evidence_fusion import VETO
 from station.engine.method import Method
@@ -15,7 +16,7 @@ from station.engine.probe import Presentation, Probe
 from station.engine.result import Result
 from station.engine.watchlist import Templates, Watchlist
 from station.errors import EnrollmentError, GalleryError, NameTakenError
-from station.gallery.records import Consent, Person
+from station.gallery.records import Consent, Person, Source
 from station.gallery.store import Gallery
 
 CONFIRMED = 1.0
@@ -37,11 +38,11 @@ class Station:
     @property
     def fpir(self) -> float:
         """The share of strangers who may be given a name."""
-        return float(self.gallery.setting("fpir", str(DEFAULT_FPIR)))
+        return self.gallery.settings().fpir
 
     @fpir.setter
     def fpir(self, share: float) -> None:
-        self.gallery.set_setting("fpir", str(share))
+        self.gallery.configure(fpir=share)
 
     def use(self, method: Method, *, progress: Progress = silent) -> None:
         """Change to `method` once its templates are built. The old one serves until then."""
@@ -79,14 +80,16 @@ class Station:
             watchlist.method, comparison.among(rows), fpir=self.fpir * share, verifying=True
         )
 
-    def record(self, result: Result) -> int:
+    def record(self, result: Result, source: Source = Source.WALK_UP) -> int:
         """Add an attempt to the history, and return its ID. No sample goes with it."""
         return self.gallery.history.record(
             decision=result.decision,
-            reason=wording.sentence(result.reason),
+            reason=result.reason,
             method=result.ranking.method.name,
             person_id=result.subject.id if result.subject else None,
             score=result.candidates[0].score if result.candidates else None,
+            source=source,
+            desk=socket.gethostname(),
         )
 
     def review(self, takes: Sequence[Presentation]) -> Review:

@@ -2,16 +2,28 @@
 
 import time
 from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, TypeVar
 
 from station.core.progress import Progress, silent
-from station.gallery import export_file
-from station.gallery.database import Database
-from station.gallery.dossier import Outcome, absorb, add_attempts, attempts_of, gather
+from station.gallery import (
+    attempts,
+    changes,
+    counters,
+    dossier,
+    stored_settings,
+    tables,
+    tombstones,
+)
+from station.gallery.export_file import ExportReader, ExportWriter
 from station.gallery.files import replacing
+from station.gallery.settings import NOT_EXPORTED, is_valid
 from station.gallery.store import Gallery
+
+T = TypeVar("T")
 
 _BATCH_SECONDS = 0.2
 """How long a restore keeps others waiting at a time. A commit for each person would be slow."""
@@ -21,13 +33,19 @@ _PAUSE_SECONDS = 0.02
 
 @dataclass(frozen=True)
 class Restored:
-    """How many of an export's people came to each end."""
+    """What a restore did. The first four fields count the export's people."""
 
     added: int = 0
     updated: int = 0
     unchanged: int = 0
     skipped: int = 0
     """They had been removed here, or merged into someone else."""
+    renumbered: Mapping[int, int] = field(default_factory=dict)
+    """For each person whose ID here differs: their ID here, by their ID in the export."""
+    settings_not_taken: tuple[str, ...] = ()
+    """The names of the export's settings that are impossible, or that stay different here."""
+    samples_not_taken: int = 0
+    """How many samples were left out because their owner's later consent does not cover them."""
 
 
 def export(
@@ -38,76 +56,137 @@ def export(
     overwrite: bool = False,
     progress: Progress = silent,
 ) -> int:
-    """Write everything but the templates, and return the number of people."""
-    title = f"The export {path}"
+    """Write everything but the templates to one file, and return the number of people.
+
+    Args:
+        gallery: It may stay in use meanwhile.
+        path: The file, which appears whole or not at all.
+        passphrase: What will open the file.
+        overwrite: Whether a file at `path` may be replaced.
+        progress: Told how far the work has come. It may raise, to cancel.
+    """
+    database = gallery.database
     with (
-        replacing(path, overwrite=overwrite, spare=gallery.database.path) as draft,
-        closing(export_file.create(draft, passphrase, title=title)) as file,
-        file.transaction(),
+        replacing(path, overwrite=overwrite, spare=database.path) as draft,
+        closing(ExportWriter(draft, passphrase, title=f"The export {path}")) as file,
     ):
+        file.start()
         _write_people(gallery, file, progress)
-        add_attempts(file, None, attempts_of(gallery.database, None))
-        _copy_rows("tombstone", gallery.database, file)
-        _copy_rows("setting", gallery.database, file)
-        return int(file.value("SELECT count(*) FROM person"))
+        file.add_attempts(None, attempts.of_person(database, None))
+        return file.finish(
+            tombstones.every(database),
+            _exported(stored_settings.read(database)),
+            counters.last(database, tables.people),
+        )
 
 
 def restore(
-    gallery: Gallery,
+    gallery: Gallery | Callable[[], Gallery],
     path: Path,
     passphrase: str,
     *,
     bring_back_removed: bool = False,
     progress: Progress = silent,
 ) -> Restored:
-    """Add to the gallery what the export has and it lacks. Nobody is ever removed.
+    """Add to a gallery what an export has and it lacks. Nobody is ever removed.
 
     The whole file is checked before anything changes. If the work is stopped after that, each
     person is whole or absent, and restoring again finishes it.
+
+    Args:
+        gallery: The gallery, or a function that opens it. That is called only once the file has
+            been checked, and the caller closes what it returns.
+        path: The export, of any released format.
+        passphrase: The one that it was written with.
+        bring_back_removed: Whether to restore people and samples that were erased here.
+        progress: Told how far the work has come. It may raise, to cancel.
     """
-    database = gallery.database
-    with closing(export_file.open_checked(path, passphrase)) as file, file.transaction(write=False):
-        ids = file.column("SELECT id FROM person ORDER BY id")
-        for done, person_id in enumerate(ids):
-            progress("Checking the export", done, len(ids))
-            export_file.check_person(file, person_id)
+    with closing(ExportReader.open(path, passphrase)) as file:
+        uuids = file.uuids()
+        for done, person_id in enumerate(uuids):
+            progress("Checking the export", done, len(uuids))
+            file.check_person(person_id)
+        unnamed = file.attempts(None)
 
-        outcomes = Counter[Outcome]()
-        with gallery.transaction():
-            # A desk in use keeps its own settings, even those that it left at their defaults.
-            if not database.value("SELECT 1 FROM person LIMIT 1"):
-                _copy_rows("setting", file, database)
-            add_attempts(database, None, attempts_of(file, None))
-        waiting = deque(ids)
-        while waiting:
+        target = gallery if isinstance(gallery, Gallery) else gallery()
+        database = target.database
+        with target.transaction():
+            settings_not_taken = _take_settings(target, _exported(file.settings()))
+            ids = changes.reserve_ids(database, uuids, file.last_id())
+        outcomes, renumbered, samples_not_taken = Counter[str](), {}, 0
+
+        def restore_person(there: int) -> None:
+            nonlocal samples_not_taken
+            outcome, left_out = dossier.merge(
+                database, ids[there], file.person(there), bring_back_removed=bring_back_removed
+            )
+            outcomes[outcome] += 1
+            samples_not_taken += left_out
+            if outcome != "skipped" and ids[there] != there:
+                renumbered[there] = ids[there]
+
+        def report() -> None:
             progress("Restoring", outcomes.total(), len(ids))
-            deadline = time.monotonic() + _BATCH_SECONDS
-            with gallery.transaction():
-                while waiting:
-                    dossier = export_file.read(file, waiting.popleft())
-                    outcomes[absorb(database, dossier, bring_back_removed=bring_back_removed)] += 1
-                    if time.monotonic() >= deadline:
-                        break
-            if waiting:
-                time.sleep(_PAUSE_SECONDS)
+
+        _in_turns(target, ids, restore_person, report)
+        _in_turns(
+            target, _parts(unnamed), lambda part: attempts.merge(database, None, part), report
+        )
         # Last, since a merged or brought-back person's own samples may be among them.
-        with gallery.transaction():
-            _copy_rows("tombstone", file, database)
-    progress("Restoring", len(ids), len(ids))
-    return Restored(**{str(outcome): count for outcome, count in outcomes.items()})
+        marks = _parts(file.tombstones())
+        _in_turns(target, marks, lambda part: tombstones.add(database, part), report)
+    report()
+    counts = (outcomes[outcome] for outcome in ("added", "updated", "unchanged", "skipped"))
+    added, updated, unchanged, skipped = counts
+    return Restored(
+        added, updated, unchanged, skipped, renumbered, settings_not_taken, samples_not_taken
+    )
 
 
-def _write_people(gallery: Gallery, file: Database, progress: Progress) -> None:
+def _write_people(gallery: Gallery, file: ExportWriter, progress: Progress) -> None:
     """The gallery stays in use meanwhile, so whoever changes is written again."""
     revision, pending = gallery.changes(0)
     while pending:
         for done, person_id in enumerate(sorted(pending)):
             progress("Exporting", done, len(pending))
-            export_file.write(file, person_id, gather(gallery.database, person_id))
+            file.remove_person(person_id)
+            if found := dossier.read(gallery.database, person_id):
+                file.add_person(found)
         progress("Exporting", len(pending), len(pending))
         revision, pending = gallery.changes(revision)
 
 
-def _copy_rows(table: str, source: Database, target: Database) -> None:
-    for row in source.rows(f"SELECT * FROM {table}"):
-        target.run(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", *row)
+def _exported(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name not in NOT_EXPORTED}
+
+
+def _take_settings(gallery: Gallery, offered: Mapping[str, Any]) -> tuple[str, ...]:
+    """Take the valid settings that are unset here, and return the names of those that differ."""
+    database = gallery.database
+    valid = {name: value for name, value in offered.items() if is_valid(name, value)}
+    # A desk in use keeps its own settings, even those that it left at their defaults.
+    if not database.rows(tables.people.select().limit(1)):
+        stored_settings.write(database, valid | stored_settings.read(database))
+    own = gallery.settings()
+    taken = {name for name, value in valid.items() if getattr(own, name) == value}
+    return tuple(sorted(offered.keys() - taken))
+
+
+def _parts(items: list[T]) -> Iterator[list[T]]:
+    return (items[n : n + attempts.AT_ONCE] for n in range(0, len(items), attempts.AT_ONCE))
+
+
+def _in_turns(
+    gallery: Gallery, items: Iterable[T], work: Callable[[T], None], between: Callable[[], None]
+) -> None:
+    """Do `work` on each item, in short transactions that let other writers in."""
+    waiting = deque(items)
+    while waiting:
+        between()
+        deadline = time.monotonic() + _BATCH_SECONDS
+        with gallery.transaction():
+            work(waiting.popleft())
+            while waiting and time.monotonic() < deadline:
+                work(waiting.popleft())
+        if waiting:
+            time.sleep(_PAUSE_SECONDS)

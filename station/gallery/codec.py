@@ -46,7 +46,7 @@ def _is_sample(modality: Modality, data: Array) -> bool:
 
 
 def decode_sample(modality: Modality, encoded: bytes) -> Array:
-    """Sizes are checked before anything is unpacked, since a sample may come from an export."""
+    """The reverse of `encode_sample`. It checks sizes first, as an export is not trusted."""
     try:
         if modality is Modality.VOICE:
             return _decode_sound(encoded)
@@ -86,19 +86,22 @@ def layout_of(template: Array) -> str:
 
 @lru_cache(maxsize=256)
 def template_reader(layout: str) -> Callable[[bytes], Array]:
-    """Makes a read-only array of that layout from bytes, without a copy."""
+    """A function that makes a read-only array of that layout from bytes, with no copy."""
     code, *sides = layout.split()
     dtype, shape = np.dtype(code), tuple(map(int, sides))
     return lambda content: np.ndarray(shape, dtype, content)
 
 
 def to_seconds(time: datetime | None) -> float | None:
+    """A time as seconds since 1970. None stays None."""
     return None if time is None else time.timestamp()
 
 
 def to_time(seconds: float) -> datetime:
+    """The time in UTC, from seconds since 1970."""
     return _EPOCH + timedelta(0, seconds)  # On Windows, `fromtimestamp` ends in the year 3000.
 
 
 def to_expiry(seconds: float | None) -> datetime | None:
+    """As `to_time`, where None stands for no expiry."""
     return None if seconds is None else to_time(seconds)

@@ -1,165 +1,160 @@
-"""One SQLCipher connection that threads share, and its failures in an operator's words."""
+"""One SQLAlchemy connection that threads share. The store reaches its tables only through it."""
 
-import json
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from threading import RLock
 from typing import Any
 
-import numpy as np
-import sqlcipher3
+from sqlalchemy import Engine, Executable, Table, bindparam, event
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import DBAPIError
 
 from station.errors import GalleryError
+from station.gallery.sealing import Cipher
 
-Row = tuple[Any, ...]
-
-BUSY_PATIENCE = 20.0
-"""Seconds to wait while another process writes."""
-
-# The first one tries the key. The journal stays SQLite's default, which is deleted at each commit:
-# a write-ahead log would keep the pages of removed people.
-_PRAGMAS = """
-    PRAGMA schema_version;
-    PRAGMA secure_delete = ON;
-    PRAGMA synchronous = FULL;
-    PRAGMA temp_store = MEMORY;
-    PRAGMA foreign_keys = ON;
-    PRAGMA trusted_schema = OFF;
-    PRAGMA cell_size_check = ON;
-"""
-
-_DAMAGED = "is damaged; only an earlier copy or export can replace it"
-_CAUSES = {
-    sqlcipher3.SQLITE_BUSY: "is busy in another program; try again when that has finished",
-    sqlcipher3.SQLITE_CANTOPEN: "cannot be opened or written; check the folder's permissions",
-    sqlcipher3.SQLITE_CORRUPT: _DAMAGED,
-    sqlcipher3.SQLITE_FULL: "cannot be written: the disk is full",
-    sqlcipher3.SQLITE_IOERR: "cannot be read or written: the disk is full, failing or unplugged",
-    sqlcipher3.SQLITE_NOTADB: _DAMAGED,
-    sqlcipher3.SQLITE_READONLY: "cannot be changed: it is read-only, or was moved while open",
-}
+Statement = Executable | str
+"""Plain SQL is only for what is particular to one kind of database."""
 
 
-# An ID often comes out of an array, and would be bound as bytes that match nobody.
-for _integer in (np.int32, np.int64):
-    sqlcipher3.register_adapter(_integer, int)
+class Database(ABC):
+    """Queries and transactions, whose failures are `GalleryError`s that start with `title`.
 
+    A subclass connects to one kind of database. It must let in one writer at a time: the store
+    relies on that to check a row and then change it, and to number changes in commit order.
+    """
 
-class WrongKeyError(GalleryError):
-    """The first page does not decrypt, which may also mean that the file is damaged."""
+    path: Path | None = None
+    """The database's file, if it has one."""
+    cipher: Cipher
+    """Set by whoever opens a gallery. An export has none."""
 
-
-class Database:
-    def __init__(self, path: Path | None, key: str = "", *, title: str) -> None:
-        """Open `path`, or a database in memory. Messages start with `title`."""
-        self.path = path
+    def __init__(self, engine: Engine, title: str) -> None:
+        """`engine` must be in autocommit mode, since transactions are begun explicitly."""
         self.title = title
         self._lock = RLock()
         self._depth = 0
-        with self._guarded():
-            self.connection = sqlcipher3.connect(
-                str(path.absolute()) if path else ":memory:",
-                timeout=BUSY_PATIENCE,
-                isolation_level=None,
-                check_same_thread=False,
-            )
+        event.listen(engine, "handle_error", _stay_connected)
         try:
-            if key:
-                quoted = key.replace("'", "''")
-                self.run("PRAGMA cipher_log_level = NONE")
-                self.run(f"PRAGMA key = '{quoted}'")
-                self.run("PRAGMA cipher_compatibility = 4")
-            self.script(_PRAGMAS)
-        except BaseException:
-            self.close()
-            raise
+            self.connection = engine.connect()
+        except DBAPIError as error:
+            raise self._explain(error) from error
+
+    @abstractmethod
+    def _begin(self, *, write: bool) -> None:
+        """Begin a transaction that sees one state. A writer first waits for any other writer."""
+
+    @abstractmethod
+    def _in_transaction(self) -> bool:
+        """Whether the database itself has a transaction open."""
+
+    @abstractmethod
+    def _explain(self, error: DBAPIError) -> GalleryError:
+        """The driver's failure in an operator's words."""
 
     def close(self) -> None:
         with self._lock:
             self.connection.close()
+            self.connection.engine.dispose()
 
-    def rows(self, sql: str, *values: object) -> list[Row]:
-        with self._guarded():
-            rows: list[Row] = self.connection.execute(sql, values).fetchall()
-            return rows
+    def rows(self, statement: Statement, values: Any = None) -> list[Any]:
+        """All rows of a query. `values` is a mapping, or a tuple for plain SQL."""
+        with self.stream(statement, values) as rows:
+            return list(rows.all())
 
-    def column(self, sql: str, *values: object) -> list[Any]:
-        return [row[0] for row in self.rows(sql, *values)]
+    def column(self, statement: Statement, values: Any = None) -> list[Any]:
+        """The first column of each row."""
+        return [row[0] for row in self.rows(statement, values)]
 
-    def value(self, sql: str, *values: object) -> Any:
+    def value(self, statement: Statement, values: Any = None) -> Any:
         """The first column of the first row, or None."""
-        return next(iter(self.column(sql, *values)), None)
+        with self.stream(statement, values) as rows:
+            return rows.scalar()
 
-    def run(self, sql: str, *values: object) -> int:
-        """Returns the number of rows changed."""
-        with self._guarded():
-            return int(self.connection.execute(sql, values).rowcount)
+    def run(self, statement: Statement, values: Any = None) -> int:
+        """Run a statement, once for each item if `values` is a list. Returns the rows changed."""
+        with self.stream(statement, values) as result:
+            return int(result.rowcount)
 
-    def insert(self, table: str, **columns: object) -> int:
-        """Returns the new row's ID."""
-        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
-        with self._guarded():
-            return int(self.connection.execute(sql, tuple(columns.values())).lastrowid)
+    @contextmanager
+    def stream(self, statement: Statement, values: Any = None) -> Iterator[Any]:
+        """Yield SQLAlchemy's result, to read many rows one by one. Other threads wait meanwhile."""
+        with self._lock:
+            if self.connection.closed:
+                raise GalleryError(f"{self.title} is closed.")
+            # After a disk failure SQLite drops the whole transaction by itself. A caller that
+            # caught the failure must not go on to commit the rest piece by piece.
+            if self._depth and not self._in_transaction():
+                raise GalleryError(f"{self.title} was left as it was, since a write failed.")
+            try:
+                if isinstance(statement, str):
+                    result = self.connection.exec_driver_sql(statement, values)
+                else:
+                    result = self.connection.execute(statement, values)
+                try:
+                    yield result
+                finally:
+                    result.close()
+            except DBAPIError as error:
+                raise self._explain(error) from error
 
-    def script(self, statements: str) -> None:
-        """Outside any transaction."""
-        with self._guarded():
-            self.connection.executescript(statements)
+    def select(self, table: Table, /, **where: object) -> list[Any]:
+        """The rows of `table` whose columns have the values in `where`."""
+        return self.rows(_matching(table, "select", *where), _bound(where))
+
+    def insert(self, table: Table, /, *rows: Mapping[str, object]) -> None:
+        """Add rows, each given by column name."""
+        if rows:
+            self.run(_matching(table, "insert"), list(rows))
+
+    def update(self, table: Table, where: Mapping[str, object], /, **values: object) -> int:
+        """Set `values` in the rows that match `where`, and return how many those are."""
+        return self.run(_matching(table, "update", *where), _bound(where) | values)
+
+    def delete(self, table: Table, /, **where: object) -> int:
+        """Delete the rows that match `where`, and return how many those were."""
+        return self.run(_matching(table, "delete", *where), _bound(where))
 
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator[None]:
         """All or nothing, while other threads wait. An inner one that fails is undone alone."""
         with self._lock:
             if self._depth:
-                begin, commit = "SAVEPOINT part", "RELEASE part"
-                undo = ["ROLLBACK TO part", commit]
+                self.run("SAVEPOINT part")
+                commit, undo = "RELEASE part", ["ROLLBACK TO part", "RELEASE part"]
             else:
-                begin, commit = "BEGIN IMMEDIATE" if write else "BEGIN", "COMMIT"
-                undo = ["ROLLBACK"]
-            self.run(begin)
+                self._begin(write=write)
+                commit, undo = "COMMIT", ["ROLLBACK"]
             self._depth += 1
             try:
                 yield
                 self.run(commit)
             except BaseException:
                 for statement in undo:
-                    if self.connection.in_transaction:
+                    if self._in_transaction():
                         self.run(statement)
                 raise
             finally:
                 self._depth -= 1
 
-    @contextmanager
-    def _guarded(self) -> Iterator[None]:
-        with self._lock:
-            try:
-                # After a disk failure SQLite drops the whole transaction by itself. A caller that
-                # caught the failure must not go on to commit the rest piece by piece.
-                if self._depth and not self.connection.in_transaction:
-                    raise GalleryError(f"{self.title} was left as it was, since a write failed.")
-                yield
-            except sqlcipher3.Error as error:
-                code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-                cause = _CAUSES.get(code, f"cannot be used: {str(error).rstrip('.')}")
-                kind = WrongKeyError if code == sqlcipher3.SQLITE_NOTADB else GalleryError
-                raise kind(f"{self.title} {cause}.") from error
+
+@cache
+def _matching(table: Table, verb: str, *columns: str) -> Executable:
+    """Built once, since building a statement takes longer than running it."""
+    statement = getattr(table, verb)()
+    for name in columns:
+        statement = statement.where(table.c[name] == bindparam(f"where_{name}"))
+    built: Executable = statement
+    return built
 
 
-def salt_of(path: Path) -> str:
-    """The first 16 bytes of a database, in hexadecimal.
-
-    SQLite has to read them. On POSIX, closing a file that we opened ourselves would release the
-    locks of every connection that this process has to it.
-    """
-    try:
-        with closing(sqlcipher3.connect(str(path.absolute()))) as connection:
-            connection.execute("PRAGMA key = 'not used'")
-            return str(connection.execute("PRAGMA cipher_salt").fetchone()[0])
-    except sqlcipher3.Error as error:
-        raise GalleryError(f"{path} cannot be opened; check its permissions.") from error
+def _bound(where: Mapping[str, object]) -> dict[str, object]:
+    return {f"where_{name}": value for name, value in where.items()}
 
 
-def listed(values: Iterable[int]) -> str:
-    """IDs as one parameter, for `IN (SELECT value FROM json_each(?))`."""
-    return json.dumps([int(value) for value in values])
+def _stay_connected(context: ExceptionContext) -> None:
+    """SQLAlchemy would drop the connection at Ctrl+C, and a temporary gallery with it."""
+    if not isinstance(context.original_exception, Exception):
+        context.is_disconnect = False

@@ -1,90 +1,92 @@
-"""All that one gallery knows of a person, and how another gallery takes it in."""
+"""Everything about one person as a single value, for exports, restores and migrations."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
-from station.gallery import people, samples
-from station.gallery.database import Database, Row
-from station.gallery.names import Details
-from station.gallery.records import Consent
+from station.gallery import attempts, changes, people, samples, tombstones
+from station.gallery.attempts import EncodedAttempt
+from station.gallery.database import Database
+from station.gallery.records import Consent, Person
 from station.gallery.samples import EncodedSample
 
 Outcome = Literal["added", "updated", "unchanged", "skipped"]
 
-ATTEMPT_COLUMNS = "uuid, at, decision, reason, method, score, disputed"
-
 
 @dataclass(frozen=True)
 class Dossier:
+    """All that a gallery holds of a person, except templates."""
+
     uuid: bytes
-    details: Details
-    enrolled_at: float
-    edited_at: float
+    person: Person
+    edited_at: Mapping[str, float]
+    """For each of `people.EDITABLE`."""
     consent: Consent | None
     samples: Sequence[EncodedSample]
-    attempts: Sequence[Row]
-    """Rows of `ATTEMPT_COLUMNS`."""
+    attempts: Sequence[EncodedAttempt]
 
 
-def gather(database: Database, person_id: int) -> Dossier | None:
-    """None for a person who has been removed."""
+def read(database: Database, person_id: int) -> Dossier | None:
+    """A person's dossier, or None if they have been removed."""
     with database.transaction(write=False):
-        sql = "SELECT uuid, enrolled_at, edited_at FROM person WHERE id = ?"
-        for uuid, enrolled_at, edited_at in database.rows(sql, person_id):
-            return Dossier(
-                uuid,
-                Details.of(people.get(database, person_id)),
-                enrolled_at,
-                edited_at,
-                people.consent(database, person_id),
-                list(samples.encoded(database, person_id).values()),
-                attempts_of(database, person_id),
-            )
-    return None
-
-
-def absorb(database: Database, dossier: Dossier, *, bring_back_removed: bool) -> Outcome:
-    """Within a transaction: add what is new, and of two edits or consents keep the later."""
-
-    def is_barred(uuid: bytes) -> bool:
-        buried = database.value("SELECT 1 FROM tombstone WHERE uuid = ?", uuid)
-        return bool(buried) and not bring_back_removed
-
-    known = database.value("SELECT id FROM person WHERE uuid = ?", dossier.uuid)
-    held = samples.uuids(database, known) if known else set()
-    fresh = [s for s in dossier.samples if s.uuid not in held and not is_barred(s.uuid)]
-    if not known and (is_barred(dossier.uuid) or (dossier.samples and not fresh)):
-        return "skipped"
-    person_id = known or people.insert(
-        database,
-        dossier.details,
-        uuid=dossier.uuid,
-        enrolled_at=dossier.enrolled_at,
-        edited_at=dossier.edited_at,
-    )
-    is_edited = dossier.edited_at > people.edited_at(database, person_id)
-    if is_edited:
-        people.edit(database, person_id, dossier.details, at=dossier.edited_at)
-    is_renewed = people.adopt_consent(database, person_id, dossier.consent)
-    samples.add(database, person_id, fresh)
-    add_attempts(database, person_id, dossier.attempts)
-    if not known:
-        return "added"
-    return "updated" if fresh or is_edited or is_renewed else "unchanged"
-
-
-def attempts_of(database: Database, person_id: int | None) -> list[Row]:
-    """From a gallery or an export. None stands for the attempts that named nobody."""
-    return database.rows(f"SELECT {ATTEMPT_COLUMNS} FROM attempt WHERE person IS ?", person_id)
-
-
-def add_attempts(database: Database, person_id: int | None, attempts: Sequence[Row]) -> None:
-    """To a gallery or an export. An attempt that either side disputes is disputed."""
-    for attempt in attempts:
-        database.run(
-            f"""INSERT INTO attempt (person, {ATTEMPT_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT (uuid) DO UPDATE SET disputed = 1 WHERE excluded.disputed > disputed""",
-            person_id,
-            *attempt,
+        if (person := people.lookup(database, person_id)) is None:
+            return None
+        return Dossier(
+            changes.uuid_of(database, person_id),
+            person,
+            people.edit_times(database, person_id),
+            people.consent(database, person_id),
+            list(samples.encoded(database, person_id).values()),
+            attempts.of_person(database, person_id),
         )
+
+
+def insert(database: Database, person_id: int, dossier: Dossier) -> None:
+    """Store a dossier whole, under an ID from `changes`. Needs a transaction."""
+    person = replace(dossier.person, id=person_id)
+    people.insert(database, person, dossier.edited_at)
+    if dossier.consent:
+        people.set_consent(database, person, dossier.consent)
+    samples.add(database, person_id, dossier.samples)
+    attempts.merge(database, person_id, dossier.attempts)
+
+
+def merge(
+    database: Database, person_id: int, dossier: Dossier, *, bring_back_removed: bool
+) -> tuple[Outcome, int]:
+    """Add what a dossier has and the gallery lacks. Needs a transaction.
+
+    Returns what became of the person, and how many samples were left out for lack of consent.
+    """
+
+    def was_removed(uuid: bytes) -> bool:
+        return not bring_back_removed and tombstones.has(database, uuid)
+
+    person = people.lookup(database, person_id)
+    held = samples.uuids(database, person_id)
+    new = [s for s in dossier.samples if s.uuid not in held and not was_removed(s.uuid)]
+    if person is None:
+        if was_removed(dossier.uuid) or (dossier.samples and not new):
+            return "skipped", 0
+        insert(database, person_id, replace(dossier, samples=new))
+        return "added", 0
+
+    is_edited = people.apply_edits(database, person, asdict(dossier.person), dossier.edited_at)
+    own = people.consent(database, person_id)
+    consent = _later(own, dossier.consent)
+    if consent and consent != own:
+        people.set_consent(database, people.get(database, person_id), consent)
+    covered = [s for s in new if consent is None or s.modality in consent.modalities]
+    samples.add(database, person_id, covered)
+    attempts.merge(database, person_id, dossier.attempts)
+    is_updated = covered or is_edited or consent != own
+    return "updated" if is_updated else "unchanged", len(new) - len(covered)
+
+
+def _later(own: Consent | None, other: Consent | None) -> Consent | None:
+    if own is None or other is None:
+        return own or other
+    if own.given_at == other.given_at:
+        # One consent, whose modalities two desks may have inferred from different samples.
+        return replace(own, modalities=own.modalities | other.modalities)
+    return max(own, other, key=lambda consent: consent.given_at)

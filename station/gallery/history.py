@@ -1,90 +1,95 @@
-"""Attempts to be recognized, with their outcomes. No sample is kept, and no name is copied."""
+"""The history of attempts to be recognized. It keeps no sample, and copies no name."""
 
-import csv
-import re
+import math
 import time
-from pathlib import Path
 from uuid import uuid4
 
-from station.errors import GalleryError
-from station.gallery.codec import to_time
-from station.gallery.database import Database, Row
-from station.gallery.files import replacing
-from station.gallery.names import Details
-from station.gallery.records import Attempt
+from sqlalchemy import select
 
-_HEADER = ("time (UTC)", "decision", "reason", "method", "person ID", "name", "score", "disputed")
-# Where lists are separated by semicolons, a spreadsheet starts a new cell after one, quoted or not.
-_FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[-=+@＝＋－＠])")
+from station.core.reasons import Reason
+from station.errors import GalleryError
+from station.gallery import attempts, people, tables
+from station.gallery.attempts import EncodedAttempt, decode_reason, encode_reason
+from station.gallery.codec import to_time
+from station.gallery.database import Database
+from station.gallery.records import Attempt, Source
 
 
 class History:
+    """A gallery's attempts, as `Gallery.history`."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def record(
-        self, *, decision: str, reason: str, method: str, person_id: int | None, score: float | None
+        self,
+        *,
+        decision: str,
+        reason: Reason | None,
+        method: str,
+        person_id: int | None,
+        score: float | None,
+        source: Source,
+        desk: str,
+        live: bool | None = None,
+        digits: bool | None = None,
     ) -> int:
-        """Returns the attempt's ID. A person who was removed a moment ago is left out of it."""
+        """Add an attempt, and return its ID. The parameters are the fields of `Attempt`.
+
+        If the person was removed a moment ago, the attempt names nobody.
+        """
+        attempt = EncodedAttempt(
+            uuid=uuid4().bytes,
+            at=time.time(),
+            decision=str(decision),
+            method=str(method),
+            score=None if score is None or math.isnan(score) else float(score),
+            source=Source(source).value,
+            desk=desk.encode(errors="replace").decode(),
+            live=None if live is None else bool(live),
+            digits=None if digits is None else bool(digits),
+            disputed=False,
+            disputed_at=0.0,
+            corrects=None,
+            reason=encode_reason(reason),
+        )
         with self._database.transaction():
-            return self._database.insert(
-                "attempt",
-                uuid=uuid4().bytes,
-                at=time.time(),
-                decision=str(decision),
-                reason=reason,
-                method=method,
-                person=self._database.value("SELECT id FROM person WHERE id = ?", person_id),
-                score=None if score is None else float(score),
-            )
+            found = self._database.select(tables.people, id=person_id)
+            return attempts.insert(self._database, found[0].id if found else None, [attempt])[0]
 
     def dispute(self, attempt_id: int) -> None:
-        """The operator says that it was not this person."""
-        if not self._database.run("UPDATE attempt SET disputed = 1 WHERE id = ?", attempt_id):
-            raise GalleryError(f"The history has no attempt {attempt_id}.")
+        """Record that the operator says that this attempt named the wrong person."""
+        with self._database.transaction():
+            if not (rows := self._database.select(tables.attempts, id=attempt_id)):
+                raise GalleryError(f"The history has no attempt {attempt_id}.")
+            attempts.set_disputed(self._database, rows[0], True, time.time())
 
     def recent(self, limit: int) -> list[Attempt]:
-        """Newest first. A negative limit gives all."""
-        rows = self._database.rows(
-            """SELECT attempt.id, at, decision, reason, method, person, content, score, disputed
-            FROM attempt LEFT JOIN person ON person.id = person LEFT JOIN shelf USING (slot)
-            ORDER BY at DESC, attempt.id DESC LIMIT ?""",
-            limit,
-        )
-        return list(map(_attempt, rows))
-
-    def write_csv(self, path: Path) -> None:
-        """Oldest first. The byte order mark tells Excel that the text is UTF-8."""
-        with (
-            replacing(path, spare=self._database.path) as draft,
-            draft.open("w", encoding="utf-8-sig", newline="") as file,
-        ):
-            writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-            writer.writerow(_HEADER)
-            writer.writerows(map(_cells, reversed(self.recent(-1))))
+        """The latest `limit` attempts, newest first. A negative limit gives all."""
+        database, table = self._database, tables.attempts
+        query = select(table).order_by(table.c.at.desc(), table.c.id.desc())
+        with database.transaction(write=False):
+            rows = database.rows(query if limit < 0 else query.limit(limit))
+            names = {id: people.get(database, id).name for id in {r.person for r in rows} if id}
+        return [
+            _attempt(row.id, attempts.unseal(database, row), row.person, names.get(row.person, ""))
+            for row in rows
+        ]
 
 
-def _attempt(row: Row) -> Attempt:
-    key, at, decision, reason, method, person_id, details, score, disputed = row
-    name = Details.unpack(details)[0] if details else ""
+def _attempt(attempt_id: int, stored: EncodedAttempt, person_id: int | None, name: str) -> Attempt:
     return Attempt(
-        key, to_time(at), decision, reason, method, person_id, name, score, bool(disputed)
+        id=attempt_id,
+        at=to_time(stored.at),
+        decision=stored.decision,
+        reason=decode_reason(stored.reason),
+        method=stored.method,
+        person_id=person_id,
+        name=name,
+        score=stored.score,
+        disputed=stored.disputed,
+        source=Source(stored.source) if stored.source else None,
+        desk=stored.desk,
+        live=stored.live,
+        digits=stored.digits,
     )
-
-
-def _cells(attempt: Attempt) -> tuple[object, ...]:
-    return (
-        f"{attempt.at:%Y-%m-%d %H:%M:%S}",
-        _as_text(attempt.decision),
-        _as_text(attempt.reason),
-        _as_text(attempt.method),
-        attempt.person_id,
-        _as_text(attempt.name),
-        None if attempt.score is None else round(attempt.score, 4),
-        "yes" if attempt.disputed else "no",
-    )
-
-
-def _as_text(cell: str) -> str:
-    """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
-    return _FORMULA_START.sub(r"\1'", cell)

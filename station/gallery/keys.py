@@ -10,15 +10,16 @@ import secrets
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, Self, TypeVar
 
+import sqlcipher3
+
 from station.core.folders import keys_folder
 from station.errors import GalleryError
-from station.gallery.database import salt_of
 from station.gallery.files import replacing
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ class KeyMissingError(GalleryError):
 
 @dataclass(frozen=True)
 class Key:
+    """A gallery's 256-bit key, and the ways in which it is written."""
+
     secret: bytes = field(repr=False)
 
     @classmethod
@@ -52,7 +55,7 @@ class Key:
 
     @classmethod
     def parse(cls, typed: str) -> Self:
-        """Read `spelled`, in any case and with any spaces or dashes."""
+        """Read a recovery key, typed in any case and with any spaces or dashes."""
         letters = "".join(filter(str.isalnum, typed)).upper().translate(_LOOKALIKES)
         with suppress(ValueError):
             key = cls(base64.b32decode(letters)[:_KEY_BYTES])
@@ -69,6 +72,7 @@ class Key:
 
     @property
     def label(self) -> str:
+        """A public name for the key: a marker and a digest of it, in hexadecimal."""
         return (_MAGIC + hashlib.sha256(b"label" + self.secret).digest())[:_LABEL_BYTES].hex()
 
     @property
@@ -78,7 +82,7 @@ class Key:
 
 
 def save_key(key: Key) -> None:
-    """In the keyring if that gives it back, and otherwise in a file."""
+    """Store a key in the keyring, or in a file if the keyring does not give it back."""
 
     def save(backend: "KeyringBackend") -> bool:
         if hasattr(backend, "persist"):
@@ -147,10 +151,24 @@ def _label_of(folder: Path) -> str:
     path = folder / DATABASE_NAME
     if not path.is_file():
         raise GalleryError(f"There is no gallery in {folder}.")
-    label = salt_of(path)
+    label = _salt_of(path)
     if not label.startswith(_MAGIC.hex()):
         raise GalleryError(f"{path} is damaged, or is not a gallery.")
     return label
+
+
+def _salt_of(path: Path) -> str:
+    """The first 16 bytes of a database, in hexadecimal.
+
+    SQLite has to read them. On POSIX, closing a file that we opened ourselves would release the
+    locks of every connection that this process has to it.
+    """
+    try:
+        with closing(sqlcipher3.connect(str(path.absolute()))) as connection:
+            connection.execute("PRAGMA key = 'not used'")
+            return str(connection.execute("PRAGMA cipher_salt").fetchone()[0])
+    except sqlcipher3.Error as error:
+        raise GalleryError(f"{path} cannot be opened; check its permissions.") from error
 
 
 def _ask_keyring(question: Callable[["KeyringBackend"], T]) -> T | None:

@@ -23,28 +23,22 @@ class Details(NamedTuple):
 
     @classmethod
     def clean(cls, name: str, reference: str, notes: str) -> Self:
+        """The details as a gallery keeps them. Raises `GalleryError` for any that it cannot."""
         return cls(
             clean_name(name), _clean_line(reference, "A reference"), clean_text(notes, "Notes")
         )
 
     @classmethod
     def of(cls, person: Person) -> Self:
+        """The details that `person` has now."""
         return cls(person.name, person.reference, person.notes)
 
     def joined(self, other: Self) -> Self:
-        """Under this name. A second reference goes into the notes, so that it is not lost."""
+        """Both people's details under this name. A second reference goes into the notes."""
         reference = self.reference or other.reference
         second = f"Also {other.reference}" if other.reference not in ("", reference) else ""
         notes = dict.fromkeys(filter(None, [self.notes, other.notes, second]))
         return self.clean(self.name, reference, "\n".join(notes))
-
-    def pack(self) -> bytes:
-        return "\0".join(self).encode()
-
-    @staticmethod
-    def unpack(content: bytes) -> tuple[str, str, str]:
-        name, reference, notes = content.decode().split("\0", 3)[:3]
-        return name, reference, notes
 
 
 def clean_name(name: str) -> str:
@@ -71,6 +65,7 @@ def _clean_line(text: str, what: str) -> str:
 
 
 def clean_text(text: str, what: str) -> str:
+    """`text`, if a gallery can keep it. Otherwise the `GalleryError` calls it `what`."""
     if "\0" in text:
         raise GalleryError(f"{what} cannot hold a null character.")
     return _within(text, MAX_TEXT, what)

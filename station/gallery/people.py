@@ -1,44 +1,63 @@
-"""The rows that say who is enrolled. Whatever writes needs a transaction around it."""
+"""People's details and consent in the database. Functions that write need a transaction."""
 
+import json
 import time
-import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
+from sqlalchemy import Executable, bindparam, select
+
+from station.core.biometrics import Modality
 from station.errors import GalleryError
-from station.gallery import shelf
+from station.gallery import changes, shelf, tables, tombstones
 from station.gallery.codec import to_expiry, to_seconds, to_time
 from station.gallery.database import Database
-from station.gallery.names import Details, clean_text, folded, spelled_id
+from station.gallery.names import clean_text, folded, spelled_id
 from station.gallery.records import Consent, Person
+from station.gallery.tables import edits, people
+
+EDITABLE = ("name", "reference", "notes", "active")
+"""The fields of a `Person` that an operator edits."""
+
+_ALL = (
+    select(people.c.id, tables.shelf.c.content)
+    .join_from(people, tables.shelf, people.c.slot == tables.shelf.c.slot)
+    .order_by(people.c.id)
+)
+_BY_ID = _ALL.where(people.c.id == bindparam("id"))
+_BY_NAME = _ALL.where(people.c.name_bucket == bindparam("bucket"))
 
 
-def select(database: Database, where: str = "true", *values: object) -> list[Person]:
-    rows = database.rows(
-        f"""SELECT id, content, enrolled_at, expires_at FROM person JOIN shelf USING (slot)
-        WHERE {where} ORDER BY id""",
-        *values,
-    )
-    return [
-        Person(person_id, *Details.unpack(content), to_time(enrolled_at), to_expiry(expires_at))
-        for person_id, content, enrolled_at, expires_at in rows
-    ]
+def everyone(database: Database) -> list[Person]:
+    """In order of ID."""
+    return _read(database, _ALL)
+
+
+def lookup(database: Database, person_id: int) -> Person | None:
+    """The person with this ID, if there is one."""
+    return next(iter(_read(database, _BY_ID, id=person_id)), None)
 
 
 def get(database: Database, person_id: int) -> Person:
-    for person in select(database, "id = ?", person_id):
+    """The person with this ID. Raises `GalleryError` if there is none."""
+    if person := lookup(database, person_id):
         return person
     raise GalleryError(f"Nobody has the ID {person_id}; they may have been removed.")
 
 
 def named(database: Database, name: str) -> list[Person]:
-    similar = select(database, "bucket = ?", _bucket(name))
+    """Everyone of that name, in any case."""
+    similar = _read(database, _BY_NAME, bucket=database.cipher.bucket(folded(name)))
     return [person for person in similar if folded(person.name) == folded(name)]
 
 
 def find(database: Database, name_or_id: str) -> Person:
+    """The one person that the text can mean. Raises `GalleryError` for none or several."""
     text = name_or_id.strip()
     found = named(database, text)
     if (number := spelled_id(text)) is not None:
-        found += [person for person in select(database, "id = ?", number) if person not in found]
+        found += [person for person in _read(database, _BY_ID, id=number) if person not in found]
     if not found:
         raise GalleryError(f"Nobody has the name or ID {text!r}.")
     if len(found) > 1:
@@ -47,78 +66,123 @@ def find(database: Database, name_or_id: str) -> Person:
     return found[0]
 
 
-def insert(
-    database: Database, details: Details, *, uuid: bytes, enrolled_at: float, edited_at: float
-) -> int:
-    person_id = database.insert(
-        "person",
-        uuid=uuid,
-        slot=shelf.put(database, "details", details.pack()),
-        bucket=_bucket(details.name),
-        enrolled_at=enrolled_at,
-        edited_at=edited_at,
-    )
-    mark_changed(database, person_id)
-    return person_id
+def insert(database: Database, person: Person, edited_at: Mapping[str, float]) -> None:
+    """Add a person under an ID from `changes`. `edited_at` has a time for each of `EDITABLE`."""
+    database.insert(people, {"id": person.id, **_sealed(database, person)})
+    database.insert(edits, {"person": person.id, **edited_at})
+    changes.mark(database, person.id)
 
 
-def edited_at(database: Database, person_id: int) -> float:
-    return float(database.value("SELECT edited_at FROM person WHERE id = ?", person_id))
+def edit_times(database: Database, person_id: int) -> dict[str, float]:
+    """When each of `EDITABLE` was last edited."""
+    [row] = database.select(edits, person=person_id)
+    return {field: getattr(row, field) for field in EDITABLE}
 
 
-def edit(database: Database, person_id: int, details: Details, *, at: float | None = None) -> None:
-    if at is None:
-        # Later than the last edit, even if that came from a desk whose clock runs ahead.
-        at = max(time.time(), edited_at(database, person_id) + 0.001)
-    database.run(
-        "UPDATE person SET slot = ?, bucket = ?, edited_at = ? WHERE id = ?",
-        shelf.put(database, "details", details.pack()),
-        _bucket(details.name),
-        at,
-        person_id,
-    )
-    mark_changed(database, person_id)
+def edit(database: Database, person: Person, values: Mapping[str, Any]) -> None:
+    """Give fields of `person` new `values`, and record the time for those that differ."""
+    # Later than the last edit, even if that came from a desk whose clock runs ahead.
+    times = {
+        field: max(time.time(), last + 0.001)
+        for field, last in edit_times(database, person.id).items()
+        if field in values and values[field] != getattr(person, field)
+    }
+    apply_edits(database, person, values, times)
+
+
+def apply_edits(
+    database: Database, person: Person, values: Mapping[str, Any], times: Mapping[str, float]
+) -> bool:
+    """Take each of `values` whose time is later than that field's last edit here.
+
+    Returns whether the person now differs.
+    """
+    own = edit_times(database, person.id)
+    later = {field: at for field, at in times.items() if at > own[field]}
+    edited = replace(person, **{field: values[field] for field in later})
+    if later:
+        database.update(edits, {"person": person.id}, **later)
+    if edited != person:
+        _rewrite(database, edited)
+    return edited != person
 
 
 def consent(database: Database, person_id: int) -> Consent | None:
-    for text, given_at, expires_at in database.rows(
-        "SELECT text, given_at, expires_at FROM consent JOIN person ON id = person WHERE id = ?",
-        person_id,
-    ):
-        return Consent(text, to_time(given_at), to_expiry(expires_at))
+    """A person's consent, if they exist and one is recorded."""
+    for row in database.select(people, id=person_id):
+        if row.consent_slot:
+            record = shelf.get(database, row.consent_slot, f"consent {row.id}")
+            text, given_at, expires_at, modalities, is_held = _unpack(record)
+            covered = frozenset(map(Modality, modalities))
+            return Consent(text, to_time(given_at), to_expiry(expires_at), covered, is_held)
     return None
 
 
-def set_consent(database: Database, person_id: int, given: Consent) -> None:
-    text = clean_text(given.text, "The consent text")
-    database.run(
-        "REPLACE INTO consent VALUES (?, ?, ?)", person_id, text, to_seconds(given.given_at)
+def set_consent(database: Database, person: Person, given: Consent) -> None:
+    """Replace the consent of `person`, and with it their expiry."""
+    record = _pack(
+        clean_text(given.text, "The consent text"),
+        to_seconds(given.given_at),
+        to_seconds(given.expires_at),
+        sorted(map(Modality, given.modalities)),
+        bool(given.held_by_operator),
     )
-    database.run(
-        "UPDATE person SET expires_at = ? WHERE id = ?", to_seconds(given.expires_at), person_id
-    )
-    mark_changed(database, person_id)
-
-
-def adopt_consent(database: Database, person_id: int, other: Consent | None) -> bool:
-    """Of two consents by one person, the later holds. Returns whether that is `other`."""
-    own = consent(database, person_id)
-    if other is None or (own is not None and own.given_at >= other.given_at):
-        return False
-    set_consent(database, person_id, other)
-    return True
+    shelf.erase(database, [row.consent_slot for row in database.select(people, id=person.id)])
+    slot = shelf.put(database, "consent", record, f"consent {person.id}")
+    database.update(people, {"id": person.id}, consent_slot=slot)
+    if person.expires_at != given.expires_at:
+        _rewrite(database, replace(person, expires_at=given.expires_at))
+    changes.mark(database, person.id)
 
 
 def delete(database: Database, person_id: int) -> None:
-    """The schema does the rest: it deletes what is theirs, zeroes it, and leaves tombstones."""
-    database.run("DELETE FROM person WHERE id = ?", person_id)
-    mark_changed(database, person_id)
+    """Erase a person with all that is theirs, and leave tombstones of them and their samples."""
+    [row] = database.select(people, id=person_id)
+    samples = database.select(tables.samples, person=person_id)
+    templates = database.select(tables.templates, person=person_id)
+    shelf.erase(database, [row.consent_slot, *(own.slot for own in [row, *samples, *templates])])
+    tombstones.add(database, [changes.uuid_of(database, person_id), *(s.uuid for s in samples)])
+    database.delete(people, id=person_id)  # Their rows in other tables go with it.
+    changes.mark(database, person_id)
 
 
-def mark_changed(database: Database, person_id: int) -> None:
-    database.run("REPLACE INTO change (person) VALUES (?)", person_id)
+def _read(database: Database, query: Executable, **values: object) -> list[Person]:
+    unseal = database.cipher.unseal
+    ids, records = [], []
+    with database.stream(query, values) as rows:
+        for person_id, sealed in rows:
+            ids.append(person_id)
+            records.append(unseal(sealed, f"person {person_id}").rstrip(b"\0"))
+    parsed = json.loads(b"[%s]" % b",".join(records))  # Much faster than one by one.
+    return [
+        Person(person_id, name, reference, notes, to_time(enrolled_at), to_expiry(expiry), active)
+        for person_id, (name, reference, notes, enrolled_at, expiry, active) in zip(
+            ids, parsed, strict=True
+        )
+    ]
 
 
-def _bucket(name: str) -> int:
-    """Finds a name quickly, yet 12 bits are too few to tell it. An index of names could leak."""
-    return zlib.crc32(folded(name).encode(errors="replace")) & 0xFFF
+def _sealed(database: Database, person: Person) -> dict[str, int | None]:
+    """Put a person's details on the shelf, and return the columns that lead to them."""
+    times = map(to_seconds, (person.enrolled_at, person.expires_at))
+    record = _pack(person.name, person.reference, person.notes, *times, person.active)
+    bucket = database.cipher.bucket
+    return {
+        "slot": shelf.put(database, "details", record, f"person {person.id}"),
+        "name_bucket": bucket(folded(person.name)),
+        "reference_bucket": bucket(folded(person.reference)) if person.reference else None,
+    }
+
+
+def _rewrite(database: Database, person: Person) -> None:
+    shelf.erase(database, [row.slot for row in database.select(people, id=person.id)])
+    database.update(people, {"id": person.id}, **_sealed(database, person))
+    changes.mark(database, person.id)
+
+
+def _pack(*values: object) -> bytes:
+    return json.dumps(values, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def _unpack(record: bytes) -> Any:
+    return json.loads(record.rstrip(b"\0"))

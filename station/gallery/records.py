@@ -2,45 +2,65 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from enum import StrEnum, auto
 
 from station.core.biometrics import Array, Modality
+from station.core.reasons import Reason
 
 
 @dataclass(frozen=True)
 class Consent:
+    """What a person agreed to, and for how long."""
+
     text: str
-    """The words that the person agreed to."""
+    """The words that the person agreed to. Empty where only an expiry is recorded."""
     given_at: datetime
     expires_at: datetime | None
+    modalities: frozenset[Modality]
+    """The gallery stores no sample of any other."""
+    held_by_operator: bool = False
+    """Whether the operator holds it elsewhere, as on a signed form, and it was not given here."""
 
 
 @dataclass(frozen=True, slots=True)
 class Person:
+    """Someone in a gallery. They may have no samples yet."""
+
     id: int
     """Never changes, and is never given to anyone else."""
     name: str
     reference: str
-    """The operator's own ID for the person, such as a badge number."""
+    """The site's own number for the person, such as that of their badge."""
     notes: str
     enrolled_at: datetime
     expires_at: datetime | None
+    """When their consent ends, if it does."""
+    active: bool = True
+    """Reserved for people who have left but are not erased."""
 
     def is_expired(self, now: datetime | None = None) -> bool:
+        """Whether their consent has ended by `now`, which is the present by default."""
         return self.expires_at is not None and self.expires_at <= (now or datetime.now(UTC))
 
 
 @dataclass(frozen=True, eq=False)
 class NewSample:
+    """A sample to be stored."""
+
     modality: Modality
     data: Array
     """A BGR face crop, float32 speech at `RATE`, or a grey iris image."""
     quality: float
     take: str
     """An opaque digest that the samples of one take share."""
+    confirmed_by_operator: bool = False
+    """Whether it is stored on the operator's word, as no comparison could confirm it."""
 
 
 @dataclass(frozen=True, eq=False)
 class StoredSample:
+    """A sample as the gallery returns it. `NewSample` explains the fields."""
+
     id: int
     person_id: int
     modality: Modality
@@ -48,14 +68,30 @@ class StoredSample:
     quality: float
     take: str
     added_at: datetime
+    confirmed_by_operator: bool = False
+
+
+class Source(StrEnum):
+    """Where an attempt came from."""
+
+    WALK_UP = auto()
+    """A visitor in front of the camera and the microphone."""
+    FILE = auto()
+    """Files opened in the window."""
+    COMMAND = auto()
+    """The command line, or a Python program."""
+    BY_HAND = auto()
+    """The operator's word, with no comparison."""
 
 
 @dataclass(frozen=True)
 class Attempt:
+    """One entry of the history: a decision, and how it came about."""
+
     id: int
     at: datetime
     decision: str
-    reason: str
+    reason: Reason | None
     method: str
     person_id: int | None
     name: str
@@ -63,3 +99,11 @@ class Attempt:
     score: float | None
     disputed: bool
     """The operator said "not this person"."""
+    source: Source | None = None
+    """None for an attempt from format 1, which did not record it."""
+    desk: str = ""
+    """The name of the desk that decided, or nothing."""
+    live: bool | None = None
+    """Whether the mouth moved with the speech, or None if that was not judged."""
+    digits: bool | None = None
+    """Whether the prompt was said, or None if that was not checked."""

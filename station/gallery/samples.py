@@ -1,24 +1,44 @@
-"""The rows of samples. Whatever writes needs a transaction around it."""
+"""Samples in the database. Functions that write need a transaction."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Self
 from uuid import uuid4
+
+from sqlalchemy import bindparam, func, select
 
 from station.core.biometrics import Image, Modality
 from station.errors import GalleryError
-from station.gallery import people, shelf
+from station.gallery import counters, shelf, tables, templates, tombstones
 from station.gallery.codec import decode_sample, encode_sample, to_time
 from station.gallery.database import Database
 from station.gallery.records import NewSample, StoredSample
+from station.gallery.sealing import row_context
+from station.gallery.tables import people, samples
 
-_CONTENT = "substr(content, 1, size)"
+_WHOLE = select(samples, tables.shelf.c.content).join_from(
+    samples, tables.shelf, samples.c.slot == tables.shelf.c.slot
+)
+_OWN = samples.c.person == bindparam("id")
+_OF_PERSON = _WHOLE.where(_OWN).order_by(samples.c.id)
+_BEST_FACE = _WHOLE.where(
+    samples.c.id
+    == select(samples.c.id)
+    .where(_OWN, samples.c.modality == Modality.FACE.value)
+    .order_by(samples.c.quality.desc(), samples.c.id)
+    .limit(1)
+    .correlate(None)
+    .scalar_subquery()
+)
+_COUNTS = (
+    select(people.c.id, samples.c.modality, func.count())
+    .outerjoin_from(people, samples)
+    .group_by(people.c.id, samples.c.modality)
+)
 
 
-@dataclass(frozen=True)
-class EncodedSample:
-    """A sample as it is kept and as it travels, so that it is compressed only once."""
+class EncodedSample(NamedTuple):
+    """A sample as it is stored and exported, so that it is compressed only once."""
 
     uuid: bytes
     modality: Modality
@@ -26,29 +46,28 @@ class EncodedSample:
     take: str
     added_at: float
     content: bytes
+    confirmed_by_operator: bool = False
 
     @classmethod
     def of(cls, sample: NewSample) -> Self:
+        """Check and compress a new sample."""
         quality = float(sample.quality)
         if not 0 <= quality <= 1:
             raise GalleryError(f"A sample's quality must be from 0 to 1, not {quality}.")
         content = encode_sample(sample.modality, sample.data)
-        return cls(uuid4().bytes, sample.modality, quality, sample.take, time.time(), content)
+        is_confirmed = bool(sample.confirmed_by_operator)
+        return cls(
+            uuid4().bytes, sample.modality, quality, sample.take, time.time(), content, is_confirmed
+        )
 
 
 def encoded(database: Database, person_id: int) -> dict[int, EncodedSample]:
-    """By sample ID, oldest first."""
-    rows = database.rows(
-        f"""SELECT id, uuid, modality, quality, take, added_at, {_CONTENT}
-        FROM sample JOIN shelf USING (slot) WHERE person = ? ORDER BY id""",
-        person_id,
-    )
-    return {
-        key: EncodedSample(uuid, Modality(modality), *rest) for key, uuid, modality, *rest in rows
-    }
+    """A person's samples by sample ID, oldest first."""
+    return {row.id: _unseal(database, row) for row in database.rows(_OF_PERSON, {"id": person_id})}
 
 
 def decoded(database: Database, person_id: int) -> list[StoredSample]:
+    """A person's samples as pictures and sound, oldest first."""
     return [
         StoredSample(
             id=sample_id,
@@ -58,68 +77,107 @@ def decoded(database: Database, person_id: int) -> list[StoredSample]:
             quality=sample.quality,
             take=sample.take,
             added_at=to_time(sample.added_at),
+            confirmed_by_operator=sample.confirmed_by_operator,
         )
         for sample_id, sample in encoded(database, person_id).items()
     ]
 
 
 def portrait(database: Database, person_id: int) -> Image | None:
-    content = database.value(
-        f"""SELECT {_CONTENT} FROM sample JOIN shelf USING (slot) WHERE id = (
-            SELECT id FROM sample WHERE person = ? AND modality = 'face' ORDER BY quality DESC, id
-        )""",
-        person_id,
-    )
-    return None if content is None else decode_sample(Modality.FACE, content)
+    """A person's face sample of the best quality, if they have any."""
+    for row in database.rows(_BEST_FACE, {"id": person_id}):
+        return decode_sample(Modality.FACE, _unseal(database, row).content)
+    return None
 
 
 def counts(database: Database, person_id: int | None) -> dict[int, dict[Modality, int]]:
-    where, values = ("true", ()) if person_id is None else ("person.id = ?", (person_id,))
+    """How many samples of each modality one person has, or everyone for None."""
+    query = _COUNTS if person_id is None else _COUNTS.where(people.c.id == int(person_id))
     found: dict[int, dict[Modality, int]] = {}
-    for owner, modality, count in database.rows(
-        f"""SELECT person.id, modality, count(*) FROM person LEFT JOIN sample ON person = person.id
-        WHERE {where} GROUP BY 1, 2""",
-        *values,
-    ):
+    for owner, modality, count in database.rows(query):
         found.setdefault(owner, {}).update({Modality(modality): count} if modality else {})
     return found
 
 
 def uuids(database: Database, person_id: int) -> set[bytes]:
-    return set(database.column("SELECT uuid FROM sample WHERE person = ?", person_id))
+    """The UUIDs of a person's samples."""
+    return {row.uuid for row in database.select(samples, person=person_id)}
 
 
-def add(database: Database, person_id: int, samples: Sequence[EncodedSample]) -> None:
-    for sample in samples:
-        database.insert(
-            "sample",
-            uuid=sample.uuid,
-            person=person_id,
-            modality=sample.modality.value,
-            quality=sample.quality,
-            take=sample.take,
-            added_at=sample.added_at,
-            slot=shelf.put(database, "sample", sample.content),
-            size=len(sample.content),
+def takes(database: Database, person_id: int) -> set[tuple[str, Modality]]:
+    """The digest and the modality of each take that a person has samples from."""
+    rows = database.select(samples, person=person_id)
+    return {(database.cipher.value_of(row.take).decode(), Modality(row.modality)) for row in rows}
+
+
+def owners(database: Database, take: str) -> list[int]:
+    """The IDs of the people who have samples from the take with this digest."""
+    rows = database.select(samples, take=database.cipher.token(take.encode()))
+    return sorted({row.person for row in rows})
+
+
+def add(database: Database, person_id: int, new: Sequence[EncodedSample]) -> None:
+    """Store samples, and drop the person's templates, which they make outdated."""
+    if new:
+        _insert(
+            database, person_id, zip(counters.take(database, samples, len(new)), new, strict=True)
         )
-    if samples:
-        _outdate(database, person_id)
+        templates.drop_person(database, person_id)
 
 
 def delete(database: Database, sample_id: int) -> None:
-    owner = database.value("SELECT person FROM sample WHERE id = ?", sample_id)
-    if owner is None:
-        raise GalleryError(f"There is no sample {sample_id}; it may have been deleted.")
-    database.run("DELETE FROM sample WHERE id = ?", sample_id)
-    _outdate(database, owner)
+    """Erase one sample, and its owner's templates."""
+    for row in database.select(samples, id=sample_id):
+        _erase(database, row)
+        tombstones.add(database, [row.uuid])
+        templates.drop_person(database, row.person)
+        return
+    raise GalleryError(f"There is no sample {sample_id}; it may have been deleted.")
 
 
 def hand_over(database: Database, giver: int, receiver: int) -> None:
-    """A sample that both have, as after a merge at another desk, stays with the giver."""
-    database.run("UPDATE OR IGNORE sample SET person = ? WHERE person = ?", receiver, giver)
-    _outdate(database, receiver)
+    """Move samples to `receiver`. One that both have, as after a merge elsewhere, is left."""
+    held = uuids(database, receiver)
+    for row in database.rows(_OF_PERSON, {"id": giver}):
+        if row.uuid not in held:
+            _erase(database, row)
+            _insert(database, receiver, [(row.id, _unseal(database, row))])
+    templates.drop_person(database, receiver)
 
 
-def _outdate(database: Database, person_id: int) -> None:
-    database.run("DELETE FROM template WHERE person = ?", person_id)
-    people.mark_changed(database, person_id)
+def _insert(database: Database, person_id: int, new: Iterable[tuple[int, EncodedSample]]) -> None:
+    for sample_id, sample in new:
+        row: dict[str, Any] = {
+            "id": sample_id,
+            "person": int(person_id),
+            "uuid": sample.uuid,
+            "modality": sample.modality.value,
+            "quality": sample.quality,
+            "take": database.cipher.token(sample.take.encode()),
+            "added_at": sample.added_at,
+            "confirmed_by_operator": sample.confirmed_by_operator,
+            "size": len(sample.content),
+        }
+        slot = shelf.put(database, "sample", sample.content, _context(row))
+        database.insert(samples, row | {"slot": slot})
+
+
+def _unseal(database: Database, row: Any) -> EncodedSample:
+    return EncodedSample(
+        row.uuid,
+        content=database.cipher.unseal(row.content, _context(row._mapping))[: row.size],
+        modality=Modality(row.modality),
+        quality=row.quality,
+        take=database.cipher.value_of(row.take).decode(),
+        added_at=row.added_at,
+        confirmed_by_operator=row.confirmed_by_operator,
+    )
+
+
+def _context(row: Any) -> str:
+    return row_context("sample", *(row[c.name] for c in samples.columns if c.name != "slot"))
+
+
+def _erase(database: Database, row: Any) -> None:
+    shelf.erase(database, [row.slot])
+    database.delete(samples, id=row.id)

@@ -1,53 +1,73 @@
-"""Where personal bytes lie: names, notes, samples and templates, each in a slot of one table.
+"""The table that holds all personal bytes: details, consents, samples and templates, each sealed.
 
-`secure_delete` zeroes a row that is deleted, but not the copies that SQLite left in a page's spare
-room when it moved that row earlier. Slots are only appended, and rewritten at their own size, so
-they never move and have no copies. Triggers zero a slot when the row that uses it lets go.
+SQLite's `secure_delete` zeroes a deleted row, but not the copies that were left in a page's spare
+room when that row was moved earlier. The shelf's slots are only appended, and rewritten at their
+own size, so they never move and have no copies. Whoever deletes a row must `erase` its slot.
+Functions that write need a transaction.
 """
 
+from collections.abc import Iterable
+
+from sqlalchemy import bindparam, func, select
+
+from station.gallery import counters
 from station.gallery.database import Database
-
-TABLES = """
-    CREATE TABLE shelf (slot INTEGER PRIMARY KEY, kind TEXT NOT NULL, content BLOB NOT NULL) STRICT;
-    CREATE TABLE vacancy (
-        kind TEXT, size INTEGER, slot INTEGER, PRIMARY KEY (kind, size, slot)
-    ) STRICT, WITHOUT ROWID;
-"""
+from station.gallery.sealing import OVERHEAD
+from station.gallery.tables import shelf, vacancies
 
 _RUN_BYTES = 32_768
 
+_FITS = (vacancies.c.kind == bindparam("of_kind"), vacancies.c.size == bindparam("of_size"))
+_FIRST = select(func.min(vacancies.c.slot)).where(*_FITS).correlate(None).scalar_subquery()
+_OCCUPY = vacancies.delete().where(*_FITS, vacancies.c.slot == _FIRST).returning(vacancies.c.slot)
+_VACATE = (
+    vacancies.insert()
+    .from_select(
+        ["kind", "size", "slot"],
+        select(shelf.c.kind, func.length(shelf.c.content), shelf.c.slot).where(
+            shelf.c.slot == bindparam("freed")
+        ),
+    )
+    .returning(vacancies.c.size)
+)
 
-def erasing(trigger: str, event: str) -> str:
-    """SQL for a trigger that empties the old row's slot after `event`."""
-    return f"""
-        CREATE TRIGGER {trigger} AFTER {event} BEGIN
-            UPDATE shelf SET content = zeroblob(length(content)) WHERE slot = old.slot;
-            INSERT INTO vacancy SELECT kind, length(content), slot FROM shelf WHERE slot = old.slot;
-        END;
+
+def put(database: Database, kind: str, content: bytes, context: str) -> int:
+    """Seal `content` into a free slot, and return the slot. It unseals with zeros after it.
+
+    Args:
+        kind: Slots of one kind lie together, so that reading them all decrypts little else.
+        context: Names the row that the slot belongs to. Unsealing needs it again.
     """
+    size = _slot_size(len(content) + OVERHEAD)
+    slot = database.value(_OCCUPY, {"of_kind": kind, "of_size": size})
+    slot = slot or _extend(database, kind, size)
+    sealed = database.cipher.seal(content.ljust(size - OVERHEAD, b"\0"), context)
+    database.update(shelf, {"slot": slot}, content=sealed)
+    return int(slot)
 
 
-def put(database: Database, kind: str, content: bytes) -> int:
-    """Fill a slot, within a transaction. Its content is read back with zeros after it."""
-    size = _slot_size(len(content))
-    vacant = "SELECT min(slot) FROM vacancy WHERE kind = ? AND size = ?"
-    slot: int = database.value(vacant, kind, size) or _extend(database, kind, size)
-    database.run("DELETE FROM vacancy WHERE kind = ? AND size = ? AND slot = ?", kind, size, slot)
-    database.run("UPDATE shelf SET content = ? WHERE slot = ?", content.ljust(size, b"\0"), slot)
-    return slot
+def get(database: Database, slot: int, context: str) -> bytes:
+    """The content of a slot, with zeros after it."""
+    return database.cipher.unseal(database.select(shelf, slot=slot)[0].content, context)
+
+
+def erase(database: Database, slots: Iterable[int | None]) -> None:
+    """Zero slots in place, and free them for use again."""
+    for slot in filter(None, slots):
+        size = database.value(_VACATE, {"freed": slot})
+        database.update(shelf, {"slot": slot}, content=bytes(size))
 
 
 def _slot_size(length: int) -> int:
     """Eight sizes to each doubling: few enough to be used again, and an eighth wasted at worst."""
-    step = max(64, 2 ** length.bit_length() // 16)
-    return max(1, -(-length // step)) * step
+    step = max(32, 2 ** length.bit_length() // 16)
+    return -(-length // step) * step
 
 
 def _extend(database: Database, kind: str, size: int) -> int:
-    """Small slots come in runs, so that reading all of one kind decrypts little else."""
-    count = max(1, _RUN_BYTES // size)
-    slots = [database.insert("shelf", kind=kind, content=bytes(size)) for _ in range(count)]
-    database.run(
-        "INSERT INTO vacancy SELECT ?, ?, slot FROM shelf WHERE slot >= ?", kind, size, slots[0]
-    )
+    """Append a run of empty slots. Returns the first, and lists the others as free."""
+    slots = counters.take(database, shelf, max(1, _RUN_BYTES // size))
+    database.insert(shelf, *({"slot": n, "kind": kind, "content": bytes(size)} for n in slots))
+    database.insert(vacancies, *({"slot": n, "kind": kind, "size": size} for n in slots[1:]))
     return slots[0]

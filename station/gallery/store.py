@@ -1,29 +1,33 @@
 """The gallery: people, their samples, and the templates made from those."""
 
 import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 from uuid import uuid4
 
 from station.core.biometrics import Array, Image, Modality
 from station.errors import GalleryError
-from station.gallery import people, schema
+from station.gallery import attempts, changes, opening, people, stored_settings, tombstones
 from station.gallery import samples as sample_rows
 from station.gallery import templates as template_rows
+from station.gallery.codec import to_time
 from station.gallery.database import Database
 from station.gallery.history import History
-from station.gallery.keys import Key
-from station.gallery.names import Details, clean_text
+from station.gallery.keys import DATABASE_NAME, Key
+from station.gallery.names import Details
 from station.gallery.records import Consent, NewSample, Person, StoredSample
 from station.gallery.samples import EncodedSample
+from station.gallery.settings import Settings
 
 
 class Gallery:
-    """Threads may share one, and other processes may use the same folder meanwhile.
+    """An encrypted store of people. Get one from `open` or `temporary`.
 
-    Each change is all or nothing, and each failure is a `GalleryError`.
+    Threads may share it, and other processes may use the same folder meanwhile. Each change is all
+    or nothing, and each failure is a `GalleryError`.
     """
 
     def __init__(self, database: Database, folder: Path | None, key: Key | None) -> None:
@@ -34,16 +38,28 @@ class Gallery:
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        """Creates the gallery on first use. Raises `KeyMissingError` if its key is not at hand."""
-        database, key = schema.open_in(folder)
+        """Open the gallery in `folder`: create it if there is none, and upgrade it if it is old.
+
+        Raises `KeyMissingError` if its key is not on this machine.
+        """
+        database, key = opening.open_in(folder)
         return cls(database, folder, key)
+
+    @staticmethod
+    def exists(folder: Path) -> bool:
+        """Whether `folder` holds a gallery. It needs no key, and changes nothing."""
+        try:
+            return (folder / DATABASE_NAME).exists()
+        except OSError as error:
+            raise GalleryError(f"Cannot look into {folder}: {error.strerror}.") from error
 
     @classmethod
     def temporary(cls) -> Self:
         """A gallery in memory, gone when it is closed."""
-        return cls(schema.open_in_memory(), None, None)
+        return cls(opening.open_in_memory(), None, None)
 
     def close(self) -> None:
+        """Release the database. Leaving a `with` block does this too."""
         self.database.close()
 
     def __enter__(self) -> Self:
@@ -60,15 +76,17 @@ class Gallery:
         return self.database.transaction(write=write)
 
     def recovery_key(self) -> str:
+        """The gallery's key, spelled out for the operator to keep."""
         if self._key is None:
             raise GalleryError("A temporary gallery has no recovery key.")
         return self._key.spelled
 
     def people(self) -> list[Person]:
-        """In order of ID."""
-        return people.select(self.database)
+        """Everyone, in order of ID."""
+        return people.everyone(self.database)
 
     def person(self, person_id: int) -> Person:
+        """The person with this ID."""
         return people.get(self.database, person_id)
 
     def named(self, name: str) -> list[Person]:
@@ -80,21 +98,30 @@ class Gallery:
         return people.find(self.database, name_or_id)
 
     def consent(self, person_id: int) -> Consent | None:
-        return people.consent(self.database, person_id)
+        """What a person agreed to, or None if nothing is recorded."""
+        with self.transaction(write=False):
+            return people.consent(self.database, person_id)
 
     def sample_counts(self, person_id: int | None = None) -> dict[int, dict[Modality, int]]:
-        """For everyone, or for one person. A modality without samples is left out."""
+        """The number of samples by ID and modality, for one person or for everyone."""
         return sample_rows.counts(self.database, person_id)
 
     def portrait(self, person_id: int) -> Image | None:
-        """The face sample of the best quality."""
+        """A person's face sample of the best quality, if they have any."""
         return sample_rows.portrait(self.database, person_id)
 
     def samples(self, person_id: int) -> list[StoredSample]:
+        """A person's samples, oldest first."""
         return sample_rows.decoded(self.database, person_id)
 
     def owner_of_take(self, take: str) -> list[int]:
-        return self.database.column("SELECT DISTINCT person FROM sample WHERE take = ?", take)
+        """The IDs of the people who have samples from the take with this digest."""
+        return sample_rows.owners(self.database, take)
+
+    def was_erased(self, take: str) -> bool:
+        """Whether the take with this digest was a removed person's, and is nobody's now."""
+        is_marked = tombstones.has(self.database, tombstones.of_take(take))
+        return is_marked and not self.owner_of_take(take)
 
     def add_person(
         self,
@@ -105,23 +132,44 @@ class Gallery:
         reference: str = "",
         notes: str = "",
     ) -> Person:
+        """Store a new person, and return them with their ID.
+
+        Args:
+            name: It need not be unique.
+            samples: There may be none.
+            consent: What they agreed to. It must cover the modality of every sample.
+            reference: Their badge or staff number.
+            notes: Any text.
+        """
         details, now = Details.clean(name, reference, notes), time.time()
+        _require_consent(details.name, consent, (sample.modality for sample in samples))
         encoded = [EncodedSample.of(sample) for sample in samples]
         with self.transaction():
-            person_id = people.insert(
-                self.database, details, uuid=uuid4().bytes, enrolled_at=now, edited_at=now
-            )
-            people.adopt_consent(self.database, person_id, consent)
+            person_id = changes.new_id(self.database, uuid4().bytes)
+            expiry = consent.expires_at if consent else None
+            person = Person(person_id, *details, to_time(now), expiry)
+            people.insert(self.database, person, dict.fromkeys(people.EDITABLE, now))
+            if consent:
+                people.set_consent(self.database, person, consent)
             sample_rows.add(self.database, person_id, encoded)
             return self.person(person_id)
 
-    def add_samples(self, person_id: int, samples: Sequence[NewSample]) -> None:
-        """Like any change to a person's samples, this drops their templates."""
+    def add_samples(self, person_id: int, samples: Sequence[NewSample]) -> int:
+        """Add samples to a person, drop their templates, and return how many samples were new.
+
+        A sample is not new if the person has that modality from that take already. Their consent,
+        if one is recorded, must cover every sample.
+        """
         encoded = [EncodedSample.of(sample) for sample in samples]
-        with self._changing(person_id):
-            sample_rows.add(self.database, person_id, encoded)
+        with self._changing(person_id) as person:
+            held = sample_rows.takes(self.database, person.id)
+            new = [sample for sample in encoded if (sample.take, sample.modality) not in held]
+            _require_consent(person.name, self.consent(person.id), (s.modality for s in new))
+            sample_rows.add(self.database, person.id, new)
+            return len(new)
 
     def delete_sample(self, sample_id: int) -> None:
+        """Erase one sample, and drop its owner's templates."""
         with self.transaction():
             sample_rows.delete(self.database, sample_id)
 
@@ -133,72 +181,108 @@ class Gallery:
         reference: str | None = None,
         notes: str | None = None,
     ) -> None:
+        """Change a person's `name`, `reference` or `notes`. None leaves one as it is."""
         with self._changing(person_id) as old:
             details = Details.clean(
                 old.name if name is None else name,
                 old.reference if reference is None else reference,
                 old.notes if notes is None else notes,
             )
-            if details != Details.of(old):
-                people.edit(self.database, person_id, details)
+            people.edit(self.database, old, details._asdict())
 
     def renew(self, person_id: int, consent: Consent) -> None:
-        with self._changing(person_id):
-            people.set_consent(self.database, person_id, consent)
+        """Replace a person's consent. The new one must cover the samples that they have."""
+        with self._changing(person_id) as person:
+            if left_out := self._modalities(person.id) - consent.modalities:
+                raise GalleryError(
+                    f"The new consent leaves out the {' and '.join(sorted(left_out))} of "
+                    f"{person.name}; delete those samples first."
+                )
+            people.set_consent(self.database, person, consent)
 
     def merge(self, keep_id: int, other_id: int) -> None:
-        """Give one person the other's samples, history and notes, and the later of the consents."""
+        """Give one person the other's samples, history and notes, and remove the other.
+
+        The later consent holds. It also covers the samples that were given under the earlier one.
+        """
         if keep_id == other_id:
             raise GalleryError("A person cannot be merged with themselves.")
         with self._changing(keep_id) as kept:
-            details = Details.of(kept).joined(Details.of(self.person(other_id)))
-            people.edit(self.database, keep_id, details)
-            people.adopt_consent(self.database, keep_id, self.consent(other_id))
-            sample_rows.hand_over(self.database, other_id, keep_id)
-            self.database.run("UPDATE attempt SET person = ? WHERE person = ?", keep_id, other_id)
-            people.delete(self.database, other_id)
+            other = self.person(other_id)
+            held = self._modalities(kept.id) | self._modalities(other.id)
+            if consent := _joined(self.consent(kept.id), self.consent(other.id), held):
+                _require_consent(kept.name, consent, held)
+                people.set_consent(self.database, kept, consent)
+            details = Details.of(kept).joined(Details.of(other))
+            people.edit(self.database, self.person(kept.id), details._asdict())
+            sample_rows.hand_over(self.database, other.id, kept.id)
+            attempts.hand_over(self.database, other.id, kept.id)
+            people.delete(self.database, other.id)
 
     def remove(self, person_id: int) -> None:
-        """Erase a person with their samples, templates and history."""
-        with self._changing(person_id):
-            people.delete(self.database, person_id)
+        """Erase a person with their consent, samples, templates and history."""
+        with self._changing(person_id) as person:
+            takes = {take for take, _ in sample_rows.takes(self.database, person.id)}
+            tombstones.add(self.database, map(tombstones.of_take, takes))
+            people.delete(self.database, person.id)
 
     def store_templates(self, person_id: int, templates: Mapping[str, Array]) -> None:
-        """By recognizer name. An empty array says that the person has nothing for that one."""
-        with self._changing(person_id):
-            template_rows.store(self.database, person_id, templates)
+        """Cache a person's templates by recognizer name. An empty array means no usable sample."""
+        with self._changing(person_id) as person:
+            template_rows.store(self.database, person.id, templates)
 
     def templates(self, recognizer: str, ids: Collection[int] | None = None) -> dict[int, Array]:
-        """Read-only arrays in order of person ID, the empty ones included."""
+        """One recognizer's read-only templates in order of person ID, for `ids` or everyone."""
         return template_rows.load(self.database, recognizer, ids)
 
     def lacking(self, recognizers: Collection[str]) -> list[int]:
-        """The people for whom some of these recognizers have stored nothing yet."""
+        """The IDs of the people who have no template for some of these recognizers."""
         return template_rows.lacking(self.database, recognizers)
 
     def prune_templates(self, current: Collection[str]) -> None:
-        """Given `sface/2/abcd`, drop the templates of every other `sface/...`."""
-        for name in template_rows.outdated(self.database, current):
-            with self.transaction():
-                template_rows.drop(self.database, name)
+        """Note that the recognizers in `current` are in use, and drop long unused templates."""
+        with suppress(GalleryError):  # A gallery that cannot be written can still be searched.
+            template_rows.prune(self.database, current)
 
     def revision(self) -> int:
-        return int(self.database.value("SELECT coalesce(max(revision), 0) FROM change"))
+        """A number that grows whenever any program adds, changes or removes a person."""
+        return changes.revision(self.database)
 
     def changes(self, since: int) -> tuple[int, set[int]]:
         """The present revision, and who was added, changed or removed after revision `since`."""
         with self.transaction(write=False):
-            changed = self.database.column("SELECT person FROM change WHERE revision > ?", since)
-            return self.revision(), set(changed)
+            return self.revision(), changes.since(self.database, since)
 
-    def setting(self, key: str, default: str) -> str:
-        value = self.database.value("SELECT value FROM setting WHERE key = ?", key)
-        return default if value is None else str(value)
+    def settings(self) -> Settings:
+        """The present settings, whichever program made them."""
+        return Settings(**stored_settings.read(self.database))
 
-    def set_setting(self, key: str, value: str) -> None:
-        self.database.run("REPLACE INTO setting VALUES (?, ?)", key, clean_text(value, "A setting"))
+    def configure(self, **changes: object) -> None:
+        """Change the fields of `Settings` that are named. One bad value refuses them all."""
+        with self.transaction():
+            stored_settings.write(self.database, changes)
 
     @contextmanager
     def _changing(self, person_id: int) -> Iterator[Person]:
         with self.transaction():
             yield self.person(person_id)
+
+    def _modalities(self, person_id: int) -> set[Modality]:
+        return set(self.sample_counts(person_id)[person_id])
+
+
+def _require_consent(name: str, consent: Consent | None, modalities: Iterable[Modality]) -> None:
+    if consent and (refused := set(modalities) - consent.modalities):
+        raise GalleryError(
+            f"The consent of {name} does not cover their {' and '.join(sorted(refused))}; "
+            "record a new one first."
+        )
+
+
+def _joined(one: Consent | None, other: Consent | None, held: set[Modality]) -> Consent | None:
+    """The consent of two merged people who have samples of `held`. A bare expiry yields."""
+    if one is None or other is None:
+        return one or other
+    later = max(one, other, key=lambda c: (bool(c.text or c.held_by_operator), c.given_at))
+    agreed = one.modalities | other.modalities
+    return replace(later, modalities=later.modalities | (agreed & held))

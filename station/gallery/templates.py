@@ -1,59 +1,109 @@
-"""The cache of templates, by recognizer name. Whatever writes needs a transaction around it."""
+"""The cache of templates, by recognizer name. Functions that write need a transaction."""
 
+import time
 from collections.abc import Collection, Mapping
 
+from sqlalchemy import bindparam, func, select
+
 from station.core.biometrics import Array
-from station.gallery import people, shelf
+from station.gallery import changes, counters, shelf, tables
 from station.gallery.codec import layout_of, template_reader
-from station.gallery.database import Database, listed
+from station.gallery.database import Database
+from station.gallery.tables import people, recognizers, templates
+
+UNUSED_DAYS = 90
+"""Templates are dropped once no program has started with their recognizer for this long."""
+
+_DAY = 86_400
+_IDS_AT_ONCE = 10_000
+
+_NAMED = templates.c.recognizer == (
+    select(recognizers.c.id).where(recognizers.c.name == bindparam("name")).scalar_subquery()
+)
+_ALL = (
+    select(templates.c.person, templates.c.layout, tables.shelf.c.content)
+    .join_from(templates, tables.shelf, templates.c.slot == tables.shelf.c.slot)
+    .where(_NAMED)
+    .order_by(templates.c.person)
+)
+_CHOSEN = _ALL.where(templates.c.person.in_(bindparam("ids", expanding=True)))
+_SHORTFALL = select(
+    select(func.count()).select_from(people).scalar_subquery()
+    - select(func.count()).select_from(templates).where(_NAMED).scalar_subquery()
+)
+_LACKING = select(people.c.id).except_(select(templates.c.person).where(_NAMED))
 
 
-def store(database: Database, person_id: int, templates: Mapping[str, Array]) -> None:
-    for name, template in templates.items():
-        database.run("DELETE FROM template WHERE recognizer = ? AND person = ?", name, person_id)
-        database.insert(
-            "template",
-            recognizer=name,
-            person=person_id,
-            layout=layout_of(template),
-            slot=shelf.put(database, _family(name), template.tobytes()),
-        )
-    people.mark_changed(database, person_id)
+def store(database: Database, person_id: int, arrays: Mapping[str, Array]) -> None:
+    """Add or replace a person's templates, given by recognizer name."""
+    old = {row.recognizer: row.slot for row in database.select(templates, person=person_id)}
+    for name, array in arrays.items():
+        recognizer, layout = _register(database, name), layout_of(array)
+        if recognizer in old:
+            shelf.erase(database, [old[recognizer]])
+            database.delete(templates, recognizer=recognizer, person=person_id)
+        context = f"template {name} {person_id} {layout}"
+        slot = shelf.put(database, name.partition("/")[0], array.tobytes(), context)
+        row = {"recognizer": recognizer, "person": person_id, "layout": layout, "slot": slot}
+        database.insert(templates, row)
+    changes.mark(database, person_id)
 
 
-def load(database: Database, recognizer: str, ids: Collection[int] | None) -> dict[int, Array]:
-    sql = (
-        "SELECT person, layout, content FROM template JOIN shelf USING (slot) WHERE recognizer = ?"
-    )
-    if ids is None:
-        rows = database.rows(f"{sql} ORDER BY person", recognizer)
-    else:
-        chosen = "person IN (SELECT value FROM json_each(?))"
-        rows = database.rows(f"{sql} AND {chosen} ORDER BY person", recognizer, listed(ids))
-    return {person: template_reader(layout)(content) for person, layout, content in rows}
+def load(database: Database, name: str, ids: Collection[int] | None) -> dict[int, Array]:
+    """One recognizer's templates in order of person ID: of `ids`, or of everyone for None."""
+    if ids is not None and len(ids) > _IDS_AT_ONCE:
+        chosen = set(ids)
+        return {person: t for person, t in load(database, name, None).items() if person in chosen}
+    query, values = (_ALL, {}) if ids is None else (_CHOSEN, {"ids": list(map(int, ids))})
+    unseal = database.cipher.unseal
+    with database.stream(query, {"name": name, **values}) as rows:
+        return {
+            person: template_reader(layout)(unseal(sealed, f"template {name} {person} {layout}"))
+            for person, layout, sealed in rows
+        }
 
 
-def lacking(database: Database, recognizers: Collection[str]) -> list[int]:
-    sql = "SELECT id FROM person EXCEPT SELECT person FROM template WHERE recognizer = ? ORDER BY 1"
-    return sorted({person for name in recognizers for person in database.column(sql, name)})
+def lacking(database: Database, names: Collection[str]) -> list[int]:
+    """The IDs of the people who have no template for some of these recognizers."""
+    short = [name for name in names if database.value(_SHORTFALL, {"name": name})]
+    return sorted({id for name in short for id in database.column(_LACKING, {"name": name})})
 
 
-def outdated(database: Database, current: Collection[str]) -> list[str]:
-    """The names of other versions of the current recognizers."""
-    following = "SELECT min(recognizer) FROM template WHERE recognizer > ?"
-    stored, name = [], ""
-    while name := database.value(following, name):  # DISTINCT would read every row.
-        stored.append(name)
-    families = set(map(_family, current))
-    return [name for name in stored if name not in current and _family(name) in families]
+def drop_person(database: Database, person_id: int) -> None:
+    """Erase a person's templates, so that they are built again."""
+    if slots := [row.slot for row in database.select(templates, person=person_id)]:
+        shelf.erase(database, slots)
+        database.delete(templates, person=person_id)
+    changes.mark(database, person_id)
 
 
-def drop(database: Database, recognizer: str) -> None:
-    for owner in database.column(
-        "DELETE FROM template WHERE recognizer = ? RETURNING person", recognizer
-    ):
-        people.mark_changed(database, owner)
+def prune(database: Database, current: Collection[str]) -> None:
+    """Note that `current` are in use, and erase the templates of recognizers long unused.
+
+    It makes its own transactions, and on most days it writes nothing.
+    """
+    for known in database.select(recognizers):
+        idle_days = (time.time() - known.used_at) / _DAY
+        if known.name in current and idle_days > 1:
+            with database.transaction():
+                _register(database, known.name)
+        elif known.name not in current and idle_days > UNUSED_DAYS:
+            with database.transaction():
+                rows = database.select(templates, recognizer=known.id)
+                # Unless another program has taken it up meanwhile.
+                if database.delete(recognizers, id=known.id, used_at=known.used_at):
+                    shelf.erase(database, [row.slot for row in rows])
+                    for row in rows:
+                        changes.mark(database, row.person)
 
 
-def _family(recognizer: str) -> str:
-    return recognizer.partition("/")[0]
+def _register(database: Database, name: str) -> int:
+    """A recognizer's number. Its time of last use is kept to within a day."""
+    now = time.time()
+    for known in database.select(recognizers, name=name):
+        if now - known.used_at > _DAY:
+            database.update(recognizers, {"id": known.id}, used_at=now)
+        return int(known.id)
+    [number] = counters.take(database, recognizers)
+    database.insert(recognizers, {"id": number, "name": name, "used_at": now})
+    return number

@@ -1,14 +1,15 @@
 """The operator's rules for one gallery. They are kept in it, and so move with an export."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from station.core.biometrics import Modality
 from station.engine.station import Station
 from station.gallery.records import Consent
 
 CONSENT = "consent_text"
 RETENTION = "retention_days"
-RECOVERY = "recovery_key_offered"
 USUAL_CONSENT = (
     "I agree that this station keeps pictures of my face, recordings of my voice and, if I give "
     "them, pictures of my eyes, only to recognize me here. They stay encrypted on this computer. "
@@ -35,18 +36,21 @@ class Policy:
 
     @classmethod
     def of(cls, station: Station) -> "Policy":
-        setting = station.gallery.setting
+        settings = station.gallery.settings()
         return cls(
-            setting(CONSENT, "").strip() or USUAL_CONSENT,
-            int(setting(RETENTION, "365")),
-            station.fpir,
-            bool(setting(RECOVERY, "")),
+            settings.consent_text.strip() or USUAL_CONSENT,
+            settings.retention_days,
+            settings.fpir,
+            settings.recovery_key_offered,
         )
 
 
-def consent_now(text: str, retention_days: int) -> Consent:
+def consent_now(
+    text: str, retention_days: int, modalities: Iterable[Modality] = Modality
+) -> Consent:
     now = datetime.now(UTC)
-    return Consent(text, now, now + timedelta(days=retention_days) if retention_days else None)
+    expiry = now + timedelta(days=retention_days) if retention_days else None
+    return Consent(text, now, expiry, frozenset(modalities))
 
 
 def retention_options(current: int) -> list[tuple[str, int]]:

@@ -95,7 +95,7 @@ def test_a_damaged_gallery_is_named_and_left_alone(run, home, take):
 
 def test_a_newer_gallery_is_named_and_left_alone(run, home, take):
     with Gallery.open(home / "gallery") as gallery:
-        gallery.database.run("PRAGMA user_version = 2")
+        gallery.database.run("PRAGMA user_version = 3")
     before = (home / "gallery/gallery.db").read_bytes()
     for command in (["remove", "ash", "--yes"], ["enroll", "birch", *take("birch")]):
         ran = run(*command)

@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import cv2
 import pytest
 
+from station.core.biometrics import Modality
 from station.demo.people import CAST
 from station.engine.importing import import_people
 from station.gallery.records import Consent
@@ -28,7 +29,9 @@ def test_a_renamed_person_is_not_imported_again(station, tmp_path, first):
 
 def test_an_expired_person_does_not_stop_an_import(station, tmp_path, first):
     now = datetime.now(UTC)
-    station.gallery.renew(first.id, Consent("text", now - timedelta(2), now - timedelta(1)))
+    station.gallery.renew(
+        first.id, Consent("text", now - timedelta(2), now - timedelta(1), frozenset(Modality))
+    )
     write(tmp_path, "ash", CAST[0], 1)
     write(tmp_path, "birch", CAST[1], 0)
     ash, birch = import_people(station, tmp_path)

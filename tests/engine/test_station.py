@@ -129,13 +129,13 @@ def test_changes_by_another_process_are_seen(tmp_path, built_in, presented):
 
 def test_an_expired_person_is_not_matched_until_renewed(station, presented):
     now = datetime.now(UTC)
-    lapsed = Consent("text", now - timedelta(2), now - timedelta(1))
+    lapsed = Consent("text", now - timedelta(2), now - timedelta(1), frozenset(Modality))
     person = station.enroll("lapsed", station.review(presented[0]), consent=lapsed)
     probe = station.method.probe(CAST[0].take(7))
     assert station.identify(probe).candidates == ()
     with pytest.raises(GalleryError, match="expired"):
         station.verify(person, probe)
-    station.gallery.renew(person.id, Consent("text", now, None))
+    station.gallery.renew(person.id, Consent("text", now, None, frozenset(Modality)))
     assert station.identify(probe).subject.id == person.id
 
 

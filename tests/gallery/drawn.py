@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 
 from station.core.biometrics import RATE, Modality
-from station.gallery.records import Consent, NewSample
+from station.gallery.records import Consent, NewSample, Source
 
 NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
-CONSENT = Consent("Door access, for a year.", NOON, NOON + timedelta(days=365))
+CONSENT = Consent("Door access, for a year.", NOON, NOON + timedelta(days=365), frozenset(Modality))
 RAW_PASSPHRASE = f"x'{'ab' * 32}'"
 """SQLCipher derives no key from this spelling, which spares each test a third of a second."""
 
@@ -44,8 +44,15 @@ def assert_same_samples(stored, given):
         assert np.abs(got.data.astype(float) - sent.data).max() <= tolerance[sent.modality]
 
 
-def attempt(gallery, person_id, reason=""):
+def attempt(gallery, person_id, reason=None, **more):
     decision = "match" if person_id else "unknown"
     return gallery.history.record(
-        decision=decision, reason=reason, method="standard", person_id=person_id, score=-1.5
+        decision=decision,
+        reason=reason,
+        method="standard",
+        person_id=person_id,
+        score=-1.5,
+        source=Source.WALK_UP,
+        desk="front",
+        **more,
     )

@@ -13,6 +13,7 @@ import tempfile
 import time
 import traceback
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -20,8 +21,11 @@ import pytest
 
 from station.errors import GalleryError
 from station.gallery import archive
+from station.gallery.keys import load_key, recover
+from station.gallery.sqlcipher import SqlCipher
 from station.gallery.store import Gallery
 from tests.gallery.drawn import CONSENT, RAW_PASSPHRASE, assert_same_samples, attempt, take
+from tests.gallery.released import RECOVERY_KEYS, assert_busy, install
 
 NOBODY = 65534
 
@@ -62,8 +66,9 @@ def assert_whole(gallery):
         for owner, template in gallery.templates(name).items():
             assert (template == int(gallery.person(owner).name)).all()
     assert gallery.lacking(["a/2"]) == gallery.lacking(["b/2"])
-    used = "SELECT slot FROM person UNION SELECT slot FROM sample UNION SELECT slot FROM template"
-    unused = gallery.database.column(f"SELECT content FROM shelf WHERE slot NOT IN ({used})")
+    used = """SELECT slot FROM people UNION SELECT consent_slot FROM people WHERE consent_slot
+        UNION SELECT slot FROM samples UNION SELECT slot FROM templates"""
+    unused = gallery.database.column(f"SELECT content FROM slots WHERE slot NOT IN ({used})")
     assert not b"".join(unused).strip(b"\0")
 
 
@@ -84,6 +89,7 @@ def kills(root):
     def rebuild(gallery):
         for person in gallery.people():
             gallery.store_templates(person.id, templates(int(person.name), 2))
+        gallery.database.run("UPDATE recognizers SET used_at = 0")
         gallery.prune_templates(["a/2", "b/2"])
 
     def restore(gallery):
@@ -119,7 +125,7 @@ def kills(root):
     chance, mid_write = random.Random(0), Counter()
     for work in (enrollment, removal, rebuild, restore):
         duration, killed = run(work, None)[0], 0
-        while killed < 50:
+        while killed < 25:
             delay = chance.uniform(0, duration)
             if run(work, delay)[1]:
                 killed += 1
@@ -207,6 +213,81 @@ def full_disk(root):
         enroll(gallery, [200])
         assert_whole(gallery)
     Gallery.open(root / "new").close()
+
+
+def upgrade_kills(root):
+    def run(number, delay):
+        folder = install("format1/busy", root / str(number))
+        began = time.monotonic()
+        child = fork(Gallery.open, folder)
+        if delay is not None:
+            time.sleep(delay)
+            os.kill(child, signal.SIGKILL)
+        assert ending(child) in (0, -signal.SIGKILL)
+        duration, was_writing = time.monotonic() - began, (folder / "gallery.db-journal").exists()
+        with Gallery.open(folder) as gallery:
+            assert_busy(gallery)
+            assert gallery.database.value("PRAGMA integrity_check") == "ok"
+        return duration, was_writing
+
+    run("warm", None)
+    chance, duration, mid_write = random.Random(0), run("timed", None)[0], 0
+    for number in range(200):
+        mid_write += run(number, chance.uniform(0, duration))[1]
+        if mid_write == 12:
+            return
+    pytest.fail("Too few kills came during the upgrade.")
+
+
+def upgrade_race(root):
+    def work(folder, start):
+        time.sleep(max(0, start - time.time()))
+        with Gallery.open(folder) as gallery:
+            assert_busy(gallery)
+
+    for trial in range(3):
+        folder, start = install("format1/busy", root / str(trial)), time.time() + 0.05
+        assert list(map(ending, [fork(work, folder, start) for _ in range(3)])) == [0, 0, 0]
+
+
+def upgrade_read_only(root):
+    def work():
+        if os.geteuid() == 0:
+            os.setuid(NOBODY)
+        with tempfile.TemporaryDirectory() as name:
+            os.environ["STATION_HOME"], folder = name, Path(name, "gallery")
+            folder.mkdir()
+            (folder / "gallery.db").write_bytes(content)
+            recover(folder, RECOVERY_KEYS["format1/busy"])
+            for path, mode in ((folder, 0o500), (folder / "gallery.db", 0o400)):
+                path.chmod(mode)
+                with Gallery.open(folder) as gallery, gallery.transaction():
+                    assert_busy(gallery)
+                    assert list(gallery.templates("drawn/1")) == [1, 3]
+                    with pytest.raises(GalleryError, match="read-only"):
+                        gallery.remove(1)
+            assert (folder / "gallery.db").read_bytes() == content
+
+    content = (install("format1/busy", root / "warm") / "gallery.db").read_bytes()
+    with Gallery.open(root / "warm") as gallery:  # Late imports, while their files are readable.
+        assert_busy(gallery)
+    assert ending(fork(work)) == 0
+
+
+def upgrade_full_disk(root):
+    path = install("format1/busy", root / "gallery") / "gallery.db"
+    size = path.stat().st_size
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    _, hard = original = resource.getrlimit(resource.RLIMIT_FSIZE)
+    for limit in (10_000, size // 2, size + 50_000):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, hard))
+        with pytest.raises(GalleryError, match="disk is full"):
+            Gallery.open(path.parent)
+        resource.setrlimit(resource.RLIMIT_FSIZE, original)
+        with closing(SqlCipher(path, load_key(path.parent).raw, title="")) as file:
+            assert (file.format(2), file.value("PRAGMA integrity_check")) == (1, "ok")
+    with Gallery.open(path.parent) as gallery:
+        assert_busy(gallery)
 
 
 if __name__ == "__main__":

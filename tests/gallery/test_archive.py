@@ -1,17 +1,32 @@
 import io
+import subprocess
+import sys
 from contextlib import closing
 from datetime import timedelta
+from pathlib import Path
 
 import numpy as np
 import PIL.Image
 import pytest
 
+from station.core.biometrics import Modality
 from station.errors import CancelledError, GalleryError
 from station.gallery import archive, export_file
 from station.gallery.archive import Restored, export, restore
-from station.gallery.database import Database
 from station.gallery.records import Consent
-from tests.gallery.drawn import CONSENT, NOON, RAW_PASSPHRASE, assert_same_samples, attempt, take
+from station.gallery.settings import Settings
+from station.gallery.sqlcipher import SqlCipher
+from station.gallery.store import Gallery
+from tests.gallery.drawn import (
+    CONSENT,
+    NOON,
+    RAW_PASSPHRASE,
+    assert_same_samples,
+    attempt,
+    face,
+    take,
+    voice,
+)
 
 
 @pytest.fixture
@@ -26,7 +41,7 @@ def desk(gallery):
     gallery.add_person("Bo", take(2))
     gallery.history.dispute(attempt(gallery, ada.id))
     attempt(gallery, None)
-    gallery.set_setting("fpir", "0.001")
+    gallery.configure(fpir=0.001, recovery_key_offered=True)
     return gallery
 
 
@@ -53,7 +68,7 @@ def test_a_gallery_moves_whole_and_only_once(desk, other, carry):
     assert carry(desk, other) == carry(other, desk) == Restored(unchanged=2)
     assert other.revision() == revision
     assert other.people() == desk.people()
-    assert (other.consent(1), other.setting("fpir", "")) == (CONSENT, "0.001")
+    assert (other.consent(1), other.settings()) == (CONSENT, Settings(fpir=0.001))
     assert [(a.at, a.name, a.disputed) for a in other.history.recent(9)] == [
         (a.at, a.name, a.disputed) for a in desk.history.recent(9)
     ]
@@ -73,24 +88,98 @@ def test_only_the_passphrase_opens_it(desk, other, path):
 
 def test_two_desks_merge(desk, other, carry):
     other.add_person("Ada", take(3))
-    carry(desk, other)
-    assert other.setting("fpir", "default") == "default"
-    later = Consent("Again.", NOON + timedelta(days=9), None)
+    differences = {"renumbered": {1: 3}, "settings_not_taken": ("fpir",)}
+    assert carry(desk, other) == Restored(added=2, **differences)
+    assert (other.settings(), other.person(2).name) == (Settings(), "Bo")
+    later = Consent("Again.", NOON + timedelta(days=9), None, CONSENT.modalities)
     desk.update(1, name="Ada King")
     desk.add_samples(1, take(4))
-    other.renew(2, later)
-    other.store_templates(2, {"a": np.ones(2)})
-    assert carry(desk, other) == Restored(updated=1, unchanged=1)
-    assert 2 in other.lacking(["a"])
-    assert carry(other, desk) == Restored(added=1, updated=1, unchanged=1)
+    other.renew(3, later)
+    other.store_templates(3, {"a": np.ones(2)})
+    assert carry(desk, other) == Restored(updated=1, unchanged=1, **differences)
+    assert 3 in other.lacking(["a"])
+    assert carry(other, desk) == Restored(added=1, updated=1, unchanged=1, renumbered={1: 4, 3: 1})
     for gallery in (desk, other):
         ada = gallery.find("Ada King")
         assert gallery.consent(ada.id) == later
         assert_same_samples(gallery.samples(ada.id), take(1) + take(4))
 
 
+def test_an_empty_gallery_keeps_every_id_and_reuses_no_retired_one(desk, other, carry, monkeypatch):
+    for name in ("Cy", "Di", "Ed"):
+        desk.add_person(name, [])
+    desk.remove(2)
+    desk.remove(5)
+    monkeypatch.setattr(archive, "_BATCH_SECONDS", 0)
+    with pytest.raises(CancelledError):
+        carry(desk, other, progress=cancel_at(("Restoring", 1)))
+    assert other.add_person("Meanwhile", []).id == 6
+    assert carry(desk, other) == Restored(added=2, unchanged=1)
+    assert other.people()[:3] == desk.people()
+    with Gallery.temporary() as third:
+        for name in "XY":
+            third.add_person(name, [])
+        assert carry(third, other).renumbered == {1: 7, 2: 8}
+
+
+def test_edits_of_different_fields_at_two_desks_all_hold(desk, other, carry):
+    carry(desk, other)
+    other.update(1, reference="8", notes="")
+    other.update(2, name="Bo Early", notes="tall")
+    desk.update(1, name="Ada King")
+    desk.update(2, name="Bo Late")
+    carry(desk, other)
+    carry(other, desk)
+    assert other.people() == desk.people()
+    details = [(person.name, person.reference, person.notes) for person in desk.people()]
+    assert details == [("Ada King", "8", ""), ("Bo Late", "", "tall")]
+
+
+def test_a_restore_brings_no_voice_to_someone_who_has_since_declined_it(gallery, other, carry):
+    gallery.add_person("Ada", [face(1)], consent=CONSENT)
+    carry(gallery, other)
+    gallery.add_samples(1, [face(2), voice(2)])
+    narrower = Consent("No voice.", NOON + timedelta(1), None, frozenset([Modality.FACE]))
+    other.renew(1, narrower)
+    assert carry(gallery, other) == Restored(updated=1, samples_not_taken=1)
+    assert (other.consent(1), other.sample_counts()) == (narrower, {1: {Modality.FACE: 2}})
+
+
+@pytest.mark.parametrize("value", ["1e9", '"abc"', "NaN", "[]"])
+def test_an_impossible_setting_is_named_and_not_taken(desk, other, path, value):
+    desk.configure(retention_days=7)
+    export(desk, path, RAW_PASSPHRASE)
+    with closing(SqlCipher(path, RAW_PASSPHRASE, title="")) as file:
+        file.run("UPDATE setting SET value = ? WHERE name = 'fpir'", (value,))
+    assert restore(other, path, RAW_PASSPHRASE).settings_not_taken == ("fpir",)
+    assert other.settings() == Settings(retention_days=7)
+
+
+def test_a_wrong_passphrase_opens_no_gallery(desk, other, path):
+    export(desk, path, RAW_PASSPHRASE)
+    with pytest.raises(GalleryError, match="passphrase is wrong"):
+        restore(lambda: pytest.fail("opened"), path, RAW_PASSPHRASE.replace("a", "c"))
+    assert restore(lambda: other, path, RAW_PASSPHRASE).added == 2
+
+
+def test_the_next_export_clears_a_killed_ones_draft_but_not_a_running_ones(desk, path):
+    killed = f"""if True:
+        import os, pathlib
+        from station.gallery.files import replacing
+        with replacing(pathlib.Path({str(path)!r})):
+            os._exit(0)"""
+    subprocess.run([sys.executable, "-c", killed], check=True, cwd=Path(__file__).parents[2])
+    assert list(path.parent.glob("*.part"))
+
+    def export_meanwhile(stage, done, total):
+        export(desk, path.with_name("second"), RAW_PASSPHRASE, overwrite=True)
+
+    export(desk, path, RAW_PASSPHRASE, progress=export_meanwhile)
+    assert {file.name for file in path.parent.iterdir()} == {path.name, "second"}
+
+
 def test_an_edit_outlasts_an_export_from_a_clock_that_runs_ahead(desk, other, carry):
-    desk.database.run("UPDATE person SET edited_at = edited_at + 86400")
+    desk.database.run("UPDATE edits SET name = name + 86400")
     carry(desk, other)
     other.update(1, name="Ada King")
     carry(desk, other)
@@ -165,7 +254,7 @@ def huge_png():
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        ("PRAGMA user_version = 2", "newer Station"),
+        ("PRAGMA user_version = 3", "newer Station"),
         ("PRAGMA application_id = 0", "not written by Station"),
         ("DROP TABLE setting; CREATE VIEW setting AS SELECT 1, 2", "tables of an export"),
         ("UPDATE person SET name = 'a' || char(27) WHERE id = 2", "control characters"),
@@ -173,6 +262,14 @@ def huge_png():
         ("UPDATE person SET expires_at = 1e300", "out of bounds"),
         ("UPDATE person SET given_at = NULL", "out of bounds"),
         ("UPDATE attempt SET at = -1e300", "out of bounds"),
+        ("UPDATE attempt SET source = 'dream'", "out of bounds"),
+        ("UPDATE attempt SET reason = '[]'", "unreadable reason"),
+        (
+            """UPDATE attempt SET reason = '{"code":"conflict","arguments":{},"details":[]}'""",
+            "unreadable reason",
+        ),
+        ("UPDATE setting SET value = '{'", "unreadable"),
+        ("UPDATE gallery SET last_id = 9000000000000000000", "out of bounds"),
         ("UPDATE sample SET modality = 'gait'", "out of bounds"),
         ("UPDATE attempt SET reason = CAST(x'ff' AS TEXT) WHERE person = 1", "export"),
         ("UPDATE sample SET content = x''", "sample is damaged"),
@@ -190,11 +287,11 @@ def huge_png():
 )
 def test_an_unsound_export_changes_nothing(desk, other, path, edit, message):
     export(desk, path, RAW_PASSPHRASE)
-    with closing(Database(path, RAW_PASSPHRASE, title="")) as file:
-        file.script(edit)
+    with closing(SqlCipher(path, RAW_PASSPHRASE, title="")) as file:
+        file.script(f"{edit};")
     with pytest.raises(GalleryError, match=message):
         restore(other, path, RAW_PASSPHRASE)
-    assert (other.revision(), other.history.recent(1), other.setting("fpir", "")) == (0, [], "")
+    assert (other.revision(), other.history.recent(1), other.settings()) == (0, [], Settings())
 
 
 @pytest.mark.parametrize(

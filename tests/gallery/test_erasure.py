@@ -1,76 +1,121 @@
 """What the bytes on disk give away, without the key and with it."""
 
 import random
-import re
 import tempfile
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from station.core.reasons import Code, Reason
+from station.errors import GalleryError
 from station.gallery.archive import export
 from station.gallery.codec import encode_sample
-from station.gallery.keys import Key
 from station.gallery.samples import EncodedSample, add
-from tests.gallery.drawn import RAW_PASSPHRASE, attempt, face, take
-
-PAGE, RESERVED, SALT = 4096, 80, 16
-
-
-def decrypted(gallery):
-    """Every page, free ones too, decrypted without SQLCipher: AES-256-CBC, then IV and HMAC."""
-    ciphers = pytest.importorskip("cryptography.hazmat.primitives.ciphers")
-    aes = ciphers.algorithms.AES(Key.parse(gallery.recovery_key()).secret)
-    assert {path.name for path in gallery.folder.iterdir()} == {"gallery.db", "gallery.lock"}
-    content = (gallery.folder / "gallery.db").read_bytes()
-    pages = [content[max(start, SALT) : start + PAGE] for start in range(0, len(content), PAGE)]
-    return b"".join(
-        ciphers.Cipher(aes, ciphers.modes.CBC(page[-RESERVED:][:16]))
-        .decryptor()
-        .update(page[:-RESERVED])
-        for page in pages
-    )
+from tests.gallery.drawn import CONSENT, RAW_PASSPHRASE, attempt, face, take
+from tests.gallery.pages import decrypted
 
 
 def excerpts(samples):
     return [encode_sample(sample.modality, sample.data)[-60:-20] for sample in samples]
 
 
-def test_removal_leaves_nothing_even_for_the_keys_holder(gallery):
+def sealed(gallery):
+    """The start of every sealed value on the shelf, which is random and so tells it apart."""
+    return set(gallery.database.column("SELECT substr(content, 1, 16) FROM slots")) - {bytes(16)}
+
+
+def found(starts, gallery):
+    content = decrypted(gallery)
+    return {start for start in starts if start in content}
+
+
+@pytest.mark.parametrize(
+    ("erase", "count"),
+    [
+        (lambda gallery: gallery.remove(2), 6),  # Details, consent, three samples and a template.
+        (lambda gallery: gallery.delete_sample(5), 2),  # The sample, and the template.
+        (lambda gallery: gallery.update(2, name="Ada Lovelace"), 1),
+        (lambda gallery: gallery.renew(2, CONSENT), 1),
+        (lambda gallery: gallery.merge(1, 2), 7),  # The kept person's details gain an expiry.
+    ],
+)
+def test_erasure_leaves_nothing_even_for_the_keys_holder(gallery, erase, count):
     gallery.add_person("Grace Hopper", take(2))
-    ada = gallery.add_person("Ada Byron", take(1), reference="badge 4902", notes="left-handed")
-    gallery.update(ada.id, name="Ada Lovelace")
-    template = np.random.default_rng(0).random(16)
-    gallery.store_templates(ada.id, {"a": template})
-    attempt(gallery, ada.id, "came at dawn")
-    traces = [b"Lovelace", b"badge 4902", b"left-handed", b"at dawn", b"take 1", template.tobytes()]
-    traces += excerpts(take(1))
-    before = decrypted(gallery)
-    assert [trace for trace in traces if trace not in before] == []
-    assert b"Byron" not in before
-    gallery.remove(ada.id)
-    after = decrypted(gallery)
-    assert [trace for trace in traces if trace in after] == []
-    assert b"Grace Hopper" in after
+    ada = gallery.add_person("Ada Byron", take(1), consent=CONSENT, notes="left-handed")
+    gallery.store_templates(ada.id, {"a": np.ones(16)})
+    before = sealed(gallery)
+    assert found(before, gallery) == before
+    erase(gallery)
+    assert len(before - found(before, gallery)) == count
 
 
 def test_no_stale_copy_survives_many_removals(gallery):
     """With these bytes in ordinary rows, SQLite's rebalancing of pages leaves copies behind."""
-    chance, present = random.Random(1), []
-    sample = EncodedSample.of(face(0))
+    chance, sample = random.Random(1), EncodedSample.of(face(0))
     with gallery.transaction():
-        for number in range(10_000, 13_000):
-            name, content, template = (
-                f"<{kind}{number}>" * chance.randint(1, 150) for kind in "nst"
-            )
-            person = gallery.add_person(name[:200], [])
-            add(gallery.database, person.id, [replace(sample, content=content.encode())])
-            gallery.store_templates(person.id, {"a": np.frombuffer(template.encode(), np.uint8)})
-            present.append((person.id, number))
-        while len(present) > 600:
-            gallery.remove(present.pop(chance.randrange(len(present)))[0])
-    found = set(re.findall(rb"<([nst]\d{5})>", decrypted(gallery)))
-    assert found == {f"{kind}{number}".encode() for kind in "nst" for _, number in present}
+        for _ in range(1000):
+            name, content, template = (chance.randint(1, 1200) for _ in range(3))
+            person = gallery.add_person("x", [], notes="n" * name)
+            add(gallery.database, person.id, [sample._replace(content=bytes(content))])
+            gallery.store_templates(person.id, {"a": np.zeros(template, np.uint8)})
+        before = sealed(gallery)
+        for person_id in chance.sample(range(1, 1001), 800):
+            gallery.remove(person_id)
+    erased = before - sealed(gallery)
+    assert len(erased) == 3 * 800
+    assert not found(erased, gallery)
+
+
+def test_the_database_itself_holds_nothing_readable(gallery):
+    template = np.random.default_rng(0).random(16)
+    ada = gallery.add_person(
+        "Lovelace", take(1), consent=CONSENT, reference="4902-B", notes="tall!"
+    )
+    gallery.store_templates(ada.id, {"a": template})
+    gallery.configure(consent_text="Our words")
+    attempt(gallery, ada.id, Reason.of(Code.UNREADABLE, message="dawn.jpg"))
+    traces = [
+        b"Lovelace",
+        b"4902-B",
+        b"tall!",
+        b"Door access",
+        b"Our words",
+        b"dawn.jpg",
+        b"take 1",
+    ]
+    content = decrypted(gallery)
+    assert b"CREATE TABLE people" in content
+    assert not [t for t in [*traces, template.tobytes(), *excerpts(take(1))] if t in content]
+
+
+@pytest.mark.parametrize(
+    ("edit", "read"),
+    [
+        ("people SET slot = (SELECT max(slot) FROM people)", lambda g: g.person(1)),
+        (
+            "people SET consent_slot = (SELECT max(consent_slot) FROM people)",
+            lambda g: g.consent(1),
+        ),
+        ("samples SET person = 1", lambda g: g.samples(1)),
+        ("samples SET quality = 0.125", lambda g: g.portrait(1)),
+        ("templates SET slot = (SELECT max(slot) FROM templates)", lambda g: g.templates("a")),
+        ("templates SET layout = '<f2 2'", lambda g: g.templates("a")),
+        ("attempts SET person = 1", lambda g: g.history.recent(9)),
+        ("attempts SET at = at - 3600", lambda g: g.history.recent(9)),
+        ("settings SET value = x'00'", lambda g: g.settings()),
+    ],
+)
+def test_an_altered_or_swapped_row_is_refused(other, edit, read):
+    for number in (1, 2):
+        other.store_templates(
+            other.add_person("X", take(number), consent=CONSENT).id, {"a": np.ones(2)}
+        )
+        attempt(other, number)
+    other.configure(fpir=0.001)
+    read(other)
+    other.database.run(f"UPDATE {edit}")
+    with pytest.raises(GalleryError, match="altered"):
+        read(other)
 
 
 def test_erased_room_is_used_again(gallery):
@@ -79,7 +124,7 @@ def test_erased_room_is_used_again(gallery):
         person = gallery.add_person("Ada", take(1))
         gallery.store_templates(person.id, {"a": np.ones(50_000)})
         gallery.remove(person.id)
-        sizes.add(gallery.database.value("SELECT count(*) FROM shelf"))
+        sizes.add(gallery.database.value("SELECT count(*) FROM slots"))
     assert len(sizes) == 1
 
 

@@ -13,10 +13,26 @@ from station.gallery.store import Gallery
 from tests.gallery.drawn import take
 
 PAGE = 4096
+with Gallery.temporary() as model:
+    _page = model.database.value("SELECT rootpage FROM sqlite_schema WHERE name = 'people'")
+    PEOPLE = (_page - 1) * PAGE
 
 
 @pytest.mark.skipif(os.name != "posix", reason="forks")
-@pytest.mark.parametrize("trial", ["kills", "race", "locks", "read_only", "full_disk"])
+@pytest.mark.parametrize(
+    "trial",
+    [
+        "kills",
+        "race",
+        "locks",
+        "read_only",
+        "full_disk",
+        "upgrade_kills",
+        "upgrade_race",
+        "upgrade_read_only",
+        "upgrade_full_disk",
+    ],
+)
 def test_with_processes(trial, tmp_path):
     command = [sys.executable, "-m", "tests.gallery.forking", trial, tmp_path]
     subprocess.run(command, check=True, cwd=Path(__file__).parents[2])
@@ -36,7 +52,7 @@ def read_everything(folder):
         lambda content: bytes(len(content)),
         lambda content: content[:100] + bytes(8) + content[108:],
         lambda content: content[:PAGE] + bytes(reversed(content[PAGE:])),
-        lambda content: content[: PAGE + 100] + bytes(8) + content[PAGE + 108 :],
+        lambda content: content[: PEOPLE + 100] + bytes(8) + content[PEOPLE + 108 :],
     ],
 )
 def test_a_damaged_gallery_is_called_so_and_left_alone(folder, spoil):
@@ -52,10 +68,10 @@ def test_a_damaged_gallery_is_called_so_and_left_alone(folder, spoil):
 
 def test_a_newer_format_is_left_alone(folder):
     with Gallery.open(folder) as gallery:
-        gallery.database.run("PRAGMA user_version = 2")
+        gallery.database.run("PRAGMA user_version = 3")
         gallery.database.run("PRAGMA journal_mode = WAL")
     before = (folder / "gallery.db").read_bytes()
-    with pytest.raises(GalleryError, match=r"format 2.*newer Station"):
+    with pytest.raises(GalleryError, match=r"format 3.*newer Station"):
         Gallery.open(folder)
     assert (folder / "gallery.db").read_bytes() == before
 

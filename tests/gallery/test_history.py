@@ -1,18 +1,19 @@
-import csv
-
+import numpy as np
 import pytest
 
-from station.errors import GalleryError
+from station.core.biometrics import Modality
+from station.core.reasons import Code, Flaw, Reason
+from station.gallery.records import Source
 from tests.gallery.drawn import attempt
 
 
 def test_attempts_follow_the_person(other):
     ada = other.add_person("Ada", [])
-    first, second = attempt(other, ada.id), attempt(other, None, "too noisy")
+    first, second = attempt(other, ada.id), attempt(other, None, Reason.of(Code.NO_FACE))
     other.history.dispute(first)
     other.update(ada.id, name="Grace")
     seen = [(a.id, a.name, a.reason, a.disputed) for a in other.history.recent(5)]
-    assert seen == [(second, "", "too noisy", False), (first, "Grace", "", True)]
+    assert seen == [(second, "", Reason.of(Code.NO_FACE), False), (first, "Grace", None, True)]
     assert [a.id for a in other.history.recent(1)] == [second]
     other.remove(ada.id)
     assert [a.id for a in other.history.recent(5)] == [second]
@@ -20,29 +21,25 @@ def test_attempts_follow_the_person(other):
     assert other.history.recent(1)[0].person_id is None
 
 
-@pytest.mark.parametrize(
-    ("name", "cell"),
-    [
-        ("=1+1", "'=1+1"),
-        ("@SUM(A1)", "'@SUM(A1)"),
-        ("-2+3", "'-2+3"),
-        ("x;=1+1", "x;'=1+1"),
-        ('Zoë "Z", Li-Na', 'Zoë "Z", Li-Na'),
-    ],
-)
-def test_a_spreadsheet_reads_names_as_text(other, tmp_path, name, cell):
-    attempt(other, other.add_person(name, []).id)
-    attempt(other, None)
-    path = tmp_path / "history.csv"
-    other.history.write_csv(path)
-    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        match, unknown = csv.DictReader(file)
-    assert (match["name"], match["score"], unknown["person ID"]) == (cell, "-1.5", "")
+def test_an_attempt_keeps_its_reason_and_circumstances(other):
+    flaw = Reason.of(Code.FLAWED, modality=Modality.FACE, flaw=Flaw.DIM)
+    reason = Reason.of(Code.SHORT_SPEECH, flaw, seconds=np.float32(0.25))
+    attempt(other, None, reason, live=np.True_, digits=False)
+    [past] = other.history.recent(-1)
+    assert (past.reason, past.source, past.desk) == (reason, Source.WALK_UP, "front")
+    assert (past.live, past.digits, past.score) == (True, False, -1.5)
 
 
-def test_the_csv_goes_nowhere_wrong(gallery, folder, tmp_path):
-    with pytest.raises(GalleryError, match="Cannot write"):
-        gallery.history.write_csv(tmp_path / "missing" / "history.csv")
-    with pytest.raises(GalleryError, match="the gallery itself"):
-        gallery.history.write_csv(folder / "gallery.db")
+@pytest.mark.parametrize(("score", "kept"), [(-0.0, 0), (np.nan, None), (-np.inf, -np.inf), (3, 3)])
+def test_any_score_can_be_read_back(other, score, kept):
+    ada = other.add_person("Ada", [])
+    other.history.record(
+        decision="match",
+        reason=None,
+        method="m",
+        person_id=np.int64(ada.id),
+        score=score,
+        source="file",
+        desk="é",
+    )
+    assert [(past.name, past.score) for past in other.history.recent(1)] == [("Ada", kept)]

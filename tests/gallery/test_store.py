@@ -10,6 +10,7 @@ from hypothesis.extra import numpy as arrays
 from station.core.biometrics import Modality
 from station.errors import GalleryError
 from station.gallery.records import Consent
+from station.gallery.settings import Settings
 from station.gallery.store import Gallery
 from tests.gallery.drawn import CONSENT, NOON, assert_same_samples, attempt, face, take, voice
 
@@ -19,7 +20,7 @@ ONES = np.ones(4, np.float16)
 def test_a_person_comes_back_whole_after_reopening(folder):
     with Gallery.open(folder) as gallery:
         ada = gallery.add_person("Ada", take(1), consent=CONSENT, reference="B-7", notes="a\nb ")
-        gallery.set_setting("fpir", "0.001")
+        gallery.configure(fpir=0.001)
     with Gallery.open(folder) as gallery:
         assert gallery.people() == [ada]
         assert (ada.name, ada.reference, ada.notes) == ("Ada", "B-7", "a\nb ")
@@ -28,7 +29,7 @@ def test_a_person_comes_back_whole_after_reopening(folder):
         assert_same_samples(gallery.samples(ada.id), take(1))
         assert gallery.sample_counts() == {ada.id: dict.fromkeys(Modality, 1)}
         assert (gallery.owner_of_take("take 1"), gallery.owner_of_take("take 2")) == ([ada.id], [])
-        assert (gallery.setting("fpir", "1"), gallery.setting("other", "1")) == ("0.001", "1")
+        assert gallery.settings() == Settings(fpir=0.001)
 
 
 def test_a_temporary_gallery_writes_nothing(other, home):
@@ -122,12 +123,89 @@ def test_expiry_and_renewal(other):
     ada = other.add_person("Ada", [], consent=CONSENT)
     assert not ada.is_expired(NOON)
     assert ada.is_expired(CONSENT.expires_at)
-    other.renew(ada.id, Consent("For good.", NOON, None))
+    other.renew(ada.id, Consent("For good.", NOON, None, CONSENT.modalities))
     assert not other.person(ada.id).is_expired(CONSENT.expires_at)
 
 
+FACE_ONLY = replace(CONSENT, modalities=frozenset([Modality.FACE]), held_by_operator=True)
+
+
+def test_no_route_stores_a_modality_that_was_declined(other):
+    with pytest.raises(GalleryError, match="does not cover their iris and voice"):
+        other.add_person("Ada", take(1), consent=FACE_ONLY)
+    ada = other.add_person("Ada", [face(1)], consent=FACE_ONLY)
+    speaker = other.add_person("Speaker", [voice(2)])
+    for act in (
+        lambda: other.add_samples(ada.id, [face(3), voice(3)]),
+        lambda: other.merge(ada.id, speaker.id),
+        lambda: other.merge(speaker.id, ada.id),
+        lambda: other.renew(speaker.id, FACE_ONLY),
+    ):
+        with pytest.raises(GalleryError, match=r"consent.*voice"):
+            act()
+    assert other.sample_counts() == {ada.id: {Modality.FACE: 1}, speaker.id: {Modality.VOICE: 1}}
+    assert (other.consent(ada.id), other.consent(speaker.id)) == (FACE_ONLY, None)
+    other.renew(ada.id, CONSENT)
+    assert other.add_samples(ada.id, [voice(3)]) == 1
+
+
+def test_a_merged_consent_covers_what_was_given_and_outranks_a_bare_expiry(other):
+    bare = Consent("", NOON + timedelta(days=1), None, frozenset(Modality))
+    ada = other.add_person("Ada", [face(1)], consent=FACE_ONLY)
+    other.merge(ada.id, other.add_person("A.", [voice(2)], consent=bare).id)
+    assert other.consent(ada.id) == replace(FACE_ONLY, modalities={Modality.FACE, Modality.VOICE})
+
+
+def test_simultaneous_adds_store_a_take_once(gallery, folder):
+    ada = gallery.add_person("Ada", [voice(1)])
+    samples = [face(1), replace(face(2), take="take 1", confirmed_by_operator=True), voice(1)]
+
+    def add(_):
+        with Gallery.open(folder) as own:
+            return own.add_samples(ada.id, samples)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(add, range(4))) == [0, 0, 0, 2]
+    assert [s.confirmed_by_operator for s in gallery.samples(ada.id)] == [False, False, True]
+
+
+def test_only_the_takes_of_a_removed_person_count_as_erased(other):
+    for number in (1, 2, 3):
+        other.add_person("X", [face(number)])
+    other.merge(1, 2)
+    other.delete_sample(1)
+    other.remove(3)
+    assert [other.was_erased(f"take {number}") for number in (1, 2, 3, 4)] == [0, 0, 1, 0]
+    other.add_person("Back", [face(3)])
+    assert not other.was_erased("take 3")
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        *({"fpir": value} for value in (1e9, 0, float("nan"), "abc", "0.01", None, True)),
+        *({"retention_days": value} for value in (-1, 10**9, 1.5, True)),
+        {"consent_text": "a\0"},
+        {"consent_text": 7},
+        {"check_digits": 1},
+        {"colour": "blue"},
+    ],
+)
+def test_a_bad_setting_changes_none(other, bad):
+    with pytest.raises(GalleryError, match=f"setting '?{next(iter(bad))}"):
+        other.configure(recovery_key_offered=True, **bad)
+    assert other.settings() == Settings()
+
+
+def test_asking_whether_a_gallery_exists_creates_none(folder):
+    assert not Gallery.exists(folder)
+    assert not folder.exists()
+    Gallery.open(folder).close()
+    assert Gallery.exists(folder)
+
+
 def test_merge_loses_nothing(other):
-    later = Consent("Later.", NOON + timedelta(days=1), None)
+    later = Consent("Later.", NOON + timedelta(days=1), None, CONSENT.modalities)
     ada = other.add_person("Ada", take(1), consent=CONSENT, reference="7", notes="first")
     twin = other.add_person("A.", take(2), consent=later, reference="8", notes="second")
     attempt(other, twin.id)
@@ -184,6 +262,19 @@ def test_changing_samples_drops_that_persons_templates(other, change):
     assert other.lacking(["a"]) == other.lacking(["b"]) == [1]
 
 
+def age_templates(gallery, days):
+    gallery.database.run("UPDATE recognizers SET used_at = used_at - ?", (days * 86_400,))
+
+
+def test_programs_with_different_models_keep_each_others_templates(other):
+    other.store_templates(other.add_person("Ada", []).id, {"sface/a": ONES, "sface/b": ONES})
+    revision = other.revision()
+    for model in "ababab":
+        age_templates(other, 40)
+        other.prune_templates([f"sface/{model}"])
+    assert (other.lacking(["sface/a", "sface/b"]), other.revision()) == ([], revision)
+
+
 def test_lacking_choosing_and_pruning(other):
     for name in "AB":
         other.add_person(name, [])
@@ -193,7 +284,8 @@ def test_lacking_choosing_and_pruning(other):
     assert other.lacking(["sface/1/a", "sface/2/b"]) == [2]
     assert {k: v[0] for k, v in other.templates("sface/1/a", {2, 5}).items()} == {2: 2}
     assert other.templates("sface/1/a", []) == {}
-    other.prune_templates(["sface/2/b"])
+    age_templates(other, 91)
+    other.prune_templates(["sface/2/b", "sfacex/1"])
     kept = [list(other.templates(name)) for name in ("sface/1/a", "sface/2/b", "sfacex/1")]
     assert kept == [[], [1], [1]]
 
@@ -203,7 +295,7 @@ def test_changes_by_another_connection_are_seen(gallery, folder):
         (lambda g: g.add_person("Ada", take(1)), {1}),
         (lambda g: g.add_person("Bo", take(2)), {2}),
         (lambda g: g.store_templates(2, {"a/1": ONES}), {2}),
-        (lambda g: g.prune_templates(["a/2"]), {2}),
+        (lambda g: (age_templates(g, 91), g.prune_templates(["a/2"])), {2}),
         (lambda g: g.update(1, notes="x"), {1}),
         (lambda g: g.renew(1, CONSENT), {1}),
         (lambda g: g.delete_sample(1), {1}),

@@ -92,7 +92,9 @@ def test_a_whole_day(start, replay, tmp_path):
 
     # Her retention ends, and she is erased. A restore brings her back only when asked to.
     past = datetime.now(UTC) - timedelta(days=1)
-    desk.gallery.renew(person.id, Consent("Only for the open day.", past, past))
+    desk.gallery.renew(
+        person.id, Consent("Only for the open day.", past, past, frozenset(Modality))
+    )
     desk.see("1 person is past their retention")
     desk.click("Review")
     desk.click("Erase all")

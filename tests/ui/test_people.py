@@ -89,7 +89,7 @@ def test_changes_by_another_connection_show_up(desk, enrolled):
 
 def test_an_expired_person_is_renewed(desk):
     past = datetime.now(UTC) - timedelta(days=1)
-    desk.gallery.renew(2, Consent("For a day.", past, past))
+    desk.gallery.renew(2, Consent("For a day.", past, past, frozenset(Modality)))
     desk.click("Review")
     desk.until(lambda: names(desk.page) == ["Grace"])
     desk.click("Renew")

@@ -123,4 +123,5 @@ class ConsentForm(QWidget):
         if not self.agreed.isChecked():
             raise GalleryError("Nobody is enrolled without consent. Tick the box if they agree.")
         details = Details.clean(self.name.text(), self.reference.text(), "")
-        return Applicant(details, consent_now(text, self.retention.value), modalities)
+        consent = consent_now(text, self.retention.value, [*modalities, Modality.IRIS])
+        return Applicant(details, consent, modalities)

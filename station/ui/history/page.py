@@ -6,8 +6,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTableView
 
+from station.core import wording
+from station.core.csv_writer import write_csv
 from station.engine.result import Result
+from station.gallery.files import replacing
 from station.gallery.records import Attempt
+from station.gallery.store import Gallery
 from station.ui.context import RESULTS_KEPT, Context
 from station.ui.history.table import COLUMNS, AttemptModel
 from station.ui.theme.scale import S
@@ -96,9 +100,37 @@ class HistoryPage(Page):
 
     def _write(self, path: Path) -> None:
         self._context.run(
-            lambda progress: self._history.write_csv(path),
+            lambda progress: _write_csv(self._context.station.gallery, path),
             done=lambda _: self._context.notify(f"The history was written to {path.name}."),
         )
+
+
+def _write_csv(gallery: Gallery, path: Path) -> None:
+    header = (
+        "time (UTC)",
+        "decision",
+        "reason",
+        "method",
+        "person ID",
+        "name",
+        "score",
+        "disputed",
+    )
+    rows = [
+        (
+            f"{attempt.at:%Y-%m-%d %H:%M:%S}",
+            attempt.decision,
+            wording.sentence(attempt.reason),
+            attempt.method,
+            attempt.person_id,
+            attempt.name,
+            None if attempt.score is None else round(attempt.score, 4),
+            "yes" if attempt.disputed else "no",
+        )
+        for attempt in reversed(gallery.history.recent(-1))
+    ]
+    with replacing(path, spare=gallery.database.path) as draft:
+        write_csv(draft, [header, *rows])
 
 
 def _table(model: AttemptModel) -> QTableView:

@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 
+from station.core import wording
 from station.gallery.records import Attempt
 from station.ui.theme.current import colours
 from station.ui.theme.icons import icon
@@ -54,7 +55,7 @@ class AttemptModel(QAbstractTableModel):
             "Person": attempt.name or "–",
             "Reason": "The operator said: not this person."
             if attempt.disputed
-            else attempt.reason or "–",
+            else wording.sentence(attempt.reason) or "–",
             "Method": attempt.method,
             "Score": "–" if attempt.score is None else f"{attempt.score:.2f}".replace("-", "−"),
         }[name]

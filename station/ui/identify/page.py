@@ -12,7 +12,7 @@ from station.core.progress import Progress
 from station.engine.probe import Presentation, Probe
 from station.engine.result import Result
 from station.errors import GalleryError
-from station.gallery.records import Person
+from station.gallery.records import Person, Source
 from station.iris.sample import IrisSample
 from station.live.view import LiveView
 from station.live.walkup import Phase, WalkUp, WalkUpState
@@ -123,7 +123,7 @@ class IdentifyPage(Page):
             view = view_of(probe.presentation, take, station.method.finder)
             progress("Comparing", 0, 0)
             try:
-                return result, station.record(result), view
+                return result, station.record(result, Source.FILE), view
             except GalleryError as error:
                 self._context.notify(f"The attempt is not in the history. {error}", Tone.WARNING)
                 return result, None, view

@@ -44,7 +44,7 @@ class ConsentCard(Card):
         self._set(CONSENT, self.text.toPlainText())
 
     def _set(self, key: str, value: object) -> None:
-        self._context.change(lambda: self._context.station.gallery.set_setting(key, str(value)))
+        self._context.change(lambda: self._context.station.gallery.configure(**{key: value}))
 
     def _refresh(self) -> None:
         policy = self._context.snapshot.policy

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 from station.core.progress import Progress
 from station.gallery.files import replacing
 from station.ui.context import Context
-from station.ui.policy import RECOVERY
 from station.ui.widgets.controls import Button
 from station.ui.widgets.dialogs import Dialog, choose_destination
 from station.ui.widgets.layout import row
@@ -62,4 +61,4 @@ def show_recovery_key(parent: QWidget, context: Context) -> None:
         width=520,
     )
     dialog.open()
-    context.change(lambda: gallery.set_setting(RECOVERY, "yes"))
+    context.change(lambda: gallery.configure(recovery_key_offered=True))
