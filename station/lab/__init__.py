@@ -1,1 +1,1 @@
-"""What the Fusion lab works out, apart from how it is drawn. None of it changes the station."""
+"""The Fusion lab's logic, with no Qt. None of it changes the station or its gallery."""

@@ -1,4 +1,4 @@
-"""How badly a probe is degraded, and its samples once that is done."""
+"""The degradations that the lab's sliders apply to a probe."""
 
 from dataclasses import astuple, dataclass
 
@@ -18,10 +18,10 @@ SNRS = (40.0, -10.0)
 
 
 @dataclass(frozen=True)
-class Spoiling:
-    """Each is from 0, which leaves the sample as it is, to 1.
+class Degradation:
+    """The position of each slider, from 0 (clean) to 1 (worst).
 
-    The noise is always the same draw, only louder, so that the scores glide and do not jitter.
+    The noise is always the same random draw, scaled, so that the scores change smoothly.
     """
 
     noise: float = 0.0
@@ -47,7 +47,7 @@ class Spoiling:
 
     @property
     def amounts(self) -> dict[str, str]:
-        """In words, for each field that is not 0."""
+        """Each amount that is not 0 in words, by field name."""
         words = {
             "noise": f"variance {self.variance:.2g}",
             "blur": f"σ {self.sigma:.1%} of the face",
@@ -56,23 +56,25 @@ class Spoiling:
         }
         return {name: text for name, text in words.items() if getattr(self, name)}
 
-    def of(self, modality: Modality) -> "Spoiling":
-        """The part that bears on one modality."""
+    def of(self, modality: Modality) -> "Degradation":
+        """The part of this degradation that applies to `modality`."""
         if modality is Modality.FACE:
-            return Spoiling(self.noise, self.blur, self.dimness)
-        return Spoiling(speech_noise=self.speech_noise) if modality is Modality.VOICE else CLEAN
+            return Degradation(self.noise, self.blur, self.dimness)
+        return Degradation(speech_noise=self.speech_noise) if modality is Modality.VOICE else CLEAN
 
-    def is_within(self, other: "Spoiling") -> bool:
+    def is_within(self, other: "Degradation") -> bool:
+        """Whether no amount is greater than the same one in `other`."""
         return all(a <= b for a, b in zip(astuple(self), astuple(other), strict=True))
 
     def face(self, clean: FaceSample) -> FaceSample:
-        """It stays where it was found, as in Alam et al., and is judged again."""
+        """Degrade the `clean` face where it was found, and measure its quality again."""
         rng = np.random.default_rng(0)
         image = dimmed(blurred(clean.data, self.sigma * clean.face.width), self.light, rng)
         return cut_out(with_white_noise(image, self.variance, rng), clean.face)
 
     def speech(self, clean: Audio) -> Audio:
+        """Add white noise to the `clean` speech."""
         return noisy(clean, self.snr, np.random.default_rng(0)) if self.speech_noise else clean
 
 
-CLEAN = Spoiling()
+CLEAN = Degradation()

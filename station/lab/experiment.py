@@ -1,4 +1,4 @@
-"""One probe, searched for again and again as it is spoiled."""
+"""Search for one probe again and again, as it is degraded."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -14,49 +14,62 @@ from station.engine.watchlist import Watchlist
 from station.errors import GalleryError
 from station.face.sample import FaceSample
 from station.fusion.ranks import Rule
-from station.lab.degradation import CLEAN, Spoiling
+from station.lab.degradation import CLEAN, Degradation
 from station.lab.orders import Order, orders_of
 
-FOOTPRINTS = 60
+MOST_TRAIL_POINTS = 60
 
 
 @dataclass(frozen=True, eq=False)
-class Footprint:
-    spoiling: Spoiling
+class TrailPoint:
+    """Where everyone lay on the SVM map at one degradation."""
+
+    degradation: Degradation
     points: Array
     """(people, 3) on the SVM map."""
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
-    """All that the lab draws at one setting of the sliders."""
+class Run:
+    """The result of one search, with all that the lab draws of it."""
 
-    spoiling: Spoiling
+    degradation: Degradation
     result: Result
     orders: Mapping[Rule | None, Order]
-    """None is the SVM. Empty where there was nothing or nobody to compare."""
+    """Everyone's order under each rule, and under None for the SVM. Empty with no scores."""
     clean_orders: Mapping[Rule | None, Order]
     face: Image | None
     speech: Audio | None
-    trail: tuple[Footprint, ...]
-    """From the clean probe to this one, by way of the milder settings that were looked at."""
+    trail: tuple[TrailPoint, ...]
+    """The earlier runs with milder degradations, from the clean probe to this run."""
 
 
 class Experiment:
-    """Only a modality whose spoiling changed is compared again. For one thread at a time."""
+    """One probe and one gallery. Use it from one thread at a time.
+
+    Args:
+        watchlist: The people to search.
+        clean: The probe's samples as they were captured.
+        fpir: The share of strangers who may be named.
+    """
 
     def __init__(self, watchlist: Watchlist, clean: Presentation, *, fpir: float) -> None:
         self.clean = clean
         self._watchlist, self._method, self._fpir = watchlist, watchlist.method, fpir
         self._bare = self._compare(replace(clean, samples={}))
         self._untouched = {m: self._compare(clean.only(m)) for m in clean.samples}
-        self._latest: dict[Modality, tuple[Spoiling, Comparison]] = {}
-        self._trail: list[Footprint] = []
+        self._latest: dict[Modality, tuple[Degradation, Comparison]] = {}
+        self._trail: list[TrailPoint] = []
         self._clean_orders: Mapping[Rule | None, Order] = {}
-        self.first = self.look(CLEAN)
+        self.first = self.run(CLEAN)
 
-    def look(self, spoiling: Spoiling) -> Look:
-        parts = [self._part(m, spoiling.of(m)) for m in self.clean.samples]
+    def run(self, degradation: Degradation) -> Run:
+        """Search under `degradation`. Only a modality whose part of it changed is compared again.
+
+        Raises:
+            GalleryError: If someone's retention has expired since the experiment began.
+        """
+        parts = [self._part(m, degradation.of(m)) for m in self.clean.samples]
         if any(len(part.people) != len(self._bare.people) for part in parts):
             raise GalleryError("Someone's retention has just expired, so the lab starts afresh.")
         comparison = reduce(or_, parts, self._bare)
@@ -66,35 +79,38 @@ class Experiment:
         milder = [
             step
             for step in self._trail
-            if step.spoiling.is_within(spoiling) and step.spoiling != spoiling
+            if step.degradation.is_within(degradation) and step.degradation != degradation
         ]
-        kept = milder if len(milder) < FOOTPRINTS else milder[::2]
-        self._trail = [*kept, Footprint(spoiling, result.ranking.points)]
+        kept = milder if len(milder) < MOST_TRAIL_POINTS else milder[::2]
+        self._trail = [*kept, TrailPoint(degradation, result.ranking.points)]
         faces = comparison.presentation.samples.get(Modality.FACE)
         voices = self.clean.samples.get(Modality.VOICE)
-        return Look(
-            spoiling,
+        return Run(
+            degradation,
             result,
             orders,
             self._clean_orders,
             faces[0].data if faces else None,
-            spoiling.speech(voices[0].data) if voices else None,
+            degradation.speech(voices[0].data) if voices else None,
             tuple(self._trail),
         )
 
-    def _part(self, modality: Modality, spoiling: Spoiling) -> Comparison:
-        if spoiling == CLEAN:
+    def _part(self, modality: Modality, degradation: Degradation) -> Comparison:
+        if degradation == CLEAN:
             return self._untouched[modality]
-        if modality not in self._latest or self._latest[modality][0] != spoiling:
-            self._latest[modality] = spoiling, self._compare(self._spoiled(modality, spoiling))
+        if modality not in self._latest or self._latest[modality][0] != degradation:
+            self._latest[modality] = (
+                degradation,
+                self._compare(self._degraded(modality, degradation)),
+            )
         return self._latest[modality][1]
 
-    def _spoiled(self, modality: Modality, spoiling: Spoiling) -> Presentation:
-        """Of a video, only the best frame: all of them would not keep up with a slider."""
+    def _degraded(self, modality: Modality, degradation: Degradation) -> Presentation:
+        """Degrade only the best frame of a video, so as to keep up with a slider."""
         best = self.clean.samples[modality][0]
         if isinstance(best, FaceSample):
-            return Presentation(samples={modality: (spoiling.face(best),)})
-        return self._method.acquire(Take(audio=spoiling.speech(best.data)))
+            return Presentation(samples={modality: (degradation.face(best),)})
+        return self._method.acquire(Take(audio=degradation.speech(best.data)))
 
     def _compare(self, presentation: Presentation) -> Comparison:
         return self._watchlist.compare(self._method.extract(presentation))

@@ -8,7 +8,7 @@ from station.engine.result import Ranking
 from station.fusion.ranks import Rule, fuse
 
 Term = tuple[str, Modality | None]
-"""A piece of a formula, and whose number it is."""
+"""A piece of a formula, and the modality that its number comes from, if any."""
 
 _WORDS: dict[Rule, tuple[str, str]] = {
     Rule.HIGHEST: (
@@ -43,6 +43,8 @@ _WORDS: dict[Rule, tuple[str, str]] = {
 
 @dataclass(frozen=True)
 class Formula:
+    """A rule in symbols, with one candidate's numbers, and in words."""
+
     symbols: str
     filled: Sequence[Term]
     value: float
@@ -50,7 +52,13 @@ class Formula:
 
 
 def formula(ranking: Ranking, rule: Rule | None, row: int) -> Formula:
-    """For the person in `row`. The value is the engine's own, and the rest shows how it arose."""
+    """Work through a rule for one candidate. The value is the engine's own.
+
+    Args:
+        ranking: The search to explain.
+        rule: A rank rule, or None for the SVM.
+        row: The candidate's row in the ranking.
+    """
     if rule is None:
         return _of_svm(ranking, row)
     symbols, meaning = _WORDS[rule]
@@ -59,7 +67,7 @@ def formula(ranking: Ranking, rule: Rule | None, row: int) -> Formula:
 
 
 def number(value: float, digits: int = 3) -> str:
-    """To so many decimals, less the zeros at the end."""
+    """`value` to at most `digits` decimals, with a typographic minus sign."""
     return f"{round(value, digits) + 0.0:.10g}".replace("-", "−")
 
 

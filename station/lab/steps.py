@@ -1,4 +1,4 @@
-"""One candidate's way from raw scores to the SVM, a step at a time."""
+"""One candidate's score after each step, from the recognizers to the SVM."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,11 +15,13 @@ UNIT = (0.0, 1.0)
 
 @dataclass(frozen=True)
 class Step:
+    """One score, and the scale that it is shown on."""
+
     value: float
     limits: tuple[float, float]
     """The worst end, and then the best."""
     mark: float | None = None
-    """The threshold, or the value that says nothing."""
+    """The threshold or the neutral value, which is marked on the scale."""
     lower: float | None = None
     upper: float | None = None
     """Below `lower` this score alone says impostor, and above `upper` genuine."""
@@ -28,27 +30,32 @@ class Step:
 
 @dataclass(frozen=True)
 class Lane:
+    """The steps of one recognizer."""
+
     name: str
     modality: Modality
     steps: Sequence[Step]
 
 
 @dataclass(frozen=True)
-class Way:
+class Trace:
+    """The steps of every recognizer for one candidate."""
+
     titles: Sequence[str]
     lanes: Sequence[Lane]
-    """Only for what both the probe and the person have."""
+    """Only for the modalities that both the probe and the person have."""
     fused: Step | None
-    """The SVM's score, where this is the way that the station really takes."""
+    """The SVM's score. None if these steps are only an illustration."""
     note: str
 
 
 def is_two_level(ranking: Ranking) -> bool:
+    """Whether `ranking` was made by two-level fusion."""
     return isinstance(ranking.method.fusion, TwoLevelFusion)
 
 
-def evidence_way(ranking: Ranking, row: int) -> Way:
-    """Under a method that fuses evidence."""
+def evidence_trace(ranking: Ranking, row: int) -> Trace:
+    """The steps of evidence fusion for the person in `row` of `ranking`."""
     boundary, lanes = ranking.boundary, []
     names = {r.modality: _plain(r.name) for r in ranking.method.recognizers}
     for modality in _compared(ranking, row):
@@ -65,7 +72,7 @@ def evidence_way(ranking: Ranking, row: int) -> Way:
         "Evidence is a log-likelihood ratio that allows for quality: 0 says nothing. It is lowered "
         "where someone else is plainly better. In the red band, a modality vetoes the match."
     )
-    return Way(
+    return Trace(
         ("Score", "Evidence", "Against rivals"),
         lanes,
         _fused(ranking, row),
@@ -73,8 +80,11 @@ def evidence_way(ranking: Ranking, row: int) -> Way:
     )
 
 
-def two_level_way(ranking: Ranking, row: int) -> Way:
-    """The station's own under agrawal2007. Otherwise what it would be, from the map's clouds."""
+def two_level_trace(ranking: Ranking, row: int) -> Trace:
+    """The steps of two-level fusion for the person in `row` of `ranking`.
+
+    Under another method they are an illustration, fitted on its development points.
+    """
     fusion, lanes = ranking.method.fusion, []
     for modality in _compared(ranking, row):
         reading = ranking.readings[modality]
@@ -92,12 +102,12 @@ def two_level_way(ranking: Ranking, row: int) -> Way:
     offsets = "Past an elimination offset, a score alone says impostor (red) or genuine (green)."
     if is_two_level(ranking):
         note = f"{offsets} In a search, elimination may refuse but never accepts."
-        return Way(titles, lanes, _fused(ranking, row), note)
+        return Trace(titles, lanes, _fused(ranking, row), note)
     note = (
         "An illustration that decides nothing: the steps of Agrawal et al., fitted on the SVM "
         f"map's clouds and applied to this method's evidence. {offsets}"
     )
-    return Way(titles, lanes, None, note)
+    return Trace(titles, lanes, None, note)
 
 
 def _lanes(

@@ -1,4 +1,4 @@
-"""Another SVM, other weights or another threshold, tried on the development points of one plane."""
+"""Variants of the station's SVM, with another kernel, weights or threshold, on two modalities."""
 
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
@@ -8,10 +8,10 @@ from itertools import combinations
 import numpy as np
 
 from station.core.biometrics import Array, Modality
+from station.evaluation.charts.svm_map import Pair
 from station.fusion.boundary import Boundary
 from station.fusion.svm import Svm
 
-Pair = tuple[Modality, Modality]
 GRID = 401
 RBF_GAMMA = 20.0
 """On coordinates scaled to a range of 1."""
@@ -27,6 +27,8 @@ class Kernel(StrEnum):
 
 @dataclass(frozen=True)
 class Settings:
+    """What the operator chose to vary."""
+
     pair: Pair = (Modality.FACE, Modality.VOICE)
     kernel: Kernel = Kernel.OWN
     degree: int = 3
@@ -37,14 +39,16 @@ class Settings:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class SvmVariant:
+    """A variant's boundary, and its errors on the development points."""
+
     settings: Settings
     boundary: Boundary
     """Its clouds hold only the points that have both modalities, and only those two."""
     support_vectors: Array
     """(n, 3), those in the plane."""
     false_accepts: Array
-    """Masks of the impostor cloud and of the genuine one."""
+    """A mask of the boundary's impostor points. `false_rejects` masks the genuine ones."""
     false_rejects: Array
 
 
@@ -71,7 +75,7 @@ class _Radial(Svm):
 
 @dataclass(frozen=True, eq=False)
 class _Stretched(Svm):
-    """`inner`, asked about `points * gains + shift`."""
+    """An SVM that scores `points * gains + shift` with `inner`."""
 
     inner: Svm
     gains: Array
@@ -82,18 +86,21 @@ class _Stretched(Svm):
 
 
 def pairs_of(boundary: Boundary) -> list[Pair]:
-    """The planes in which there are development points."""
+    """The pairs of modalities for which `boundary` has development points."""
     every = combinations(Modality, 2)
     return [pair for pair in every if len(_in_plane(boundary.genuine, pair))]
 
 
 def flattened(points: Array, pair: Pair) -> Array:
-    """(..., 3) points, with the third modality absent."""
+    """(..., 3) `points` with the modality outside `pair` made absent."""
     return np.where([modality in pair for modality in Modality], points, np.nan)
 
 
-def try_out(own: Boundary, settings: Settings) -> Trial:
-    """`own` is the station's boundary, which is only read. Weights apply after the fitting."""
+def fit_variant(own: Boundary, settings: Settings) -> SvmVariant:
+    """Make the variant that `settings` describe from `own`, the station's boundary.
+
+    The weights are applied after fitting, so changing them or the threshold fits nothing again.
+    """
     pair, neutral = settings.pair, own.neutral
     plane = replace(
         own, genuine=_in_plane(own.genuine, pair), impostor=_in_plane(own.impostor, pair)
@@ -116,7 +123,7 @@ def try_out(own: Boundary, settings: Settings) -> Trial:
         svm=_Stretched(**numbers, inner=svm, gains=gains, shift=shift),
         threshold=threshold if settings.threshold is None else settings.threshold,
     )
-    return Trial(
+    return SvmVariant(
         settings, tried, vectors, tried.accepts(tried.impostor), ~tried.accepts(tried.genuine)
     )
 

@@ -5,10 +5,10 @@ from station.core.biometrics import Modality
 from station.engine.decision import decide
 from station.fusion.pipeline import dynamic_weight
 from station.fusion.ranks import Rule
-from station.lab.degradation import CLEAN, Spoiling
+from station.lab.degradation import CLEAN, Degradation
 from station.lab.formula import formula
 from station.lab.orders import Order, order_by
-from station.lab.steps import evidence_way, two_level_way
+from station.lab.steps import evidence_trace, two_level_trace
 
 FACE, VOICE, IRIS = Modality
 
@@ -16,8 +16,8 @@ FACE, VOICE, IRIS = Modality
 def test_a_clean_look_is_the_stations_own_result(experiment):
     lab, watchlist = experiment()
     own = decide(watchlist.method, watchlist.compare(watchlist.method.extract(lab.clean)))
-    lab.look(Spoiling(0.5, 0.5, 0.5, 0.5))
-    again = lab.look(CLEAN).result
+    lab.run(Degradation(0.5, 0.5, 0.5, 0.5))
+    again = lab.run(CLEAN).result
     assert again.subject.name == own.subject.name == "P0"
     np.testing.assert_array_equal(again.ranking.points, own.ranking.points)
 
@@ -27,10 +27,10 @@ def test_each_slider_hurts_its_own_modality_and_compares_no_other(experiment, mo
     lab, watchlist = experiment()
     hurt = VOICE if key == "speech_noise" else FACE
     other = {"noise" if hurt is VOICE else "speech_noise": 0.1}
-    before = lab.look(Spoiling(**other)).result.ranking.readings
+    before = lab.run(Degradation(**other)).result.ranking.readings
     compared, compare = [], watchlist.compare
     monkeypatch.setattr(watchlist, "compare", lambda p: compared.extend(p.features) or compare(p))
-    after = lab.look(Spoiling(**other, **{key: 0.7})).result.ranking.readings
+    after = lab.run(Degradation(**other, **{key: 0.7})).result.ranking.readings
     assert compared == [hurt]
     assert after[hurt].scores[0] > before[hurt].scores[0]  # They are distances.
     for modality in set(Modality) - {hurt}:
@@ -39,17 +39,17 @@ def test_each_slider_hurts_its_own_modality_and_compares_no_other(experiment, mo
 
 def test_the_speech_has_the_snr_on_the_label(experiment):
     lab, _ = experiment()
-    look, clean = lab.look(Spoiling(speech_noise=0.56)), lab.first.speech
-    assert look.spoiling.amounts == {"speech_noise": "SNR 12 dB"}
-    snr = 10 * np.log10(np.mean(clean**2) / np.mean((look.speech - clean) ** 2))
+    run, clean = lab.run(Degradation(speech_noise=0.56)), lab.first.speech
+    assert run.degradation.amounts == {"speech_noise": "SNR 12 dB"}
+    snr = 10 * np.log10(np.mean(clean**2) / np.mean((run.speech - clean) ** 2))
     assert snr == pytest.approx(12, abs=0.01)
 
 
 def test_the_trail_grows_with_the_noise_and_retreats_with_it(experiment):
     lab, _ = experiment("standard", FACE)
     for noise in (0.2, 0.4, 0.8, 0.3):
-        trail = lab.look(Spoiling(noise=noise)).trail
-    assert [step.spoiling.noise for step in trail] == [0, 0.2, 0.3]
+        trail = lab.run(Degradation(noise=noise)).trail
+    assert [step.degradation.noise for step in trail] == [0, 0.2, 0.3]
 
 
 @pytest.mark.parametrize("modalities", [(), (FACE,), (FACE, VOICE)])
@@ -66,14 +66,14 @@ def test_a_filled_formula_works_out_to_the_engines_value(experiment, rule, modal
 def test_ties_share_a_place_and_the_absent_have_none(experiment):
     order = Order(np.array([2, 1, 2, np.nan, 3]), ())
     assert [order.place(row) for row in range(5)] == [2, 1, 2, None, 4]
-    assert [order.level_with(row) for row in range(5)] == [1, 0, 1, 0, 0]
+    assert [order.tied_with(row) for row in range(5)] == [1, 0, 1, 0, 0]
     by_voice = order_by(experiment()[0].first.result.ranking, VOICE)
     assert (by_voice.leaders[0], sorted(by_voice.leaders)) == (0, [0, 1, 2])
 
 
 def test_the_way_under_two_level_fusion_is_the_one_that_decides(experiment):
     ranking = experiment("agrawal2007")[0].first.result.ranking
-    way = two_level_way(ranking, 0)
+    way = two_level_trace(ranking, 0)
     haar, kdda = way.lanes[:2]
     assert len(way.lanes) == 5
     assert 0.8 * haar.steps[3].value + 0.2 * kdda.steps[3].value == pytest.approx(
@@ -81,15 +81,15 @@ def test_the_way_under_two_level_fusion_is_the_one_that_decides(experiment):
     )
     assert way.fused.value == ranking.scores[0]
     for row in range(4):
-        for step in (lane.steps[2] for lane in two_level_way(ranking, row).lanes):
+        for step in (lane.steps[2] for lane in two_level_trace(ranking, row).lanes):
             assert step.verdict == (step.value > step.upper) - (step.value < step.lower)
 
 
-def test_under_evidence_the_two_level_way_is_only_an_illustration(experiment):
+def test_under_evidence_the_two_level_trace_is_only_an_illustration(experiment):
     ranking = experiment()[0].first.result.ranking
-    real, shown = evidence_way(ranking, 0), two_level_way(ranking, 0)
+    real, shown = evidence_trace(ranking, 0), two_level_trace(ranking, 0)
     assert [lane.steps[-1].value for lane in real.lanes] == ranking.points[0].tolist()
-    assert [lane.modality for lane in evidence_way(ranking, 3).lanes] == [FACE]
+    assert [lane.modality for lane in evidence_trace(ranking, 3).lanes] == [FACE]
     assert shown.fused is None
     assert "decides nothing" in shown.note
     aligned, weighted = shown.lanes[0].steps[2:4]

@@ -165,4 +165,4 @@ def test_irises_are_enrolled_and_identified_from_files_and_from_the_second_camer
     result = desk.until(lambda: page.shown.decided)
     assert result.subject.name == "Iris"
     assert page.stills.iris.strip.isVisible()
-    assert Modality.IRIS in page.map.map.pair
+    assert Modality.IRIS in page.map.pair.value

@@ -4,15 +4,14 @@ from itertools import combinations
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication
 
 from station.core.biometrics import Modality
 from station.engine.enrollment import stand_in
 from station.engine.methods import load_method
 from station.engine.result import Candidate
+from station.ui.plots.svm_map import SvmMap
 from station.ui.theme.current import theme
-from station.ui.widgets.svm_map import SvmMap
+from tests.ui.plots import point_at
 
 
 def region(colour):
@@ -40,9 +39,9 @@ def test_the_picture_agrees_with_the_decision(qtbot, method, pair, third):
     chart = SvmMap()
     qtbot.addWidget(chart)
     chart.resize(700, 600)
-    chart.set_pair(*pair)
-    chart.show_boundary(boundary, [Candidate(stand_in(1, "A"), 0, 0, None, False, held, {})])
-    picture = chart.grab().toImage()
+    chart.show_boundary(boundary, pair, [Candidate(stand_in(1, "A"), 0, 0, None, False, held, {})])
+    chart.show()
+    picture = chart.plot.grab().toImage()
 
     points = np.tile(held, (300, 1))
     points[:, axes] = np.random.default_rng(0).uniform(low, high - (high - low) / 6, (300, 2))
@@ -50,27 +49,27 @@ def test_the_picture_agrees_with_the_decision(qtbot, method, pair, third):
     nudges[..., axes] = np.array([[[-1, -1]], [[-1, 1]], [[1, -1]], [[1, 1]]]) * (high - low) / 80
     wanted = verdicts(boundary, points)
     is_clear = (verdicts(boundary, points + nudges) == wanted).all(axis=0)
-    drawn = [region(picture.pixelColor(chart.position(p).toPoint())) for p in points[is_clear]]
+    drawn = [
+        region(picture.pixelColor(chart.plot.position(*p[axes]).toPoint()))
+        for p in points[is_clear]
+    ]
     assert is_clear.sum() > 200
     assert drawn == wanted[is_clear].tolist()
 
 
-def test_pointing_at_a_candidate_names_them(qtbot):
-    def picture(second_name, *, pointing):
-        names_and_points = [("First", [20, 20, np.nan]), (second_name, [-5, -5, np.nan])]
-        candidates = [
-            Candidate(stand_in(1, name), 0, 0, None, False, np.array(point), {})
-            for name, point in names_and_points
-        ]
-        chart.show_boundary(boundary, candidates)
-        chart.grab()
-        if pointing:
-            at = chart.position(candidates[1].point)
-            buttons = (Qt.MouseButton.NoButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier(0))
-            QApplication.sendEvent(chart, QMouseEvent(QEvent.Type.MouseMove, at, at, *buttons))
-        return chart.grab().toImage()
-
+def test_pointing_at_a_candidate_names_them_as_plain_text(qtbot):
     chart, boundary = SvmMap(), load_method("standard", None).fusion.boundary({}, fmr=1e-3)
     qtbot.addWidget(chart)
-    assert picture("Ada", pointing=False) == picture("Grace", pointing=False)
-    assert picture("Ada", pointing=True) != picture("Grace", pointing=True)
+    candidates = [
+        Candidate(stand_in(1, name), row, 0, None, False, np.array(point), {})
+        for row, name, point in [(4, "First", [20, 20, np.nan]), (7, "<b>A", [-5, -5, np.nan])]
+    ]
+    chart.show_boundary(boundary, (Modality.FACE, Modality.VOICE), candidates)
+    chart.resize(600, 400)
+    chart.show()
+    assert point_at(chart.plot, 5, 15) == "First"
+    assert point_at(chart.plot, -5, -5) == "<b>A"
+    assert chart.plot.tag.textFormat() is Qt.TextFormat.PlainText
+    with qtbot.waitSignal(chart.plot.picked) as picked:
+        point_at(chart.plot, -5, -5, QEvent.Type.MouseButtonPress)
+    assert picked.args == [7]

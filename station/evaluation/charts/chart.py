@@ -1,18 +1,44 @@
-"""What a plot shows, apart from how it is drawn: the report and the window both draw these."""
+"""What a chart shows, as plain data that any thread can make."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import StrEnum
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum
+from typing import Literal
 
 from station.core.biometrics import Array
 
 
-class Mark(StrEnum):
-    LINE = "line"
-    DASHES = "dashes"
-    DOTS = "dots"
-    CIRCLES = "circles"
-    SQUARES = "squares"
+@dataclass(frozen=True)
+class Style:
+    """How a series is drawn. Lengths are in pixels."""
+
+    shape: Literal["line", "area", "bars", "o", "s", "+"]
+    """The last three put a circle, a square or a cross at each point."""
+    stroke: float = 0.0
+    fill: float = 0.0
+    """The opacity of the inside."""
+    size: float = 0.0
+    is_patterned: bool = False
+    """A line is dashed. An area is hatched, for eyes that cannot tell its colour."""
+
+
+class Mark(Enum):
+    LINE = Style("line", stroke=1.8)
+    BOLD = Style("line", stroke=3.4)
+    DASHES = Style("line", stroke=1.7, is_patterned=True)
+    GUIDE = Style("line", stroke=1, is_patterned=True)
+    DOTS = Style("o", fill=0.5, size=4.4)
+    DISCS = Style("o", fill=1, size=8)
+    LARGE_DISCS = Style("o", fill=1, size=13)
+    CIRCLES = Style("o", stroke=1.2, size=9)
+    SQUARES = Style("s", stroke=1, size=8)
+    CROSSES = Style("+", stroke=1, size=9)
+    AREA = Style("area", stroke=1, fill=0.12)
+    HATCHED = Style("area", stroke=1, fill=0.12, is_patterned=True)
+    BARS = Style("bars", fill=1)
+
+
+BAR_WIDTH = 0.76
 
 
 class Scale(StrEnum):
@@ -20,27 +46,36 @@ class Scale(StrEnum):
     PERCENT = "percent"
     """Linear, of shares from 0 to 1."""
     LOG = "log"
-    """Logarithmic, of shares. One of 0 lies on the axis's lower limit."""
+    """Logarithmic, of shares. A share of 0 is drawn at the axis's lower limit."""
 
 
 @dataclass(frozen=True)
 class Axis:
     label: str
     limits: tuple[float, float]
+    """The values at the left and right, or at the bottom and top."""
     scale: Scale = Scale.LINEAR
-    ticks: Sequence[str] = ()
-    """If given, the names of the whole numbers from the lower limit up."""
+    ticks: Mapping[float, str] = field(default_factory=dict)
+    """The text at each tick. If there are none, round numbers are chosen."""
 
 
 @dataclass(frozen=True, eq=False)
 class Series:
+    """(n,) points. NaN separates the pieces of a line or the outlines of an area."""
+
     label: str
-    """Its entry in the legend, if any."""
+    """What the legend and the saved numbers call it."""
     x: Array
     y: Array
     colour: str
-    """A role: a modality, "fused", "genuine", "impostor", "muted", or "1" to "3"."""
+    """A name in the palette: a modality, "text", "muted", "accent", "good", "warning" or "bad"."""
     mark: Mark = Mark.LINE
+    opacity: float = 1.0
+    in_legend: bool = True
+    names: Sequence[str] = ()
+    """What the window says of each point under the pointer. They are never saved."""
+    rows: Sequence[int] = ()
+    """For points that stand for people, each one's row in the ranking."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +84,8 @@ class Chart:
     x: Axis
     y: Axis
     series: Sequence[Series]
+    """Later ones are drawn on top."""
     note: str = ""
-    regions: Array | None = None
-    """(y, x) scores over the whole plot, from its lower left corner: genuine from 0 up."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +93,7 @@ class Heatmap:
     title: str
     x: Axis
     y: Axis
+    """Both have a tick for each cell, from 0."""
     shares: Array
-    """(y, x), from 0 to 1."""
+    """(y, x), from 0 to 1, with the first row at the top."""
     note: str = ""

@@ -72,17 +72,17 @@ def write_report(evaluation: Evaluation, folder: Path, *, progress: Progress = s
 
 def html(evaluation: Evaluation, *, progress: Progress = silent) -> str:
     """The report of `evaluation` as one page, which names nobody and shows no face."""
-    # The window shows the same sections, and has no use for these slow imports.
+    # Slow imports, which `sections` has no use for.
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    from station.evaluation.charts.drawing import svg
+    from station.evaluation.charts.drawing import render
 
     shown = sections(evaluation)
     plots = [chart for section in shown for chart in section.charts]
     images = {}
     for done, chart in enumerate(plots):
         progress("Drawing", done, len(plots))
-        images[chart] = "data:image/svg+xml;base64," + b64encode(svg(chart)).decode()
+        images[chart] = "data:image/svg+xml;base64," + b64encode(render(chart, "svg")).decode()
     pages = Environment(
         loader=PackageLoader("station.evaluation.report", "."),
         autoescape=True,

@@ -7,6 +7,7 @@ import numpy as np
 
 from station.core.biometrics import Modality
 from station.evaluation.charts.chart import Axis, Chart, Heatmap, Mark, Scale, Series
+from station.evaluation.charts.svm_map import GRID, margin_lines, outlines
 from station.evaluation.evaluation import Evaluation
 from station.evaluation.measures.ranking import FUSED, Cmcs, Confidences
 from station.evaluation.measures.rates import RANKS, Tradeoff
@@ -16,19 +17,21 @@ from station.evaluation.report.tables import condition, face_level, speech_level
 from station.fusion.ranks import Rule
 
 MOST_DOTS = 1200
-"""Of the impostors on the SVM map. Every error is drawn, up to as many again."""
+"""The most points of each kind that the SVM map shows."""
 
-# A rule and its confidence-based form share a colour.
-_RULES: dict[str, tuple[str, Mark]] = {
-    Rule.HIGHEST: ("1", Mark.DASHES),
+# A rule and its confidence-based form share a colour. A modality has its own.
+_STYLES: dict[str, tuple[str, Mark]] = {
+    Rule.HIGHEST: ("accent", Mark.DASHES),
     Rule.MODIFIED_HIGHEST: ("muted", Mark.LINE),
-    Rule.CONFIDENCE_HIGHEST: ("1", Mark.LINE),
-    Rule.BORDA: ("2", Mark.DASHES),
+    Rule.CONFIDENCE_HIGHEST: ("accent", Mark.LINE),
+    Rule.BORDA: ("good", Mark.DASHES),
     Rule.PREDICTOR_BORDA: ("muted", Mark.DASHES),
-    Rule.CONFIDENCE_BORDA: ("2", Mark.LINE),
-    Rule.NANSON: ("3", Mark.DASHES),
-    Rule.QUALITY_BORDA: ("3", Mark.LINE),
-    Rule.LOGISTIC: ("impostor", Mark.DASHES),
+    Rule.CONFIDENCE_BORDA: ("good", Mark.LINE),
+    Rule.NANSON: ("warning", Mark.DASHES),
+    Rule.QUALITY_BORDA: ("warning", Mark.LINE),
+    Rule.LOGISTIC: ("bad", Mark.DASHES),
+    # Bold, so that it still shows where another curve lies on top of it.
+    FUSED: ("text", Mark.BOLD),
 }
 
 
@@ -41,7 +44,8 @@ def decision_charts(evaluation: Evaluation) -> list[Chart]:
         if sweep := own.sweep or own.sweep_left_out:
             fpir = own.fpir if strangers else own.fpir_left_out
             here = np.array([fpir.value]), np.array([own.fnir.value])
-            open_set += [_curve(view, sweep.curve), Series("", *here, view, Mark.CIRCLES)]
+            ring = Series(f"{view}, decided", *here, _style(view)[0], Mark.CIRCLES, in_legend=False)
+            open_set += [_curve(view, sweep.curve, view), ring]
     det = [
         _curve(f"{view}, EER {own.det.equal_error:.2%}", own.det, view)
         for view, own in views.items()
@@ -85,8 +89,10 @@ def noise_charts(evaluation: Evaluation) -> list[Chart | Heatmap]:
     ]
     across = list(dict.fromkeys(face_level(cell.variance) for cell in cells))
     down = list(dict.fromkeys(speech_level(cell.snr) for cell in cells))
-    x = Axis("Variance of the noise on the face", (0, len(across) - 1), ticks=across)
-    y = Axis("SNR of the speech", (0, len(down) - 1), ticks=down)
+    x = Axis(
+        "Variance of the noise on the face", (0, len(across) - 1), ticks=dict(enumerate(across))
+    )
+    y = Axis("SNR of the speech", (0, len(down) - 1), ticks=dict(enumerate(down)))
     for order in (FUSED, *(rule for rule in ALAM_RULES if rule is not Rule.PREDICTOR_BORDA)):
         shares = np.reshape([cell.cmc[order][0].value for cell in cells], (len(down), -1))
         found.append(Heatmap(f"Rank 1 in noise: {order}", x, y, shares))
@@ -115,8 +121,12 @@ def stage_charts(stages: StageTable | None) -> list[Chart]:
     return found + ([_svm_map(stages)] if len(stages.modalities) == 2 else [])
 
 
-def _curve(label: str, curve: Tradeoff, colour: str = "") -> Series:
-    return Series(label, curve.false_positive, curve.false_negative, colour or label)
+def _style(order: str) -> tuple[str, Mark]:
+    return _STYLES.get(order, (order, Mark.LINE))
+
+
+def _curve(label: str, curve: Tradeoff, view: str) -> Series:
+    return Series(label, curve.false_positive, curve.false_negative, *_style(view))
 
 
 def _cmc(title: str, cmc: Cmcs, orders: Iterable[str]) -> Chart:
@@ -126,11 +136,11 @@ def _cmc(title: str, cmc: Cmcs, orders: Iterable[str]) -> Chart:
             str(order),
             ranks,
             np.array([rate.value for rate in cmc[order]]),
-            *_RULES.get(order, (order, Mark.LINE)),
+            *_style(order),
         )
         for order in orders
     ]
-    x = Axis("Rank", (1, RANKS), ticks=[str(rank) for rank in ranks])
+    x = Axis("Rank", (1, RANKS), ticks={rank: str(rank) for rank in ranks.tolist()})
     return Chart(title, x, _percent_axis("Identified", series), series)
 
 
@@ -142,8 +152,8 @@ def _percent_axis(label: str, series: Iterable[Series]) -> Axis:
 
 def _confidence(modality: Modality, own: Confidences) -> Chart:
     kinds = {
-        "right": (own.right, "genuine"),
-        "wrong": (own.mated & ~own.right, "impostor"),
+        "right": (own.right, "good"),
+        "wrong": (own.mated & ~own.right, "bad"),
         "stranger": (~own.mated, "muted"),
     }
     rng, series, ticks = np.random.default_rng(0), [], []
@@ -154,12 +164,12 @@ def _confidence(modality: Modality, own: Confidences) -> Chart:
             spread = place + rng.uniform(-0.28, 0.28, len(margins))
             bar, median = place + np.array([-0.36, 0.36]), np.full(2, np.median(margins))
             series += [
-                Series("", spread, margins, colour, Mark.DOTS),
-                Series("", bar, median, FUSED),
+                Series(kind, spread, margins, colour, Mark.DOTS, in_legend=False),
+                Series(f"{kind}, median", bar, median, "text", Mark.BOLD, in_legend=False),
             ]
     return Chart(
         f"Confidence of the {modality}",
-        Axis("Its first candidate", (-0.5, 2.5), ticks=ticks),
+        Axis("Its first candidate", (-0.5, 2.5), ticks=dict(enumerate(ticks))),
         Axis("Alam's C", (0, 1)),
         series,
         "As in Figure 3 of Alam et al. A dot is a probe, and a bar the median.",
@@ -170,10 +180,10 @@ def _svm_map(stages: StageTable) -> Chart:
     genuine, accepted = stages.genuine, stages.accepted
     series = []
     for label, chosen, colour, mark in (
-        ("impostor", ~genuine, "impostor", Mark.DOTS),
-        ("genuine", genuine, "genuine", Mark.DOTS),
-        ("false accept", accepted & ~genuine, FUSED, Mark.CIRCLES),
-        ("false reject", genuine & ~accepted, FUSED, Mark.SQUARES),
+        ("impostor", ~genuine, "bad", Mark.DOTS),
+        ("genuine", genuine, "good", Mark.DOTS),
+        ("false accept", accepted & ~genuine, "text", Mark.CIRCLES),
+        ("false reject", genuine & ~accepted, "text", Mark.SQUARES),
     ):
         across, up = np.random.default_rng(0).permutation(stages.points[chosen])[:MOST_DOTS].T
         series.append(Series(f"{label} ({chosen.sum()})", across, up, colour, mark))
@@ -181,6 +191,15 @@ def _svm_map(stages: StageTable) -> Chart:
     dots, _, rings, _ = series
     series[0] = replace(dots, x=np.r_[dots.x, rings.x], y=np.r_[dots.y, rings.y])
     x, y = (Axis(f"{modality.capitalize()} score", (0, 1)) for modality in stages.modalities)
-    grid = np.stack(np.meshgrid(THRESHOLDS, THRESHOLDS), axis=-1)
+    values = np.linspace(-0.05, 1.05, GRID)
+    scores = stages.svm(np.dstack(np.meshgrid(values, values)))
+    regions = [
+        Series(label, *outlines(mask, values), colour, Mark.AREA, in_legend=False)
+        for label, mask, colour in (
+            ("accepted", scores >= 0, "good"),
+            ("rejected", scores < 0, "bad"),
+        )
+    ]
+    regions.append(replace(margin_lines(scores, values), in_legend=False))
     note = "Data elimination settles some points first, whichever region they lie in."
-    return Chart("Figure 6: the SVM's regions", x, y, series, note, stages.svm(grid))
+    return Chart("Figure 6: the SVM's regions", x, y, regions + series, note)

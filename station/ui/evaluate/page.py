@@ -38,7 +38,7 @@ class EvaluatePage(Page):
         self._page = Path()
         self._task = Task("")
         self._is_of_gallery = self._is_busy = False
-        self.options, self.results = OptionsCard(context), Results()
+        self.options, self.results = OptionsCard(context), Results(context.tasks)
         self._progress = TaskProgress()
         self._open = Button("Open", self._open_report, role="link")
         self._notice = Notice("", Tone.INFO, self._open)

@@ -10,8 +10,9 @@ from station.evaluation.evaluation import Evaluation
 from station.evaluation.report import Section, headlines
 from station.evaluation.report.table import Cell, Table
 from station.evaluation.report.tables import heading
-from station.ui.evaluate.plot import Plot
 from station.ui.evaluate.table import TableCard
+from station.ui.plots.figure import Figure
+from station.ui.tasks import Tasks
 from station.ui.theme.scale import XS, L, M
 from station.ui.widgets.layout import Card, add, clear, column, row, scrolling
 from station.ui.widgets.text import Label, sentence
@@ -21,8 +22,9 @@ PLOT_WIDTH = 480
 
 
 class Results(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, tasks: Tasks) -> None:
         super().__init__()
+        self._tasks = tasks
         self._body = column(gap=M)
         self.setLayout(self._body)
 
@@ -41,7 +43,7 @@ class Results(QWidget):
         for place, section in enumerate(shown):
             tabs.addTab(section.title)
             lead = [] if place else [_headlines(evaluation), Label(summary, "muted", wrap=True)]
-            plots = [_Plots(section)] if section.charts else []
+            plots = [_Plots(section, self._tasks)] if section.charts else []
             tables = map(TableCard, section.tables)
             pages.addWidget(scrolling(column(*lead, *plots, *tables, None, gap=M)))
         tabs.currentChanged.connect(pages.setCurrentIndex)
@@ -53,11 +55,11 @@ class Results(QWidget):
 class _Plots(QWidget):
     """As many side by side as fit."""
 
-    def __init__(self, section: Section) -> None:
+    def __init__(self, section: Section, tasks: Tasks) -> None:
         super().__init__()
         self._cards = [
-            Card(chart.title, (Plot(chart), 1), Label(chart.note, "caption", wrap=True), gap=XS)
-            for chart in section.charts
+            Card(c.title, (Figure(c, tasks), 1), Label(c.note, "caption", wrap=True), gap=XS)
+            for c in section.charts
         ]
         self._grid = QGridLayout(self)
         self._grid.setSpacing(M)

@@ -2,31 +2,22 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from station.core.biometrics import Modality
 from station.engine.result import Candidate, Result
 from station.fusion.ranks import Rule
 from station.ui.context import Context
-from station.ui.theme.current import colours
-from station.ui.theme.scale import CAPTION, CONTROL_RADIUS, XS, L, M, S
+from station.ui.plots.table import Cell, CellTable, Row
+from station.ui.theme.scale import BODY, CAPTION, XL, XS, L, M, S
 from station.ui.widgets.controls import Choice
-from station.ui.widgets.layout import Card, add
-from station.ui.widgets.painting import (
-    CENTRE,
-    RIGHT,
-    draw_bar,
-    draw_portrait,
-    draw_text,
-    fill_rounded,
-    smooth_painter,
-)
+from station.ui.widgets.layout import Card, add, column
 from station.ui.widgets.text import Label, plain_tip
 
-HEAD, ROW = 20, 26
+ROW = 26
 
 
 class CandidatesCard(Card):
@@ -57,98 +48,76 @@ class CandidatesCard(Card):
         self.table.fill(result, result.ranking.candidates(self.rule.value) if result else ())
 
 
-class CandidateTable(QWidget):
-    """As many rows as fit."""
+class CandidateTable(CellTable):
+    """Shows as many whole rows as fit. The wheel and the arrow keys reach the rest."""
 
     def __init__(self, context: Context) -> None:
-        super().__init__()
+        super().__init__("Candidates, best first")
         self._portraits = context.portraits
         self._result: Result | None = None
         self.candidates: Sequence[Candidate] = ()
         self.places: list[str] = []
-        self.setMinimumHeight(HEAD + ROW)
-        self.setAccessibleName("Candidates, best first")
-        context.portraits.arrived.connect(self.update)
+        self.setMinimumHeight(2 * ROW)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._advice = Label("The closest people are ranked here.", "muted", centred=True)
+        self.viewport().setLayout(column(self._advice))
+        context.portraits.arrived.connect(self._arrange)
 
     def fill(self, result: Result | None, candidates: Sequence[Candidate]) -> None:
+        """List the `candidates` of `result`, in the order given."""
+        if result is not self._result:
+            self.scrollToTop()
         self._result, self.candidates = result, candidates
         costs = [(c.score if c.fused_rank is None else c.fused_rank) for c in candidates]
         self.places = [
             f"{'=' * c.tied}{costs.index(cost) + 1}"
             for c, cost in zip(candidates, costs, strict=True)
         ]
-        self.setAccessibleDescription(", ".join(c.person.name for c in candidates))
-        self.update()
+        self._arrange()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        c, result = colours(), self._result
-        with smooth_painter(self) as painter:
-            if result is None or not self.candidates:
-                advice = "The closest people are ranked here."
-                draw_text(painter, QRectF(self.rect()), advice, c.muted, align=CENTRE)
-                return
-            self._draw_head(painter, result)
-            for place, candidate in enumerate(self.candidates[: (self.height() - HEAD) // ROW]):
-                box = QRectF(0, HEAD + place * ROW, self.width(), ROW)
-                if candidate.person == result.subject:
-                    fill_rounded(painter, box, c.wash(c.good), CONTROL_RADIUS)
-                self._draw_row(painter, box, result, candidate, self.places[place])
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        room = max(self.viewport().height(), ROW)
+        self.verticalHeader().setDefaultSectionSize(room // (room // ROW))
+        self._arrange()
 
-    def _cells(self, box: QRectF, result: Result) -> list[QRectF]:
-        """The name's, the fused value's, and one for each modality."""
-        count = len(_columns(result)) + 1
-        width = min(box.width() * (0.63 if count < 4 else 0.74) / count, 180)
-        start = box.right() - count * width
-        return [
-            QRectF(56, box.top(), start - 56 - S, box.height()),
-            *(QRectF(start + i * width, box.top(), width - L, box.height()) for i in range(count)),
-        ]
+    def _arrange(self) -> None:
+        self._advice.setVisible(not self.candidates)
+        if (result := self._result) is None or not self.candidates:
+            self.show_rows([], [], [])
+            return
+        modalities, readings = _columns(result), result.ranking.readings
+        count = len(modalities) + 1
+        width = int(min(self.width() * (0.64 if count < 4 else 0.74) / count, 180))
+        heads = ["", "Person", "Fused" if self.candidates[0].fused_rank is None else "Fused rank"]
+        for m in modalities:
+            kind = ", dist." if m in readings and readings[m].is_distance else ", score"
+            heads.append(f"{m.capitalize()} rank{kind * (width > 110)}")
+        rows = [self._row(result, *pair) for pair in zip(self.candidates, self.places, strict=True)]
+        self.show_rows([*map(Cell, heads)], rows, [34, 0, width - XL, *[width + S] * (count - 1)])
 
-    def _draw_head(self, painter: QPainter, result: Result) -> None:
-        c = colours()
-        name, fused, *cells = self._cells(QRectF(0, 0, self.width(), HEAD), result)
-        order = "Fused" if self.candidates[0].fused_rank is None else "Fused rank"
-        draw_text(painter, name.translated(-28, 0), "Person", c.muted, size=CAPTION)
-        draw_text(painter, fused, order, c.muted, size=CAPTION)
-        for modality, cell in zip(_columns(result), cells, strict=True):
-            draw_text(
-                painter,
-                cell.adjusted(0, 0, L, 0),
-                f"{modality.capitalize()} rank",
-                c.muted,
-                size=CAPTION,
-            )
-            if cell.width() > 98 and (reading := result.ranking.readings.get(modality)):
-                kind = "dist." if reading.is_distance else "score"
-                draw_text(painter, cell, kind, c.muted, size=CAPTION, align=RIGHT)
-
-    def _draw_row(
-        self, painter: QPainter, box: QRectF, result: Result, candidate: Candidate, place: str
-    ) -> None:
-        c, person, boundary = colours(), candidate.person, result.ranking.boundary
-        name, fused, *cells = self._cells(box, result)
-        draw_text(painter, QRectF(0, box.top(), 26, ROW), place, c.muted, size=12, align=CENTRE)
-        draw_portrait(painter, QRectF(28, box.top() + 2, 22, 22), self._portraits.get(person.id))
-        draw_text(painter, name, person.name, c.text, bold=person == result.subject)
-        if candidate.fused_rank is None:
-            share = _share(candidate.score - boundary.threshold)
-            _draw_value(painter, fused, candidate.score, share, c.accent)
+    def _row(self, result: Result, candidate: Candidate, place: str) -> Row:
+        person, boundary = candidate.person, result.ranking.boundary
+        is_named, portrait = person == result.subject, self._portraits.get(person.id)
+        if (value := candidate.fused_rank) is None:
+            value, share = candidate.score, _share(candidate.score - boundary.threshold)
         else:
-            share = (self.candidates[0].fused_rank or 1) / (candidate.fused_rank or 1)
-            _draw_value(painter, fused, candidate.fused_rank, share, c.accent)
+            share = (self.candidates[0].fused_rank or 1) / (value or 1)
+        cells = [
+            Cell(place, "muted", BODY - 1),
+            Cell(person.name, is_bold=is_named, portrait=(portrait,)),
+            _value(value, share, "accent"),
+        ]
         low, high = boundary.limits
-        for modality, cell in zip(_columns(result), cells, strict=True):
+        for modality in _columns(result):
             if (standing := candidate.modalities.get(modality)) is None:
                 why = "not enrolled" if modality in result.ranking.readings else "–"
-                draw_text(painter, cell, why, c.muted, size=CAPTION)
+                cells.append(Cell(why, "muted", CAPTION))
                 continue
-            lead = candidate.point[modality.axis] - boundary.neutral
-            share, colour = _share(16 * lead / (high - low)), c.of(modality)
-            _draw_value(painter, cell.adjusted(30, 0, 0, 0), standing.score, share, colour)
+            share = _share(16 * (candidate.point[modality.axis] - boundary.neutral) / (high - low))
             rank = str(standing.rank) if standing.rank < 1000 else f"{standing.rank // 1000}k"
-            chip = QRectF(cell.left(), cell.top() + XS, 25, ROW - S)
-            fill_rounded(painter, chip, c.wash(colour, 0.2), XS)
-            draw_text(painter, chip, rank, c.text, size=CAPTION, align=CENTRE)
+            cells.append(replace(_value(standing.score, share, modality), chip=(rank, modality)))
+        return Row(cells, "good" if is_named else "")
 
 
 def _columns(result: Result) -> list[Modality]:
@@ -158,11 +127,10 @@ def _columns(result: Result) -> list[Modality]:
 
 
 def _share(lead: float) -> float:
-    """Half a bar for a value that speaks neither for nor against."""
+    """The length of a bar, from 0 to 1, for a `lead` over the neutral value."""
     return 0.5 + math.atan(lead) / math.pi
 
 
-def _draw_value(painter: QPainter, cell: QRectF, value: float, share: float, colour: str) -> None:
+def _value(value: float, share: float, colour: str) -> Cell:
     text = f"{value:.{2 if abs(value) < 10 else 1 if abs(value) < 100 else 0}f}".replace("-", "−")
-    draw_bar(painter, cell.adjusted(0, 0, -40, 0), float(share), colour)
-    draw_text(painter, cell, text, colours().muted, size=CAPTION, align=RIGHT)
+    return Cell(text, "muted", CAPTION, bar=(float(share), colour))

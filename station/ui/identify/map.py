@@ -5,10 +5,10 @@ from itertools import combinations
 from station.engine.decision import SMALLEST_GALLERY
 from station.engine.result import Result
 from station.ui.context import Context
+from station.ui.plots.svm_map import SvmMap
 from station.ui.theme.scale import L, M
 from station.ui.widgets.controls import Choice
 from station.ui.widgets.layout import Card, add
-from station.ui.widgets.svm_map import SvmMap
 from station.ui.widgets.text import Label
 
 
@@ -17,8 +17,9 @@ class MapCard(Card):
         super().__init__()
         self.body.setContentsMargins(L, M, L, M)
         self._context = context
+        self._result: Result | None = None
         self.map = SvmMap()
-        self.pair = Choice("Axes", chosen=lambda pair: self.map.set_pair(*pair))
+        self.pair = Choice("Axes", chosen=lambda _: self._draw())
         self.pair.setProperty("role", "quiet")
         self.pair.setFixedWidth(128)
         self.map.side.insertWidget(0, Label("SVM map", "heading"))
@@ -28,24 +29,23 @@ class MapCard(Card):
         self._offer_pairs()
 
     def show_result(self, result: Result | None) -> None:
-        if result is None or not result.ranking.readings:
-            self._show_boundary_alone()
-            return
-        present = set(result.ranking.readings)
+        self._result = result if result is not None and result.ranking.readings else None
+        present = set(self._result.ranking.readings if self._result else ())
         # The operator's choice of axes stands, unless other axes would show more of this probe.
-        pairs = list(combinations(self._context.station.method.modalities, 2))
-        best = max([self.pair.value, *pairs], key=lambda pair: len(present & set(pair)))
-        self.pair.select(best)
-        self.map.set_pair(*best)
-        self.map.show_boundary(result.ranking.boundary, result.candidates)
+        pairs = [self.pair.value, *combinations(self._context.station.method.modalities, 2)]
+        self.pair.select(max(pairs, key=lambda pair: len(present & set(pair))))
+        self._draw()
 
-    def _show_boundary_alone(self) -> None:
-        context = self._context
-        fmr = context.snapshot.policy.fpir / max(len(context.people), SMALLEST_GALLERY)
-        self.map.show_boundary(context.station.method.fusion.boundary({}, fmr=fmr))
+    def _draw(self) -> None:
+        context, result, pair = self._context, self._result, self.pair.value
+        if result is not None:
+            self.map.show_boundary(result.ranking.boundary, pair, result.candidates)
+        else:
+            fmr = context.snapshot.policy.fpir / max(len(context.people), SMALLEST_GALLERY)
+            self.map.show_boundary(context.station.method.fusion.boundary({}, fmr=fmr), pair)
 
     def _offer_pairs(self) -> None:
         pairs = list(combinations(self._context.station.method.modalities, 2))
         self.pair.offer((f"{a.capitalize()}, {b}", (a, b)) for a, b in pairs)
         self.pair.setEnabled(len(pairs) > 1)
-        self.map.set_pair(*pairs[0])
+        self.show_result(None)

@@ -1,1 +1,1 @@
-"""The Fusion lab: spoil a probe, and watch what every way of fusing makes of it."""
+"""The Fusion lab: degrade a probe, and watch what every way of fusing makes of it."""

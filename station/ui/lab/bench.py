@@ -1,13 +1,13 @@
-"""The lab with a probe in it: the sliders, the decision, and three views of why."""
+"""The lab with a probe open: the sliders, the decision, and three tabs that explain it."""
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from station.core import wording
 from station.fusion.ranks import Rule
-from station.lab.experiment import Look
+from station.lab.experiment import Run
 from station.ui.context import Context
-from station.ui.lab.canvas import Scene
+from station.ui.lab.canvas import Selection
 from station.ui.lab.pipeline import ScoresTab
 from station.ui.lab.probe import ProbeCard
 from station.ui.lab.ranks import RanksTab
@@ -23,7 +23,7 @@ from station.ui.widgets.text import Label
 class Bench(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.look: Look | None = None
+        self.run: Run | None = None
         self._rule: Rule | None = None
         self._row = 0
         self.probe = ProbeCard(context)
@@ -48,21 +48,21 @@ class Bench(QWidget):
         self.tabs.currentChanged.connect(self._refresh)
         context.theme.changed.connect(self._refresh)
         self.ranks.rules.picked.connect(self._use)
-        self.svm.map.picked.connect(self._select)
+        self.svm.map.plot.picked.connect(self._select)
         self.ranks.links.picked.connect(self._select)
         for cards in (self.ranks.sorted, self.scores.sorted):
             cards.picked.connect(self._select)
 
-    def begin(self, clean: Look) -> None:
-        """Follow whoever the station itself puts first."""
+    def begin(self, clean: Run) -> None:
+        """Show the `clean` run of a new probe, and select the station's first candidate."""
         candidates, ranking = clean.result.candidates, clean.result.ranking
         self._rule, self._row = ranking.method.rule, candidates[0].row if candidates else 0
         self.svm.begin(ranking)
-        self.show_look(clean)
+        self.show_run(clean)
 
-    def show_look(self, look: Look) -> None:
-        self.look, result = look, look.result
-        self.probe.show_look(look)
+    def show_run(self, run: Run) -> None:
+        self.run, result = run, run.result
+        self.probe.show_run(run)
         outcome = OUTCOMES[result.decision]
         verdict = f"{outcome.word}: {result.subject.name}" if result.subject else outcome.word
         self._decision.say(f"{verdict}. {wording.sentence(result.reason)}".strip(), outcome.tone)
@@ -83,21 +83,21 @@ class Bench(QWidget):
 
     def _refresh(self) -> None:
         """Only the view in front is worked out."""
-        if (look := self.look) is None:
+        if (run := self.run) is None:
             return
-        scene = Scene(look, self._rule, self._row) if look.orders else None
+        selection = Selection(run, self._rule, self._row) if run.orders else None
         for widget in (self._following, self._candidate):
-            widget.setVisible(scene is not None)
-        if scene is not None and not self._candidate.view().isVisible():
-            rows = dict.fromkeys([*look.orders[self._rule].leaders, self._row])
-            self._candidate.offer((scene.name(row), row) for row in rows)
+            widget.setVisible(selection is not None)
+        if selection is not None and not self._candidate.view().isVisible():
+            rows = dict.fromkeys([*run.orders[self._rule].leaders, self._row])
+            self._candidate.offer((selection.name(row), row) for row in rows)
             self._candidate.select(self._row)
         view = (self.ranks, self.scores, self.svm)[self.tabs.currentIndex()]
         if view is self.svm:
-            self.svm.show_scene(scene)
-        elif scene is None:
+            self.svm.show_selection(selection)
+        elif selection is None:
             self._stack.setCurrentIndex(self.tabs.count())
             return
         else:
-            view.show_scene(scene)
+            view.show_selection(selection)
         self._stack.setCurrentWidget(view)

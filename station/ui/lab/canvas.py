@@ -1,4 +1,4 @@
-"""What the lab's charts share: what is on show, and spots to point at and click."""
+"""What the lab's diagrams share: the selection, and spots to point at and click."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,16 +9,17 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from station.engine.result import Ranking
 from station.fusion.ranks import Rule
-from station.lab.experiment import Look
-from station.ui.theme.current import colours
-from station.ui.theme.scale import BODY, CAPTION, M, font
-from station.ui.widgets.painting import CENTRE, draw_text, fill_rounded, smooth_painter
+from station.lab.experiment import Run
+from station.ui.theme.scale import BODY, font
+from station.ui.widgets.painting import smooth_painter
 from station.ui.widgets.text import plain_tip
 
 
 @dataclass(frozen=True)
-class Scene:
-    look: Look
+class Selection:
+    """A run, with the rule and the candidate that are selected in it."""
+
+    run: Run
     rule: Rule | None
     """The one that is selected. None is the SVM."""
     row: int
@@ -26,7 +27,7 @@ class Scene:
 
     @property
     def ranking(self) -> Ranking:
-        return self.look.result.ranking
+        return self.run.result.ranking
 
     def name(self, row: int | None = None) -> str:
         return self.ranking.people[self.row if row is None else row].name
@@ -35,24 +36,24 @@ class Scene:
 class Canvas(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.scene: Scene | None = None
+        self.selection: Selection | None = None
         self.spots: list[tuple[QRectF, str, Callable[[], object] | None]] = []
         """As last drawn: where, its tooltip, and what a click does."""
         self.setAccessibleName(name)
         self.setMouseTracking(True)
 
-    def show_scene(self, scene: Scene) -> None:
-        self.scene = scene
+    def show_selection(self, selection: Selection) -> None:
+        self.selection = selection
         self.update()
 
-    def draw(self, painter: QPainter, scene: Scene) -> None:
+    def draw(self, painter: QPainter, selection: Selection) -> None:
         raise NotImplementedError
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.spots = []
-        if self.scene is not None:
+        if self.selection is not None:
             with smooth_painter(self) as painter:
-                self.draw(painter, self.scene)
+                self.draw(painter, self.selection)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -80,17 +81,8 @@ def text_width(text: str, size: int = BODY, *, bold: bool = False) -> float:
     return QFontMetricsF(font(size, bold=bold)).horizontalAdvance(text) + 2
 
 
-def name_within(scene: Scene, row: int, width: float, size: int) -> str:
+def name_within(selection: Selection, row: int, width: float, size: int) -> str:
     """Where room is short for any leader, remarks in brackets go before any of a name does."""
-    longest = max(map(scene.name, scene.look.orders[None].leaders), key=len)
+    longest = max(map(selection.name, selection.run.orders[None].leaders), key=len)
     fits = text_width(longest, size, bold=True) <= width
-    return scene.name(row) if fits else scene.name(row).partition(" (")[0]
-
-
-def draw_pill(painter: QPainter, right: QPointF, text: str, colour: str) -> QRectF:
-    """A badge that ends at `right`."""
-    width = text_width(text, CAPTION, bold=True) + M
-    box = QRectF(right.x() - width, right.y() - 9, width, 18)
-    fill_rounded(painter, box, colours().wash(colour, 0.2), 9)
-    draw_text(painter, box, text, colour, size=CAPTION, bold=True, align=CENTRE)
-    return box
+    return selection.name(row) if fits else selection.name(row).partition(" (")[0]

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen
 
 from station.lab.orders import LEADERS, Order, order_by
-from station.ui.lab.canvas import Canvas, Scene, name_within, text_width
+from station.ui.lab.canvas import Canvas, Selection, name_within, text_width
 from station.ui.theme.colours import faded
 from station.ui.theme.current import colours
 from station.ui.theme.icons import draw_icon
@@ -38,24 +38,24 @@ class RankLinks(Canvas):
         super().__init__("Ranks in each modality, linked to the fused rank")
         self.setMinimumSize(240, HEAD + 4 * LEAST_PITCH)
 
-    def draw(self, painter: QPainter, scene: Scene) -> None:
-        columns = self._columns(scene)
+    def draw(self, painter: QPainter, selection: Selection) -> None:
+        columns = self._columns(selection)
         for left, right in pairwise(columns):
-            rows = sorted({*left.boxes, *right.boxes}, key=lambda row: row == scene.row)
+            rows = sorted({*left.boxes, *right.boxes}, key=lambda row: row == selection.row)
             for row in rows:
-                _draw_link(painter, left, right, row, is_selected=row == scene.row)
+                _draw_link(painter, left, right, row, is_selected=row == selection.row)
         for column in columns:
             x, ink = column.area.left() + XS, column.colour
             draw_icon(painter, column.icon, QRectF(x, 2, 16, 16), ink)
             title = QRectF(x + 22, 0, column.area.width() - 26, 20)
             draw_text(painter, title, column.title, colours().text, bold=True)
             for row in column.boxes:
-                self._draw_person(painter, scene, column, row)
+                self._draw_person(painter, selection, column, row)
 
-    def _columns(self, scene: Scene) -> list[_Column]:
-        c, ranking = colours(), scene.ranking
+    def _columns(self, selection: Selection) -> list[_Column]:
+        c, ranking = colours(), selection.ranking
         found = [(m.capitalize(), str(m), c.of(m), order_by(ranking, m)) for m in ranking.readings]
-        found.insert(1, ("Fused", "merge", c.accent, scene.look.orders[scene.rule]))
+        found.insert(1, ("Fused", "merge", c.accent, selection.run.orders[selection.rule]))
         width = self.width() / (len(found) + LINK * (len(found) - 1))
         room = self.height() - HEAD
         count = min(room // LEAST_PITCH, LEADERS, len(ranking.people))
@@ -64,8 +64,8 @@ class RankLinks(Canvas):
         for place, (title, icon, colour, order) in enumerate(found):
             area = QRectF(place * width * (1 + LINK), HEAD, width, count * pitch)
             rows = list(order.leaders[:count])
-            if scene.row not in rows and order.place(scene.row):
-                rows[-1] = scene.row  # However far they fall, they stay in sight.
+            if selection.row not in rows and order.place(selection.row):
+                rows[-1] = selection.row  # However far they fall, they stay in sight.
             gap = pitch / 6
             boxes = {
                 row: QRectF(area.left(), HEAD + down * pitch, width, pitch - gap)
@@ -74,14 +74,16 @@ class RankLinks(Canvas):
             columns.append(_Column(title, icon, colour, order, area, boxes))
         return columns
 
-    def _draw_person(self, painter: QPainter, scene: Scene, column: _Column, row: int) -> None:
-        c, box, is_selected = colours(), column.boxes[row], row == scene.row
+    def _draw_person(
+        self, painter: QPainter, selection: Selection, column: _Column, row: int
+    ) -> None:
+        c, box, is_selected = colours(), column.boxes[row], row == selection.row
         fill = c.wash(column.colour, 0.22 if is_selected else 0.07)
         fill_rounded(painter, box, fill, CONTROL_RADIUS)
         if is_selected:
             painter.setPen(QPen(QColor(column.colour), 1.5))
             painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), CONTROL_RADIUS, CONTROL_RADIUS)
-        level = column.order.level_with(row)
+        level = column.order.tied_with(row)
         place = f"{'=' if level else ''}{column.order.place(row):,}"
         size = BODY if box.width() > 150 else BODY - 1 if box.width() > 100 else CAPTION
         indent = max(text_width(text, size, bold=True) for text in (place, "=8", "88")) + S
@@ -89,10 +91,10 @@ class RankLinks(Canvas):
         ink = c.warning if level else c.muted
         draw_text(painter, figure, place, ink, size=size, bold=True, align=CENTRE)
         name = box.adjusted(indent + 2, 0, -XS, 0)
-        text = name_within(scene, row, name.width(), size)
+        text = name_within(selection, row, name.width(), size)
         draw_text(painter, name, text, c.text, size=size, bold=is_selected)
         tie = f", tied with {level:,} more" if level else ""
-        tip = f"{scene.name(row)}\n{column.title} rank {column.order.place(row):,}{tie}"
+        tip = f"{selection.name(row)}\n{column.title} rank {column.order.place(row):,}{tie}"
         self.spots.append((box, tip, partial(self.picked.emit, row)))
 
 

@@ -13,13 +13,13 @@ from station.core.progress import Progress
 from station.engine.probe import Probe
 from station.engine.result import Result
 from station.errors import MediaError
-from station.lab.experiment import Experiment, Look
+from station.lab.experiment import Experiment, Run
 from station.media.files import read_take
 from station.media.takes import TakeFiles, find_takes
 from station.ui.context import Context
 from station.ui.lab.bench import Bench
 from station.ui.lab.corpus import choose_take
-from station.ui.lab.newest import Newest
+from station.ui.newest import Newest
 from station.ui.tasks import Task
 from station.ui.widgets.controls import Button
 from station.ui.widgets.dialogs import choose_files, choose_folder
@@ -41,7 +41,7 @@ class LabPage(Page):
         self._is_stale = False
         self._task: Task | None = None
         self.bench = Bench(context)
-        self._looks: Newest[Look] = Newest(context.tasks, self, self.bench.show_look)
+        self._runs: Newest[Run] = Newest(context.tasks, self, self.bench.show_run)
         self._last = Button("Last probe", self._open_last, icon="history")
         start = (
             Button("Open files…", self._choose_files, role="primary"),
@@ -53,7 +53,7 @@ class LabPage(Page):
         files = Button("Files…", self._choose_files, icon="file")
         add(self.header, self._last, files, Button("Corpus…", self._choose_corpus, icon="folder"))
         add(self.body, (self._stack, 1))
-        self.bench.probe.spoiled.connect(self._spoil)
+        self.bench.probe.degraded.connect(self._degrade)
         context.result_added.connect(self._offer_last)
         for signal in (context.people_changed, context.method_changed, context.policy_changed):
             signal.connect(self._start_afresh)
@@ -127,15 +127,15 @@ class LabPage(Page):
                 return
             probe, self._experiment = found
             self._source = (lambda: probe), name
-            self._looks.drop()
+            self._runs.drop()
             self.subtitle.setText(
-                f"{name}. Spoil it with the sliders, and watch the rules respond."
+                f"{name}. Degrade it with the sliders, and watch the rules respond."
             )
             self._stack.setCurrentWidget(self.bench)
             self.bench.begin(self._experiment.first)
             if is_new:
                 self.bench.probe.reset()
-            self._spoil()
+            self._degrade()
 
         def ended() -> None:
             # The station changed meanwhile. `done` comes first.
@@ -148,9 +148,9 @@ class LabPage(Page):
             work, done=done, ended=ended, owner=self, title="Opening the probe"
         )
 
-    def _spoil(self) -> None:
+    def _degrade(self) -> None:
         if self._experiment is not None:
-            self._looks.ask(partial(self._experiment.look, self.bench.probe.spoiling))
+            self._runs.ask(partial(self._experiment.run, self.bench.probe.degradation))
 
     def _start_afresh(self) -> None:
         """With the same probe, once anybody is looking."""

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QWidget
 
 from station.lab.formula import number
-from station.lab.steps import Step, Way, evidence_way, is_two_level, two_level_way
-from station.ui.lab.canvas import Canvas, Scene, text_width
+from station.lab.steps import Step, Trace, evidence_trace, is_two_level, two_level_trace
+from station.ui.lab.canvas import Canvas, Selection, text_width
 from station.ui.lab.scores import ScoreCards
 from station.ui.theme.colours import faded
 from station.ui.theme.current import colours
@@ -29,25 +29,27 @@ class ScoresTab(QWidget):
         self.sorted, self.lanes = ScoreCards(), Lanes()
         self._title, self._note = Label("", "strong", elide=True), Label("", "caption", wrap=True)
         ways = [("As the station fuses", False), ("As two-level fusion would", True)]
-        self._way = Choice("Pipeline", ways, lambda _: self._show_way())
-        self._way.setProperty("role", "quiet")
-        head = row((self._title, 1), self._way)
-        way = Card("", head, (self.lanes, 1), self._note, gap=XS, margin=M)
-        self.setLayout(column((self.sorted, 1), (way, 1), gap=M))
+        self._pipeline = Choice("Pipeline", ways, lambda _: self._show_trace())
+        self._pipeline.setProperty("role", "quiet")
+        head = row((self._title, 1), self._pipeline)
+        card = Card("", head, (self.lanes, 1), self._note, gap=XS, margin=M)
+        self.setLayout(column((self.sorted, 1), (card, 1), gap=M))
 
-    def show_scene(self, scene: Scene) -> None:
-        self.sorted.show_scene(scene)
-        self.lanes.show_scene(scene)
-        self._way.setVisible(not is_two_level(scene.ranking))
-        self._title.setText(f"From scores to a decision, for {scene.name()}")
-        self._show_way()
+    def show_selection(self, selection: Selection) -> None:
+        self.sorted.show_selection(selection)
+        self.lanes.show_selection(selection)
+        self._pipeline.setVisible(not is_two_level(selection.ranking))
+        self._title.setText(f"From scores to a decision, for {selection.name()}")
+        self._show_trace()
 
-    def _show_way(self) -> None:
-        if (scene := self.lanes.scene) is not None:
-            staged = self._way.value or is_two_level(scene.ranking)
-            way = (two_level_way if staged else evidence_way)(scene.ranking, scene.row)
-            self.lanes.show_way(way)
-            self._note.setText(way.note)
+    def _show_trace(self) -> None:
+        if (selection := self.lanes.selection) is not None:
+            staged = self._pipeline.value or is_two_level(selection.ranking)
+            trace = (two_level_trace if staged else evidence_trace)(
+                selection.ranking, selection.row
+            )
+            self.lanes.show_trace(trace)
+            self._note.setText(trace.note)
 
 
 class Lanes(Canvas):
@@ -55,27 +57,27 @@ class Lanes(Canvas):
 
     def __init__(self) -> None:
         super().__init__("Score pipeline")
-        self.way = Way((), (), None, "")
+        self.trace = Trace((), (), None, "")
 
-    def show_way(self, way: Way) -> None:
-        self.way = way
-        self.setMinimumHeight(HEAD + LEAST_PITCH * max(len(way.lanes), 2))
+    def show_trace(self, trace: Trace) -> None:
+        self.trace = trace
+        self.setMinimumHeight(HEAD + LEAST_PITCH * max(len(trace.lanes), 2))
         self.update()
 
-    def draw(self, painter: QPainter, scene: Scene) -> None:
-        c, way = colours(), self.way
-        if not way.lanes:
+    def draw(self, painter: QPainter, selection: Selection) -> None:
+        c, trace = colours(), self.trace
+        if not trace.lanes:
             why = "This person has enrolled nothing that the probe offers."
             draw_text(painter, QRectF(self.rect()), why, c.muted, align=CENTRE)
             return
-        indent = max(text_width(lane.name, CAPTION) for lane in way.lanes) + 22 + M
-        titles = [*way.titles, *(["SVM"] if way.fused else [])]
+        indent = max(text_width(lane.name, CAPTION) for lane in trace.lanes) + 22 + M
+        titles = [*trace.titles, *(["SVM"] if trace.fused else [])]
         # The step that can settle the matter has more to say, and gets more room.
-        shares = [1 if step.lower is None else 1.9 for step in way.lanes[0].steps]
-        shares += [1.1] if way.fused else []
+        shares = [1 if step.lower is None else 1.9 for step in trace.lanes[0].steps]
+        shares += [1.1] if trace.fused else []
         edges = indent + (self.width() - indent + XL) * np.cumsum([0, *shares]) / sum(shares)
-        pitch = min((self.height() - HEAD) / len(way.lanes), MOST_PITCH)
-        top = (self.height() - HEAD - pitch * len(way.lanes)) / 2
+        pitch = min((self.height() - HEAD) / len(trace.lanes), MOST_PITCH)
+        top = (self.height() - HEAD - pitch * len(trace.lanes)) / 2
 
         def track(across: int, down: float) -> QRectF:
             y = round(top + HEAD + (down + 0.5) * pitch) + 5
@@ -84,19 +86,19 @@ class Lanes(Canvas):
         for across, title in enumerate(titles):
             box = QRectF(edges[across], top, edges[across + 1] - edges[across] - XS, L)
             draw_text(painter, box, title, c.muted, size=CAPTION, bold=True)
-        end = track(len(titles) - 1, (len(way.lanes) - 1) / 2)
-        for down, lane in enumerate(way.lanes):
+        end = track(len(titles) - 1, (len(trace.lanes) - 1) / 2)
+        for down, lane in enumerate(trace.lanes):
             ink, tracks = c.of(lane.modality), [track(i, down) for i in range(len(lane.steps))]
             y = tracks[0].top() - 4
             draw_icon(painter, lane.modality, QRectF(0, y - S, L, L), ink)
             draw_text(painter, QRectF(22, y - S, indent, L), lane.name, c.text, size=CAPTION)
-            for before, after in pairwise([*tracks, *([end] if way.fused else [])]):
+            for before, after in pairwise([*tracks, *([end] if trace.fused else [])]):
                 _draw_arrow(painter, before, after, ink)
             for box, own in zip(tracks, lane.steps, strict=True):
                 self._draw_gauge(painter, box, own, ink)
-        if way.fused is not None and way.fused.mark is not None:
-            self._draw_gauge(painter, end, way.fused, c.accent)
-            needs = f"needs {number(way.fused.mark, 2)}"
+        if trace.fused is not None and trace.fused.mark is not None:
+            self._draw_gauge(painter, end, trace.fused, c.accent)
+            needs = f"needs {number(trace.fused.mark, 2)}"
             below = QRectF(end.left(), end.bottom() + XS, end.width(), L)
             draw_text(painter, below, needs, c.muted, size=CAPTION, align=CENTRE)
 

@@ -1,4 +1,4 @@
-"""The probe as it is being spoiled, and the sliders that spoil it."""
+"""The probe as it is being degraded, and the sliders that degrade it."""
 
 from dataclasses import asdict
 
@@ -7,11 +7,11 @@ from PySide6.QtGui import QHideEvent, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from station.core.biometrics import Audio
-from station.lab.degradation import CLEAN, Spoiling
-from station.lab.experiment import Look
+from station.lab.degradation import CLEAN, Degradation
+from station.lab.experiment import Run
 from station.media import speaker
 from station.ui.context import Context
-from station.ui.lab.dial import Dial
+from station.ui.lab.slider import Slider
 from station.ui.theme.current import colours
 from station.ui.theme.scale import CONTROL_RADIUS, XS, M, S
 from station.ui.widgets.controls import Button
@@ -37,13 +37,13 @@ _NAMES = {
 
 
 class ProbeCard(Card):
-    spoiled = Signal()
+    degraded = Signal()
 
     def __init__(self, context: Context) -> None:
         super().__init__(margin=M)
         self._context = context
         self.face, self.sound = _Face("The face as it is compared"), _Sound()
-        self.dials = {key: Dial(name, self._moved) for key, name in _NAMES.items()}
+        self.sliders = {key: Slider(name, self._moved) for key, name in _NAMES.items()}
         self._play = Button("", self._listen, icon="play", tip="Play the speech")
         self._sweep = Button(
             "Sweep", self._toggle_sweep, role="primary", tip="Raise the noise slowly, to ruin"
@@ -53,49 +53,49 @@ class ProbeCard(Card):
         self._rise.setDuration(SWEEP_MILLISECONDS)
         self._rise.valueChanged.connect(self._raise)
         self._rise.stateChanged.connect(self._relabel)
-        for dial in self.dials.values():
-            dial.slider.actionTriggered.connect(self._rise.stop)
-            dial.slider.sliderPressed.connect(self._rise.stop)
-        *visual, speech = self.dials.values()
+        for control in self.sliders.values():
+            control.slider.actionTriggered.connect(self._rise.stop)
+            control.slider.sliderPressed.connect(self._rise.stop)
+        *visual, speech = self.sliders.values()
         heard = row((self.sound, 1), self._play)
         add(self.body, (self.face, 100), *visual, None, (heard, 10), speech, None)
         add(self.body, row(self._sweep, self._reset))
         self._label()
 
     @property
-    def spoiling(self) -> Spoiling:
-        return Spoiling(**{key: dial.value for key, dial in self.dials.items()})
+    def degradation(self) -> Degradation:
+        return Degradation(**{key: control.value for key, control in self.sliders.items()})
 
     def reset(self) -> None:
         self._rise.stop()
         self._put(CLEAN)
 
-    def show_look(self, look: Look) -> None:
-        self.face.set_image(None if look.face is None else to_qimage(look.face))
-        self.sound.audio = look.speech
+    def show_run(self, run: Run) -> None:
+        self.face.set_image(None if run.face is None else to_qimage(run.face))
+        self.sound.audio = run.speech
         self.sound.update()
-        for key, dial in self.dials.items():
-            dial.setEnabled((look.speech if key == "speech_noise" else look.face) is not None)
-        self._play.setEnabled(look.speech is not None)
-        self._sweep.setEnabled(look.speech is not None or look.face is not None)
+        for key, control in self.sliders.items():
+            control.setEnabled((run.speech if key == "speech_noise" else run.face) is not None)
+        self._play.setEnabled(run.speech is not None)
+        self._sweep.setEnabled(run.speech is not None or run.face is not None)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._rise.stop()
 
-    def _put(self, spoiling: Spoiling) -> None:
-        if spoiling != self.spoiling:
-            for key, value in asdict(spoiling).items():
-                self.dials[key].put(value)
+    def _put(self, degradation: Degradation) -> None:
+        if degradation != self.degradation:
+            for key, value in asdict(degradation).items():
+                self.sliders[key].put(value)
             self._moved()
 
     def _moved(self) -> None:
         self._label()
-        self.spoiled.emit()
+        self.degraded.emit()
 
     def _label(self) -> None:
-        amounts = self.spoiling.amounts
-        for key, dial in self.dials.items():
-            dial.reading.setText(amounts.get(key, "none"))
+        amounts = self.degradation.amounts
+        for key, control in self.sliders.items():
+            control.reading.setText(amounts.get(key, "none"))
         self._reset.setEnabled(bool(amounts))
 
     def _toggle_sweep(self) -> None:
@@ -107,10 +107,10 @@ class ProbeCard(Card):
 
     def _raise(self, share: float) -> None:
         """The face first and the voice after it, so that each is seen to give way."""
-        face, voice = (self.dials[key].isEnabled() for key in ("noise", "speech_noise"))
+        face, voice = (self.sliders[key].isEnabled() for key in ("noise", "speech_noise"))
         halves = (min(2 * share, 1), max(2 * share - 1, 0)) if face and voice else (share, share)
         noise, speech_noise = (round(half, 2) for half in halves)
-        self._put(Spoiling(noise=noise * face, speech_noise=speech_noise * voice))
+        self._put(Degradation(noise=noise * face, speech_noise=speech_noise * voice))
 
     def _relabel(self, state: QVariantAnimation.State) -> None:
         self._sweep.relabel("Stop" if state is QVariantAnimation.State.Running else "Sweep")

@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from station.lab.formula import formula, number
-from station.ui.lab.canvas import Scene, rule_name
+from station.ui.lab.canvas import Selection, rule_name
 from station.ui.lab.links import RankLinks
 from station.ui.lab.rules import RuleTable
 from station.ui.lab.scores import ScoreCards
@@ -38,12 +38,15 @@ class RanksTab(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.sorted.setVisible(self.height() >= ROOMY)
+        if self.links.selection is not None and not self.sorted.isHidden():
+            self.sorted.show_selection(self.links.selection)
 
-    def show_scene(self, scene: Scene) -> None:
-        self.links.show_scene(scene)
-        self.rules.show_scene(scene)
-        self.sorted.show_scene(scene)
-        c, worked = colours(), formula(scene.ranking, scene.rule, scene.row)
+    def show_selection(self, selection: Selection) -> None:
+        self.links.show_selection(selection)
+        self.rules.show_selection(selection)
+        if not self.sorted.isHidden():
+            self.sorted.show_selection(selection)
+        c, worked = colours(), formula(selection.ranking, selection.rule, selection.row)
         terms = "".join(
             f"<span style='color: {c.of(modality)}'>{text}</span>" if modality else text
             for text, modality in worked.filled
@@ -51,7 +54,7 @@ class RanksTab(QWidget):
         value = f"<b style='color: {c.accent}'>{number(worked.value)}</b>"
         line = _raised(f"{worked.symbols[0]} = {terms} = {value}")
         self.filled.setText(f"<span style='font-size: {TITLE - 2}px'>{line}</span>")
-        self._title.setText(f"{rule_name(scene.rule)}, for {scene.name()}")
+        self._title.setText(f"{rule_name(selection.rule)}, for {selection.name()}")
         self._symbols.setText(_raised(worked.symbols))
         self._meaning.setText(worked.meaning)
 

@@ -11,12 +11,12 @@ from station.evaluation.report.table import percent
 from station.fusion.boundary import Boundary
 from station.lab.formula import number
 from station.lab.steps import is_two_level
-from station.lab.svm_variant import Kernel, Settings, Trial, pairs_of, try_out
+from station.lab.svm_variant import Kernel, Settings, SvmVariant, fit_variant, pairs_of
 from station.ui.context import Context
-from station.ui.lab.canvas import Scene
-from station.ui.lab.dial import Dial
+from station.ui.lab.canvas import Selection
 from station.ui.lab.map import LabMap
-from station.ui.lab.newest import Newest
+from station.ui.lab.slider import Slider
+from station.ui.newest import Newest
 from station.ui.theme.scale import M, S
 from station.ui.widgets.controls import Button, Choice
 from station.ui.widgets.layout import Card, column, row, rule
@@ -27,17 +27,17 @@ _MEASURED_ON = (
     "Measured on the development points drawn here, which the SVM has seen. Half of the impostors "
     "are the nearest that a probe had, so this is no random pair's FAR. "
 )
-_OF_EVIDENCE = "Many of the takes were spoiled on purpose, which raises the FRR."
+_OF_EVIDENCE = "Many of the takes were degraded on purpose, which raises the FRR."
 _OF_TWO_LEVELS = "Data elimination is left out."
 
 
 class SvmTab(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.trial: Trial | None = None
+        self.variant: SvmVariant | None = None
         self._own: Boundary | None = None
         self._settings = Settings()
-        self._trials: Newest[Trial] = Newest(context.tasks, self, self._show_trial)
+        self._variants: Newest[SvmVariant] = Newest(context.tasks, self, self._show_variant)
         self.map = LabMap()
         self._pair = Choice("Axes", chosen=lambda pair: self._change(pair=pair))
         self._pair.setProperty("role", "quiet")
@@ -50,8 +50,8 @@ class SvmTab(QWidget):
         self._kernel = Choice("Kernel", kernels, lambda k: self._change(kernel=k, threshold=None))
         degrees = [(f"Degree {degree}", degree) for degree in range(2, 6)]
         self._degree = Choice("Degree", degrees, lambda degree: self._change(degree=degree))
-        self._balance = Dial("Weights", lambda: self._change(balance=self._balance.value))
-        self._threshold = Dial(
+        self._balance = Slider("Weights", lambda: self._change(balance=self._balance.value))
+        self._threshold = Slider(
             "Threshold", lambda: self._change(threshold=self._threshold.value), limits=THRESHOLDS
         )
         self.far, self.frr = _Rate("FAR"), _Rate("FRR")
@@ -88,8 +88,8 @@ class SvmTab(QWidget):
         self._pair.setEnabled(len(pairs) > 1)
         self._change(pair=best)
 
-    def show_scene(self, scene: Scene | None) -> None:
-        self.map.show_scene(scene)
+    def show_selection(self, selection: Selection | None) -> None:
+        self.map.show_selection(selection)
 
     def _restore(self) -> None:
         self._settings = Settings(self._settings.pair)
@@ -109,17 +109,17 @@ class SvmTab(QWidget):
         self._balance.reading.setText(shares)
         self._reset.setEnabled(settings != Settings(settings.pair))
         if self._own is not None:
-            self._trials.ask(partial(try_out, self._own, settings))
+            self._variants.ask(partial(fit_variant, self._own, settings))
 
-    def _show_trial(self, trial: Trial) -> None:
-        self.trial, threshold = trial, trial.boundary.threshold
+    def _show_variant(self, variant: SvmVariant) -> None:
+        self.variant, threshold = variant, variant.boundary.threshold
         if self._settings.threshold is None:
             self._threshold.put(threshold)
-        is_own = (trial.settings.kernel, trial.settings.threshold) == (Kernel.OWN, None)
+        is_own = (variant.settings.kernel, variant.settings.threshold) == (Kernel.OWN, None)
         self._threshold.reading.setText(number(threshold, 2) + ", the station's" * is_own)
-        self.far.show_errors(trial.false_accepts, "impostors")
-        self.frr.show_errors(trial.false_rejects, "genuine")
-        self.map.show_trial(trial)
+        self.far.show_errors(variant.false_accepts, "impostors")
+        self.frr.show_errors(variant.false_rejects, "genuine")
+        self.map.show_variant(variant)
 
 
 class _Rate(QWidget):

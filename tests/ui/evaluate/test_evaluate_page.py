@@ -2,14 +2,15 @@ import json
 import threading
 
 import numpy as np
-import pytest
 from PySide6.QtWidgets import QTabBar
 
 from station.demo.people import CAST
-from station.evaluation.charts.chart import Axis, Chart, Heatmap, Mark, Scale, Series
+from station.evaluation.charts import drawing
+from station.evaluation.charts.chart import Axis, Heatmap
 from station.ui.evaluate import page as evaluate_page
-from station.ui.evaluate.plot import Plot, shares_along, ticks_of
-from station.ui.theme.current import colours
+from station.ui.plots.figure import Figure
+from station.ui.tasks import Tasks
+from station.ui.theme.current import colours, theme
 from tests.ui.driver import spin, write_takes
 
 
@@ -28,7 +29,7 @@ def test_the_gallery_is_evaluated_and_its_report_saved(desk, tmp_path):
         tabs.setCurrentIndex(tab)
         spin()
         desk.window.grab()
-    assert "CMC of each rank rule" in [plot.chart.title for plot in desk.visible(Plot)]
+    assert "CMC of each rank rule" in [plot.chart.title for plot in desk.visible(Figure)]
     assert desk.gallery.revision() == revision
 
     (out := tmp_path / "out").mkdir()
@@ -88,25 +89,23 @@ def test_cancel_stops_it_and_it_can_run_again(desk, monkeypatch):
     assert page.options.isEnabled()
 
 
-def test_axes():
-    log = Axis("", (1e-3, 1), Scale.LOG)
-    assert shares_along(log, np.array([0, 0.01, 1])) == pytest.approx([0, 1 / 3, 1])
-    assert [text for _, text in ticks_of(log)] == ["0.1%", "1%", "10%", "100%"]
-    percents = ticks_of(Axis("", (0.83, 1), Scale.PERCENT))
-    assert [text for _, text in percents] == ["85%", "90%", "95%", "100%"]
-    assert ticks_of(Axis("", (-0.5, 1.5), ticks=["a", "b"])) == [(0, "a"), (1, "b")]
+def test_a_figure_is_drawn_off_the_gui_thread_and_follows_the_theme(qtbot, monkeypatch):
+    render, threads = drawing.render, set()
 
+    def watched(*arguments, **options):
+        threads.add(threading.current_thread())
+        return render(*arguments, **options)
 
-def test_plots_lie_the_right_way_up(qtbot):
-    def halves(chart):
-        qtbot.addWidget(plot := Plot(chart))
-        plot.resize(400, 300)
-        image = plot.grab().toImage()
-        return image.pixelColor(100, 40), image.pixelColor(100, 230)
-
-    unit, names = Axis("", (0, 1)), Axis("", (0, 1), ticks=["a", "b"])
-    dots = [Series("", np.ones(1), np.ones(1), "1", mark) for mark in Mark]
-    top, bottom = halves(Chart("", unit, unit, dots, regions=np.repeat([[-2.0], [2]], 20, axis=0)))
-    assert (top.green() > top.red(), bottom.green() > bottom.red()) == (True, False)
-    top, bottom = halves(Heatmap("", names, names, np.array([[1, 1], [0, 0]])))
-    assert (top.name(), bottom.name()) == (colours().accent, colours().sunken)
+    monkeypatch.setattr(drawing, "render", watched)
+    names, tasks = Axis("", (0, 1), ticks={0: "a", 1: "b"}), Tasks()
+    qtbot.addWidget(figure := Figure(Heatmap("", names, names, np.array([[1, 1], [0, 0]])), tasks))
+    figure.resize(400, 300)
+    for choice in ("dark", "light"):
+        theme().choose(choice)
+        figure.grab()
+        while not tasks.is_idle:
+            spin()
+        image = figure.grab().toImage()
+        top, bottom = image.pixelColor(70, 30), image.pixelColor(70, 240)
+        assert (top.name(), bottom.name()) == (colours().accent, colours().sunken)
+    assert threading.main_thread() not in threads

@@ -5,9 +5,8 @@ import cv2
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QSlider
+from PySide6.QtWidgets import QSlider
 
 from station.core.biometrics import Modality
 from station.demo import show
@@ -15,21 +14,22 @@ from station.demo.eyes import draw_eye
 from station.engine.enrollment import stand_in
 from station.engine.watchlist import Watchlist
 from station.fusion.ranks import Rule
-from station.lab.degradation import CLEAN, Spoiling
+from station.lab.degradation import CLEAN, Degradation
 from station.lab.experiment import Experiment
 from station.media import speaker
 from station.media.files import read_take
-from station.ui.lab.newest import Newest
+from station.ui.newest import Newest
 from station.ui.session import Mode
 from station.ui.tasks import Tasks
 from tests.ui.driver import spin
+from tests.ui.plots import point_at
 
 
 def opened(desk, paths):
     bench = desk.go("Fusion lab").bench
-    before = bench.look
+    before = bench.run
     desk.drop(paths)
-    desk.until(lambda: bench.look is not before)
+    desk.until(lambda: bench.run is not before)
     desk.settle()
     return bench
 
@@ -55,11 +55,10 @@ def click_spot(canvas, words):
     QTest.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=box.center().toPoint())
 
 
-def hover(widget, at):
-    none = Qt.MouseButton.NoButton
-    move = QMouseEvent(QEvent.Type.MouseMove, at, at, none, none, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(widget, move)
-    return widget.hovered.person.name
+def click_row(table, words):
+    row = next(i for i, row in enumerate(table.cells.rows) if words in row.tip)
+    at = table.visualRect(table.cells.index(row, 1)).center()
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=at)
 
 
 def test_all_follows_the_sliders_and_the_station_is_untouched(desk, ada, monkeypatch):
@@ -73,24 +72,28 @@ def test_all_follows_the_sliders_and_the_station_is_untouched(desk, ada, monkeyp
     before = stored()
     bench = desk.go("Fusion lab").bench
     desk.see("Match: Ada")
-    clean = bench.look
+    clean = bench.run
     for value in range(10, 101, 10):
         desk.find(QSlider, "Face noise").setValue(value)
     slide(desk, "Speech noise", 60)
-    assert bench.look.spoiling == Spoiling(noise=1, speech_noise=0.6)
-    assert np.abs(bench.look.face.astype(int) - clean.face).mean() > 50
-    assert bench.look.result.ranking.scores.max() < clean.result.ranking.scores.max() - 1
+    assert bench.run.degradation == Degradation(noise=1, speech_noise=0.6)
+    assert np.abs(bench.run.face.astype(int) - clean.face).mean() > 50
+    assert bench.run.result.ranking.scores.max() < clean.result.ranking.scores.max() - 1
     played = []
     monkeypatch.setattr(speaker, "play", played.append)
     desk.click("Play the speech")
     assert desk.until(lambda: played)[0].std() > clean.speech.std()
 
-    click_spot(bench.ranks.rules, "Confidence Borda puts")
+    click_row(bench.ranks.rules, "Confidence Borda puts")
     click_spot(bench.ranks.links, "Grace")
     desk.see("Confidence Borda, for Grace")
     QTest.keyClick(bench.ranks.rules, Qt.Key.Key_Down)
     desk.see("Logistic regression, for Grace")
     bench.tabs.setCurrentIndex(1)
+    bars = bench.scores.sorted.charts[Modality.VOICE].plot
+    third = point_at(bars, 3, 1).partition(":")[0]
+    point_at(bars, 3, 1, QEvent.Type.MouseButtonPress)
+    desk.see(f"to a decision, for {third}")
     desk.choose("Pipeline", "two-level")
     desk.see("decides nothing")
 
@@ -99,13 +102,14 @@ def test_all_follows_the_sliders_and_the_station_is_untouched(desk, ada, monkeyp
     desk.choose("Kernel", "RBF")
     slide(desk, "Weights", 60)
     slide(desk, "Threshold", -80)
-    errors, plot = bench.svm.trial.false_accepts, bench.svm.map
+    errors, plot = bench.svm.variant.false_accepts, bench.svm.map.plot
     desk.see(f"{errors.sum()} of {len(errors)} impostors")
     assert errors.any()
-    assert hover(plot, plot.position(plot.trail[0].point)) == "Clean"
-    assert hover(plot, plot.position(plot.trail[-1].point)) == "Ada"
-    furthest = max(bench.svm.trial.boundary.genuine, key=lambda point: point[1])
-    assert hover(plot, plot.position(furthest)).startswith(("Genuine", "False reject"))
+    (trail,) = [series for series in plot.chart.series if series.label == "Trail from clean"]
+    assert point_at(plot, trail.x[0], trail.y[0]) == "Clean"
+    assert point_at(plot, trail.x[-1], trail.y[-1]) == "Ada"
+    furthest = max(bench.svm.variant.boundary.genuine, key=lambda point: point[1])
+    assert point_at(plot, *furthest[:2]).startswith(("Genuine", "False reject"))
     desk.click("Zoom in")
     draw_every_view(desk, bench)
 
@@ -122,14 +126,13 @@ def test_all_follows_the_sliders_and_the_station_is_untouched(desk, ada, monkeyp
 
 def test_a_tie_and_a_change_of_winner_are_marked(desk, ada):
     bench = opened(desk, ada)
-    look, table = bench.look, bench.ranks.rules
-    ada_row, other, _ = look.orders[Rule.BORDA].leaders
+    run, table = bench.run, bench.ranks.rules
+    ada_row, other, _ = run.orders[Rule.BORDA].leaders
     costs = np.full(3, 9.0)
     costs[[ada_row, other]] = 3
-    tied = replace(look.orders[Rule.BORDA], costs=costs, leaders=(other, ada_row))
-    bench.show_look(replace(look, orders={**look.orders, Rule.BORDA: tied}))
-    table.grab()
-    (marked,) = [tip for _, tip, _ in table.spots if "tie of" in tip or "changed" in tip]
+    tied = replace(run.orders[Rule.BORDA], costs=costs, leaders=(other, ada_row))
+    bench.show_run(replace(run, orders={**run.orders, Rule.BORDA: tied}))
+    (marked,) = [row.tip for row in table.cells.rows if row.cells[1].badges]
     assert marked.startswith("Borda puts")
     assert "tie of 2" in marked
     assert "for the clean probe it was Ada" in marked
@@ -143,13 +146,13 @@ def test_it_works_with_nobody_then_one_person_and_one_modality(start, ada):
     desk.see("Nobody is enrolled")
     slide(desk, "Blur", 20)
     draw_every_view(desk, bench)
-    assert not bench.probe.dials["speech_noise"].isEnabled()
+    assert not bench.probe.sliders["speech_noise"].isEnabled()
 
     station = desk.context.station
     take = station.method.acquire(read_take(ada), enrolling=True)
     station.enroll("<b>Ada</b>", station.review([take]))
     desk.context.look_for_changes()
-    desk.until(lambda: bench.look.orders and bench.look.spoiling == Spoiling(blur=0.2))
+    desk.until(lambda: bench.run.orders and bench.run.degradation == Degradation(blur=0.2))
     draw_every_view(desk, bench)
     bench.tabs.setCurrentIndex(0)
     desk.see("SVM, for <b>Ada</b>")
@@ -170,7 +173,7 @@ def test_a_take_from_a_corpus_and_files_that_hold_nothing(desk, ada, tmp_path):
     (tmp_path / "bad.png").write_bytes(b"not a picture")
     desk.drop([tmp_path / "bad.png"])
     desk.see("bad.png")
-    assert bench.look.result.subject.name == "Ada"
+    assert bench.run.result.subject.name == "Ada"
     cv2.imwrite(str(tmp_path / "wall.png"), np.full((120, 160), 128, np.uint8))
     draw_every_view(desk, opened(desk, [tmp_path / "wall.png"]))
     desk.see("Retry. No face was found.")
@@ -183,23 +186,23 @@ def test_three_modalities_and_a_change_of_method(desk, ada, tmp_path):
     desk.choose("Method", "Agrawal")
     desk.until(lambda: desk.context.station.method.name == "agrawal2007")
     desk.go("Fusion lab")
-    desk.until(lambda: bench.look.result.ranking.method.name == "agrawal2007")
-    assert list(bench.look.result.ranking.readings) == list(Modality)
+    desk.until(lambda: bench.run.result.ranking.method.name == "agrawal2007")
+    assert list(bench.run.result.ranking.readings) == list(Modality)
     draw_every_view(desk, bench)
-    assert [lane.name for lane in bench.scores.lanes.way.lanes][:2] == ["face-haar", "face-kdda"]
+    assert [lane.name for lane in bench.scores.lanes.trace.lanes][:2] == ["face-haar", "face-kdda"]
 
 
 def test_a_candidate_far_down_a_large_gallery_stays_in_sight(desk, ada):
     bench, method = opened(desk, ada[:1]), desk.context.station.method
-    clean = bench.look.result.presentation
+    clean = bench.run.result.presentation
     own = method.templates(clean.samples[Modality.FACE])
     people = [stand_in(i, f"P{i}") for i in range(2000)]
     templates = {name: dict.fromkeys(range(2000), own[name]) for name in own}
     face = method.recognizers[0].name
     templates[face] = {i: np.roll(own[face], i % 1500, axis=-1) for i in range(2000)}
-    look = Experiment(Watchlist(method, people, templates), clean, fpir=0.01).first
-    bench.begin(look)
-    bench.ranks.links.picked.emit(last := int(look.orders[None].costs.argmax()))
+    run = Experiment(Watchlist(method, people, templates), clean, fpir=0.01).first
+    bench.begin(run)
+    bench.ranks.links.picked.emit(last := int(run.orders[None].costs.argmax()))
     bench.ranks.links.grab()
     tips = [tip for _, tip, _ in bench.ranks.links.spots]
     assert len(tips) <= 24
@@ -213,9 +216,9 @@ def test_the_demo_opens_it_filled_and_sweeps(start, monkeypatch):
     bench = desk.go("Fusion lab").bench
     desk.see(f"Match: {show.CAST[0].name}")
     desk.click("Sweep")
-    desk.until(lambda: bench.look.spoiling.noise > 0)
+    desk.until(lambda: bench.run.degradation.noise > 0)
     desk.click("Reset")
-    desk.until(lambda: bench.look.spoiling == CLEAN)
+    desk.until(lambda: bench.run.degradation == CLEAN)
 
 
 @pytest.mark.parametrize(("drops", "expected"), [(False, [0, 3]), (True, [3])])

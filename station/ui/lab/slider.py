@@ -9,8 +9,8 @@ from station.ui.widgets.layout import column, row
 from station.ui.widgets.text import Label
 
 
-class Dial(QWidget):
-    """Its value moves in hundredths."""
+class Slider(QWidget):
+    """Calls `moved` as its value moves between `limits`, in hundredths."""
 
     def __init__(
         self, name: str, moved: Callable[[], object], *, limits: tuple[float, float] = (0, 1)
@@ -28,7 +28,7 @@ class Dial(QWidget):
         return self.slider.value() / 100
 
     def put(self, value: float) -> None:
-        """Without telling anyone."""
+        """Set the value without calling `moved`."""
         self.slider.blockSignals(True)
         self.slider.setValue(round(100 * value))
         self.slider.blockSignals(False)

@@ -1,4 +1,4 @@
-"""Work that follows a slider."""
+"""Background work that follows a slider or a resize."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -11,7 +11,13 @@ T = TypeVar("T")
 
 
 class Newest(Generic[T]):
-    """One piece of work at a time. Of those asked for meanwhile, only the newest is done."""
+    """Runs one piece of work at a time. Of those asked for meanwhile, only the newest is run.
+
+    Args:
+        tasks: Runs the work off the GUI thread.
+        owner: Nothing is delivered once it is deleted.
+        done: Given each result, on the GUI thread.
+    """
 
     def __init__(self, tasks: Tasks, owner: QObject, done: Callable[[T], object]) -> None:
         self._tasks, self._owner, self._done = tasks, owner, done

@@ -1,0 +1,12 @@
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication, QGraphicsView
+
+
+def point_at(plot, x, y, kind=QEvent.Type.MouseMove):
+    """Move the pointer to a point of a `LivePlot`, and return the name that it shows."""
+    plot.grab()
+    at, none = plot.position(x, y), Qt.MouseButton.NoButton
+    event = QMouseEvent(kind, at, at, none, none, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(plot.findChild(QGraphicsView).viewport(), event)
+    return plot.tag.text()
