@@ -1,15 +1,15 @@
 """Moonshine tiny (Jeffries et al. 2024), an English speech-to-text transformer.
 
 Its encoder reads the sound once. Its decoder then writes text one token at a time, and this module
-runs it on several rival texts at once. The published decoder holds two graphs behind an `If`, which
+runs it on several texts at once. The published decoder holds two graphs behind an `If`, which
 OpenVINO cannot compile, so each is taken out and compiled as a network of its own.
 """
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Generator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -27,8 +27,12 @@ from station.networks.runtime import Graph, Network, ov
 START, END = 1, 2
 """The tokens that open and close every text."""
 LAYERS, HEADS, HEAD_SIZE = 6, 8, 36
-HOP = 384
-"""Samples of sound from one frame of the encoder's output to the next."""
+ALIGNED = [24, 26, 35, 38, 43]
+"""The attention heads, counted through all layers, that move along the sound with the words."""
+FRAME_SECONDS = 0.024
+"""From one frame of the encoder's output to the next."""
+LEAD_SECONDS = 0.04
+"""From the start of the sound to the middle of the first frame."""
 STEP = RATE // 2
 """Sound is padded to a multiple of this, as the runtime plans afresh for each new length."""
 
@@ -38,18 +42,20 @@ _PAST, _SOUND = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Decoding:
-    """The decoder's state after each of several texts, all of one recording."""
+T = TypeVar("T")
 
-    sound: list[Array]
-    """The keys and values of the sound, for each layer."""
-    past: list[Array]
-    """The keys and values of the texts so far, for each layer."""
+
+class Prediction(NamedTuple):
+    """What the decoder expects a text's next token to be."""
+
     log_probabilities: Array
-    """(texts, vocabulary): of each text's next token."""
+    """(vocabulary,)"""
     attention: Array
-    """(texts, layers * heads, frames): where in the sound the decoder looks for that token."""
+    """Where in the sound it finds that token: a weight for each 10 ms."""
+
+
+Writer = Generator[int, Prediction, T]
+"""Writes one text. It yields `START` and then each token, and is sent what may follow that."""
 
 
 class Moonshine:
@@ -72,23 +78,34 @@ class Moonshine:
         numbers = json.loads(path.read_bytes())["model"]["vocab"]
         return [text.replace("▁", " ") for text in sorted(numbers, key=numbers.get)]
 
-    def start(self, audio: Audio) -> Decoding:
-        """Read a recording, and return the state for one empty text."""
+    def decode(self, audio: Audio, writers: Sequence[Writer[Any]]) -> list[Any]:
+        """Run the writers side by side on one recording, and return what each of them returns."""
+        sound = self._encode(audio)
+        past = [np.zeros((len(writers), HEADS, 0, HEAD_SIZE), np.float32)] * len(_PAST)
+        tokens, results = {writer: next(writer) for writer in writers}, {}
+        times = np.arange(0, len(audio) / RATE, 0.01)
+        frames = LEAD_SECONDS + FRAME_SECONDS * np.arange(sound[0].shape[2])
+        while tokens:
+            outputs = self._decoder(np.array([*tokens.values()], np.int64)[:, None], *past, *sound)
+            attention = outputs["attention"][:, ALIGNED, 0].mean(axis=1)
+            going = []
+            for row, writer in enumerate(list(tokens)):
+                focus = np.interp(times, frames, attention[row])
+                try:
+                    tokens[writer] = writer.send(Prediction(outputs["next"][row, 0], focus))
+                    going.append(row)
+                except StopIteration as end:
+                    results[writer] = end.value
+                    del tokens[writer]
+            past = [outputs[name][going] for name in _PAST]
+        return [results[writer] for writer in writers]
+
+    def _encode(self, audio: Audio) -> list[Array]:
+        """The keys and values of the sound, for each layer of the decoder."""
         _ = self._verified
-        padded = np.pad(audio, (0, -len(audio) % STEP))
-        encoded = self._encoder(padded[None])["last_hidden_state"]
+        encoded = self._encoder(np.pad(audio, (0, -len(audio) % STEP))[None])["last_hidden_state"]
         projected = self._projection(np.array([[START]], np.int64), encoded)
-        past = [np.zeros((1, HEADS, 0, HEAD_SIZE), np.float32)] * len(_PAST)
-        return self._step([projected[name] for name in _SOUND], past, [START])
-
-    def extend(self, decoding: Decoding, texts: Sequence[int], tokens: Sequence[int]) -> Decoding:
-        """The state for new texts, each an old one (an index in `texts`) and one more token."""
-        return self._step(decoding.sound, [past[texts] for past in decoding.past], tokens)
-
-    def _step(self, sound: list[Array], past: list[Array], tokens: Sequence[int]) -> Decoding:
-        outputs = self._decoder(np.array(tokens, np.int64)[:, None], *past, *sound)
-        past = [outputs[name] for name in _PAST]
-        return Decoding(sound, past, outputs["next"][:, 0], outputs["attention"][:, :, 0])
+        return [projected[name] for name in _SOUND]
 
     @cached_property
     def _verified(self) -> Path:
@@ -152,7 +169,7 @@ def _graph(inputs: Sequence[Graph], outputs: dict[str, Graph]) -> Graph:
 def _multiply_in_floats(graph: Graph) -> None:
     """Keep the weights in 8 bits, but stop rounding what they multiply to 8 bits too.
 
-    That rounding is slow in OpenVINO, and would make one text's score depend on its rivals.
+    That rounding is slow in OpenVINO, and would make one text's score depend on the others.
     """
     ops = ov.opset14
     for node in graph.get_ordered_ops():

@@ -1,112 +1,113 @@
-"""A beam search for the strings of digits that a recording most likely holds.
+"""Two ways to read digits out of the speech model.
 
-The speech model could write any English. Here it may write only number words, numerals and
-punctuation, so that an accent or a noise makes a digit less likely but cannot make it another word.
+`score` makes the model write the prompt, and notes how willing it is at each digit. That copes with
+accents and noise, which a free transcript would turn into other words. `transcribe` lets the model
+write what it likes, which copes with any way of grouping the digits.
 """
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
 
 import numpy as np
 
-from station.core.biometrics import Array, Audio
-from station.networks.moonshine import END, Moonshine
-from station.voice.numbers import WORDS, to_digits
+from station.core.biometrics import Array
+from station.networks.moonshine import END, START, Writer
+from station.voice.numbers import DIGIT_WORDS, is_number, to_digits
 
-WIDTH = 8
-"""The most texts that are followed at once."""
-BEAM = 8.0
-"""A text whose score is this far below the best one's is dropped."""
-REWARD = 1.0
-"""Added to the score for each digit. Without it, the model would rather stop than be unsure."""
-PUNCTUATION = (",", ".", "-", " ")
-PREFIXES = {word[:end] for word in WORDS for end in range(1, len(word) + 1)}
+MOST_TOKENS = 24
+"""A free transcript is given up at this length: the model can repeat itself without end."""
+SPLIT = {" E": ("8", "ight"), " N": ("9", "ine")}
+"""The digits that take two tokens when they have a capital letter, by the first token."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """How well a recording fits a prompt that is spoken digit by digit."""
+
+    digits: Array
+    """(digits,): the log-probability of each among the ten, given those before it."""
+    more: Array
+    """(digits,): the log-odds that another digit follows each."""
+    attention: list[Array]
+    """Where in the sound each digit was found."""
 
 
 @dataclass(frozen=True, eq=False)
 class Transcript:
-    """A text that the model may write, whole or in part."""
+    """The numbers in what the model writes when left to itself."""
 
-    words: tuple[str, ...] = ()
-    spelling: str = ""
-    """The word that is being written, or the punctuation after the last word."""
-    log_probability: float = 0.0
-
-    @cached_property
-    def digits(self) -> str:
-        return to_digits([*self.words, self.spelling] if _is_word(self.spelling) else self.words)
-
-    @property
-    def score(self) -> float:
-        return self.log_probability + REWARD * min(len(self.digits), len(self.words) + 1)
+    digits: str
+    attention: list[Array]
+    """Where in the sound each of their tokens was found."""
 
 
 class Transcriber:
-    def __init__(self, model: Moonshine) -> None:
-        self._model = model
-        self._choices = cache(self._find_choices)
+    """Makes the writers that `Moonshine.decode` runs.
 
-    def __call__(self, audio: Audio, most: int) -> list[Transcript]:
-        decoding = self._model.start(audio)
-        texts, ended = [Transcript()], list[Transcript]()
-        for _ in range(4 * most):
-            longer = []
-            for row, text in enumerate(texts):
-                chances = decoding.log_probabilities[row]
-                tokens = self._choices(text.spelling)
-                for token in tokens[np.argsort(-chances[tokens])[:WIDTH]]:
-                    new = self._write(text, token, chances)
-                    if token == END or len(new.digits) > most:
-                        if new.digits:
-                            ended.append(new)
-                    else:
-                        longer.append((new, row, token))
-            longer.sort(key=lambda item: -item[0].score)
-            best = max((text.score for text in [*ended, *(t for t, _, _ in longer[:1])]), default=0)
-            kept: dict[tuple[str, str], tuple[Transcript, int, int]] = {}
-            for item in longer:
-                text = item[0]
-                if text.score > best - BEAM and len(kept) < WIDTH:
-                    kept.setdefault((text.digits, WORDS.get(text.spelling, text.spelling)), item)
-            if not kept:
+    Args:
+        vocabulary: The text of each of the model's tokens.
+    """
+
+    def __init__(self, vocabulary: Sequence[str]) -> None:
+        self._vocabulary = vocabulary
+        known = {text: token for token, text in enumerate(vocabulary)}
+
+        def tokens(*texts: str) -> list[int]:
+            return [known[text] for text in texts if text in known]
+
+        self._later = [
+            tokens(*(f" {form}" for word in words for form in (word, word.title())))
+            for words in DIGIT_WORDS
+        ]
+        self._first = [list(own) for own in self._later]
+        for start, (digit, _) in SPLIT.items():
+            self._first[int(digit)].append(known[start])
+        self._endings = {known[start]: known[rest] for start, (_, rest) in SPLIT.items()}
+        self._comma = known[","]
+        self._any_digit = [token for own in self._later for token in own]
+        self._going_on = [*tokens(",", "-"), *self._any_digit]
+        self._stopping = [*tokens(".", "?", "!"), END]
+
+    def score(self, prompt: str) -> Writer[Scores]:
+        """Write the prompt in words with commas between, as in "Four, eight, two, one,"."""
+        digits, more, attention = [], [], []
+        chances, focus = yield START
+        for place, digit in enumerate(map(int, prompt)):
+            spellings = self._later if place else self._first
+            each = np.array([_total(chances[own]) for own in spellings])
+            digits.append(each[digit] - _total(each))
+            attention.append(focus)
+
+            token = max(spellings[digit], key=chances.__getitem__)
+            chances, _ = yield token
+            if token in self._endings:
+                chances, _ = yield self._endings[token]
+            going_on = _total(chances[self._going_on]) - _total(chances[self._stopping])
+            # A pause may pass for a full stop, so also ask whether a digit would follow a comma.
+            chances, focus = yield self._comma
+            a_digit = _total(chances[self._any_digit])
+            more.append(going_on + a_digit - np.log(1.01 - np.exp(a_digit)))
+        return Scores(np.array(digits), np.array(more), attention)
+
+    def transcribe(self) -> Writer[Transcript]:
+        """Write the likeliest token each time. Words that are not numbers are left out."""
+        text, places = "", []
+        chances, focus = yield START
+        for _ in range(MOST_TOKENS):
+            # The model often prefers to write nothing at all of a short recording.
+            first = END if text else END + 1
+            token = first + int(chances[first : len(self._vocabulary)].argmax())
+            if token == END:
                 break
-            longest, rows, written = zip(*kept.values(), strict=True)
-            texts = list(longest)
-            decoding = self._model.extend(decoding, list(rows), written)
-        return sorted(ended, key=lambda text: -text.score)
-
-    def _write(self, text: Transcript, token: int, chances: Array) -> Transcript:
-        piece = "" if token == END else self._model.vocabulary[token].lower()
-        words, spelling = text.words, text.spelling + piece
-        if spelling not in PREFIXES or not piece:
-            words += (text.spelling,) if _is_word(text.spelling) else ()
-            spelling = piece.strip() or " "
-        return Transcript(words, spelling, text.log_probability + float(chances[token]))
-
-    def _find_choices(self, spelling: str) -> Array:
-        """The tokens that may follow."""
-        whole = _is_word(spelling)
-        between = not spelling or spelling in PUNCTUATION
-        tokens = [END] if whole or between else []
-        for token, piece in self._pieces:
-            if (
-                spelling + piece in PREFIXES
-                or ((whole or between) and piece[0] == " " and piece[1:] in PREFIXES)
-                or (spelling == "-" and piece in PREFIXES)
-                or (whole and piece in PUNCTUATION)
-                or (spelling in ("", ",", ".") and piece == " ")
-                or ((between or spelling.isdigit()) and piece.isdigit())
-            ):
-                tokens.append(token)
-        return np.array(tokens)
-
-    @cached_property
-    def _pieces(self) -> list[tuple[int, str]]:
-        """The tokens that can be part of a number, each with its text in lower case."""
-        everything = " " + " ".join([*WORDS, *PUNCTUATION, "0123456789"])
-        pieces = enumerate(piece.lower() for piece in self._model.vocabulary)
-        return [(token, piece) for token, piece in pieces if piece in everything]
+            places += [focus] * len(self._vocabulary[token])
+            text += self._vocabulary[token]
+            chances, focus = yield token
+        words = re.finditer(r"[A-Za-z']+|[0-9]", text)
+        numbers = [word for word in words if is_number(word[0].lower())]
+        digits = to_digits([word[0].lower() for word in numbers])
+        return Transcript(digits, [places[word.start()] for word in numbers])
 
 
-def _is_word(spelling: str) -> bool:
-    return spelling in WORDS or spelling.isdigit()
+def _total(log_probabilities: Array) -> float:
+    return float(np.logaddexp.reduce(log_probabilities))
