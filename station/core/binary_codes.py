@@ -14,9 +14,13 @@ _BLOCK = 256
 
 
 def haar_detail(image: Array, *, size: tuple[int, int], across: bool, down: bool) -> Array:
-    """One band of the undecimated Haar transform, which unlike the usual one follows a shift.
+    """One band of the undecimated Haar transform. Unlike the usual one, it shifts with the image.
 
-    The wavelet covers `size` (rows, columns; both even) and changes sign `across`, `down` or both.
+    Args:
+        image: (rows, columns).
+        size: The wavelet's rows and columns, both even.
+        across: Whether the wavelet changes sign from left to right.
+        down: Whether it changes sign from top to bottom.
     """
     rows, columns = (
         np.repeat([-1 if changes else 1, 1], length // 2) / length
@@ -25,11 +29,13 @@ def haar_detail(image: Array, *, size: tuple[int, int], across: bool, down: bool
     return cv2.sepFilter2D(image, cv2.CV_32F, columns, rows)
 
 
-def firm(responses: Array, mask: Array, *, fragile: float) -> Array:
-    """`mask` without each band's weakest responses, whose signs noise would flip.
+def fragile_bit_mask(responses: Array, mask: Array, *, fragile: float) -> Array:
+    """The bits to keep: `mask` without each band's weakest responses, which noise would flip.
 
-    `responses` is (bands, rows, columns), `mask` is (rows, columns), and `fragile` is the share
-    to leave out.
+    Args:
+        responses: (bands, rows, columns) filter responses, whose signs are the bits.
+        mask: (rows, columns), true where the trait is visible.
+        fragile: The share of each band to leave out.
     """
     strength = np.abs(responses)
     floor = np.quantile(strength[:, mask], fragile, axis=1) if mask.any() else np.zeros(1)
@@ -38,18 +44,23 @@ def firm(responses: Array, mask: Array, *, fragile: float) -> Array:
 
 
 def pack(bits: Array, mask: Array) -> Array:
-    """A code: uint64 (2, words), the bits and then their mask, from bool arrays of one shape."""
+    """Pack bool `bits` and their `mask`, of one shape, into a uint64 (2, words) code."""
     code = np.zeros((2, 64 * -(-bits.size // 64)), bool)
     code[:, : bits.size] = bits.ravel(), mask.ravel()
     return np.packbits(code, axis=1).view(np.uint64)
 
 
 def distances(probes: Array, codes: Array, *, typical: float | None = None) -> Array:
-    """(probes, codes): the share of differing bits among those that both masks keep.
+    """The (probes, codes) Hamming distances, over the bits that both masks keep.
 
-    Few bits agree by chance more easily than many. `typical` is the share of a code that is usually
-    compared: given that, the lead over chance grows with the root of the bits compared (Daugman
-    2007). With no bit in common the distance is `CHANCE`.
+    With no bit in common the distance is `CHANCE`.
+
+    Args:
+        probes: (probes, 2, words), from `pack`.
+        codes: (codes, 2, words).
+        typical: The share of a code that is usually compared. If given, a distance's lead over
+            chance is scaled by the root of the bits compared, since few bits agree by chance more
+            easily than many (Daugman 2007).
     """
     differing, compared = np.empty((2, len(probes), len(codes)), np.int32)
     for start in range(0, len(codes), _BLOCK):
@@ -69,9 +80,11 @@ def distances(probes: Array, codes: Array, *, typical: float | None = None) -> A
 
 
 def nearest(templates: Sequence[Array], compare: Callable[[Array, Array], Array]) -> Matcher:
-    """Scores each subject by their closest image.
+    """A matcher that scores each subject by their closest enrolled image.
 
-    A template has a row for each image; `compare(probe, rows)` gives a distance for each row.
+    Args:
+        templates: For each subject, an array with a row for each image.
+        compare: Takes a probe and all the rows, and returns a distance for each row.
     """
     rows = np.concatenate(templates)
     starts = np.cumsum([0, *map(len, templates[:-1])])

@@ -1,5 +1,7 @@
-"""Linear regression classification (Naseem et al. 2010): a subject's samples span a subspace,
-and a probe's score is its distance from that subspace."""
+"""Linear regression classification (Naseem et al. 2010).
+
+A subject's samples span a subspace, and a probe's score is its distance from that subspace.
+"""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -12,13 +14,13 @@ T = TypeVar("T")
 
 
 def unit(vectors: Array) -> Array:
-    """Scale to length 1 along the last axis. A zero vector stays zero."""
+    """Scale `vectors` to length 1 along the last axis. A zero vector stays zero."""
     scaled: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
     return scaled
 
 
 def span(vectors: Array, *, rank: int) -> Array:
-    """(n, dimensions) -> (at most `rank`, dimensions): an orthonormal basis, strongest first."""
+    """An orthonormal basis for (n, dimensions) `vectors`: at most `rank` rows, strongest first."""
     rows = vectors.astype(np.float64)
     # There are far fewer vectors than dimensions, so this is much quicker than a full SVD.
     energies, mixtures = np.linalg.eigh(rows @ rows.T)
@@ -27,15 +29,19 @@ def span(vectors: Array, *, rank: int) -> Array:
 
 
 def spread(items: Sequence[T], most: int) -> list[T]:
-    """At most `most` of the items, evenly spaced, which bounds the work on a long take."""
+    """At most `most` of the `items`, evenly spaced. This bounds the work on a long take."""
     places = np.linspace(0, len(items) - 1, min(most, len(items)))
     return [items[round(place)] for place in places]
 
 
 def subspace_matcher(bases: Sequence[Array]) -> Matcher:
-    """Score a probe's (n, dimensions) vectors by their median distance from each subspace.
+    """A matcher that gives the median distance of a probe's vectors from each subspace.
 
-    The distance of their mean would shrink as n grows, and a stranger would gain by lingering.
+    The distance of their mean would shrink as frames are added, so a stranger would gain by
+    waiting.
+
+    Args:
+        bases: Each subject's basis, from `span`.
     """
     rows = np.concatenate(bases, dtype=np.float32)
     starts = np.cumsum([0, *map(len, bases[:-1])])

@@ -52,7 +52,9 @@ def with_dark_glasses(image: Image, face: Face, rng: Generator) -> Image:
     lens = lens + rng.choice([0, 0, 120]) * np.maximum(_clouds(rng, 24) - 1, 0)
     frame = _colour(rng) * rng.choice([0.1, 0.1, 1])
     paint = np.where((radius < rng.uniform(0.6, 1))[..., None], lens, frame)
-    return _painted(image, face, ((radius < 1) | bridge) * min(rng.uniform(0.8, 1.3), 1), paint, rng)
+    return _painted(
+        image, face, ((radius < 1) | bridge) * min(rng.uniform(0.8, 1.3), 1), paint, rng
+    )
 
 
 def with_hand_on_mouth(image: Image, face: Face, rng: Generator) -> Image:
@@ -125,7 +127,9 @@ def _painted(image: Image, face: Face, opacity: Array, paint: Array, rng: Genera
     matrix = alignment(face) + np.array([[0, 0, MARGIN], [0, 0, MARGIN]])
     soft = cv2.GaussianBlur(opacity.astype(np.float32), (0, 0), rng.uniform(0.3, 1.2))
     share, layer = (
-        cv2.warpAffine(drawn, matrix, image.shape[1::-1], flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR)
+        cv2.warpAffine(
+            drawn, matrix, image.shape[1::-1], flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+        )
         for drawn in (soft, paint.clip(0, 255).astype(np.uint8))
     )
     return cv2.blendLinear(layer, image, share, 1 - share)

@@ -10,6 +10,8 @@ from station.core.biometrics import Array, Image
 
 @dataclass(frozen=True, eq=False)
 class Face:
+    """A face as a detector found it."""
+
     box: Array
     """(4,): left, top, width and height, in pixels."""
     points: Array
@@ -36,14 +38,14 @@ class Face:
         return float(np.angle((self.eyes[1] - self.eyes[0]) @ [1, 1j], deg=True))
 
     def transformed(self, matrix: Array) -> "Face":
-        """The same face after a (2, 3) similarity transform. The box stays upright."""
+        """The same face after the (2, 3) similarity transform `matrix`. The box stays upright."""
         linear, shift = matrix[:, :2], matrix[:, 2]
         size = self.box[2:] * np.hypot(*linear[0])
         corner = linear @ self.centre + shift - size / 2
         return Face(np.r_[corner, size], self.points @ linear.T + shift, self.confidence)
 
     def moved(self, *, scale: float = 1.0, shift: Array | tuple[float, float] = (0, 0)) -> "Face":
-        """The same face after the image was scaled and then shifted."""
+        """The same face after the image was resized by `scale` and then moved by `shift`."""
         return self.transformed(np.c_[np.eye(2) * scale, shift])
 
 

@@ -16,22 +16,24 @@ FRAGILE = 0.1
 """The share of details too weak to trust."""
 ROWS, COLUMNS = 3, 2
 SHIFTS = range(-4, 5)
-"""Each block of the face finds its own best shift, which absorbs a nod, a turn or an open mouth."""
+"""The shifts that each block is tried at, in pixels, to allow for a nod or an open mouth."""
 MOST_ENROLLED, MOST_PROBED = 6, 2
 
 
 class FaceHaar:
+    """The Haar face recognizer of Agrawal et al."""
+
     name = "face-haar/1"
     modality = Modality.FACE
     is_distance = True
 
     def feature(self, samples: Sequence[FaceSample]) -> Array:
-        """(images x shifts, blocks, 2, words)."""
+        """The codes of the best `samples` at every shift: (images x shifts, blocks, 2, words)."""
         signs = [_signs(face) for face in outlines(samples, most=MOST_PROBED)]
         return np.stack([_code(each, *by) for each in signs for by in product(SHIFTS, SHIFTS)])
 
     def template(self, samples: Sequence[FaceSample]) -> Array:
-        """(images, blocks, 2, words)."""
+        """The codes of the best `samples`: (images, blocks, 2, words)."""
         return np.stack([_code(_signs(face)) for face in outlines(samples, most=MOST_ENROLLED)])
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
@@ -48,7 +50,9 @@ def _signs(face: Outlined) -> Array:
             for across, down in ((True, False), (False, True), (True, True))
         ]
     )
-    return np.stack([details > 0, binary_codes.firm(details, face.mask, fragile=FRAGILE)])
+    return np.stack(
+        [details > 0, binary_codes.fragile_bit_mask(details, face.mask, fragile=FRAGILE)]
+    )
 
 
 def _code(signs: Array, across: int = 0, down: int = 0) -> Array:

@@ -1,7 +1,8 @@
 """Kernel direct discriminant analysis (Lu et al. 2003), compared by bounding boxes.
 
-Every fit has the same number of classes, so that a score means the same in any gallery. Decoys
-fill up a small gallery, and a large one is fitted in groups.
+Each subject's features fill a box, and a probe's score is the share of its features inside it.
+Every fit has the same number of classes, so that a score means the same in any gallery. Made-up
+people (decoys) fill up a small gallery, and a large one is fitted in groups.
 """
 
 from collections.abc import Sequence
@@ -22,23 +23,25 @@ GAMMA = 0.15
 """Of the Gaussian kernel, between images of unit length."""
 BOX_SIDE = 1.7
 """A box's mean side once it is widened. Features have a root mean square of 1."""
-NUDGES = 0.7 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
+JITTER = 0.7 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
 """Shifts in pixels. They give even a single image some scatter within its class."""
 DECOY_WARP = 1.2
 """The deviation, in pixels, of the warp that makes somebody else out of a mirrored face."""
 
 
 class Kdda:
+    """The KDDA face recognizer of Agrawal et al."""
+
     name = "face-kdda/1"
     modality = Modality.FACE
     is_distance = False
 
     def feature(self, samples: Sequence[FaceSample]) -> Array:
-        """int8 (images, HEIGHT, WIDTH)."""
+        """The best `samples` as small contrast images: int8 (images, HEIGHT, WIDTH)."""
         return np.stack([_reduce(face) for face in outlines(samples, most=MOST_PROBED)])
 
     def template(self, samples: Sequence[FaceSample]) -> Array:
-        """int8 (images, HEIGHT, WIDTH): the subject's own pixels, and nothing fitted."""
+        """As `feature`, from more `samples`. The fit depends on everyone, so `matcher` does it."""
         return np.stack([_reduce(face) for face in outlines(samples, most=MOST_ENROLLED)])
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
@@ -56,10 +59,15 @@ class Kdda:
 
 
 def discriminants(gram: Array, labels: Array, *, features: int) -> Array:
-    """(samples, features): what turns a row of kernel values into discriminant features.
+    """Fit the (samples, features) weights that turn kernel values into discriminant features.
 
     First whiten the scatter between classes, which drops its null space. Then keep the directions
     in which the scatter within classes is least, and whiten the sum of both scatters.
+
+    Args:
+        gram: The (samples, samples) kernel matrix.
+        labels: (samples,) classes.
+        features: The most directions to keep.
     """
     members = np.equal.outer(labels, np.unique(labels)).astype(float)
     means = members / members.sum(axis=0)
@@ -115,7 +123,7 @@ def _kernel(these: Array, those: Array) -> Array:
 
 
 def _direction(features: Array) -> Array:
-    """Faces outside the fit project nearer the centre than those in it. This evens that out."""
+    """Scale to one length, since faces outside the fit project nearer the centre."""
     lengths = np.linalg.norm(features, axis=1, keepdims=True)
     return np.asarray(features * np.sqrt(features.shape[1]) / (lengths + 1e-12))
 
@@ -130,9 +138,9 @@ def _reduce(face: Outlined) -> Array:
 
 
 def _vectors(images: Array) -> Array:
-    """Unit vectors of the images, and then of one copy for each nudge."""
-    nudged = [_warp(images[n % len(images)], by) for n, by in enumerate(NUDGES)]
-    flat = np.concatenate([images, nudged], dtype=np.float32).reshape(-1, HEIGHT * WIDTH)
+    """Unit vectors of the images, and then of one shifted copy for each of `JITTER`."""
+    shifted = [_warp(images[n % len(images)], by) for n, by in enumerate(JITTER)]
+    flat = np.concatenate([images, shifted], dtype=np.float32).reshape(-1, HEIGHT * WIDTH)
     return unit(flat)
 
 

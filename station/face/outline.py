@@ -28,6 +28,8 @@ TETHER = 0.04
 
 @dataclass(frozen=True, eq=False)
 class Outlined:
+    """An upright face, and its outline."""
+
     grey: Array
     """float32 (SIDE, SIDE): the face upright and centred."""
     contour: Array
@@ -36,7 +38,7 @@ class Outlined:
     """bool (SIDE, SIDE): within the contour."""
 
     def detail(self, sigma: float) -> Array:
-        """Log brightness without its shading, which tells more of the lamp than of the face."""
+        """Log brightness less its blur by `sigma` pixels, which removes the lighting."""
         log = np.log(self.grey + 8)
         return np.asarray(log - cv2.GaussianBlur(log, (0, 0), sigma))
 
@@ -45,20 +47,26 @@ _known: WeakKeyDictionary[FaceSample, Outlined] = WeakKeyDictionary()
 
 
 def outline(sample: FaceSample) -> Outlined:
-    """Computed once for as long as the sample lives, however many recognizers ask."""
+    """Outline the face in `sample`. The result is cached for as long as the sample exists."""
     if sample not in _known:
         _known[sample] = _outline(sample)
     return _known[sample]
 
 
 def outlines(samples: Sequence[FaceSample], *, most: int) -> list[Outlined]:
-    """Of at most `most` samples: the best of each run, so that early and late ones both count."""
+    """Outline at most `most` of the `samples`: the best of each equal stretch of the sequence."""
     runs = np.array_split(np.arange(len(samples)), min(most, len(samples)))
     return [outline(max((samples[i] for i in run), key=lambda s: s.quality.value)) for run in runs]
 
 
 def gradient_vector_flow(edges: Array, *, smoothness: float = 0.2, steps: int = 40) -> Array:
-    """(height, width, 2): the gradient of an edge map in [0, 1], spread to where it has none."""
+    """Diffuse the gradient of an edge map into flat areas, as (height, width, 2) vectors.
+
+    Args:
+        edges: (height, width), from 0 to 1.
+        smoothness: The weight of the diffusion.
+        steps: How many iterations to run.
+    """
     gradient = np.dstack([np.gradient(edges.astype(np.float32), axis=axis) for axis in (1, 0)])
     hold = np.repeat((gradient**2).sum(axis=2, keepdims=True), 2, axis=2)
     flow = gradient.copy()
@@ -69,7 +77,7 @@ def gradient_vector_flow(edges: Array, *, smoothness: float = 0.2, steps: int = 
 
 
 def snake(flow: Array, start: Array, *, steps: int = 40) -> Array:
-    """The closed contour (points, 2) that `start` settles to in a flow."""
+    """Move the closed (points, 2) contour `start` through `flow`, for `steps` iterations."""
     identity = np.eye(len(start))
     bend = np.roll(identity, 1, axis=0) + np.roll(identity, -1, axis=0) - 2 * identity
     relax = np.linalg.inv((1 + TETHER) * identity - TENSION * bend + RIGIDITY * bend @ bend)

@@ -19,8 +19,10 @@ JITTER = (
     *((1, shift) for shift in (0, 1, -1, 1j, -1j)),
     *((turn, 0) for turn in (0.95, 1.05, 1 + 0.06j, 1 - 0.06j)),
 )
-"""Each enrolled face also counts moved, scaled and turned by about a pixel, since eyes are found
-no more exactly. Each is a complex factor on the square, and a shift in its pixels."""
+"""Each enrolled face is also moved, scaled and turned by about the error of the eyes' places.
+
+An entry is the `factor` and `shift` of `thumbnail`.
+"""
 RANK = 14
 MOST_ENROLLED, MOST_PROBED = 60, 15
 
@@ -30,21 +32,21 @@ class PixelLrc:
     is_distance = True
 
     def __init__(self, *, smooth: bool = False) -> None:
-        """`smooth` drops detail that depends more on where the square fell than on the face."""
+        """`smooth` blurs away fine detail, which depends more on alignment than on the face."""
         self.name = "smooth-pixels-lrc/1" if smooth else "pixels-lrc/1"
         self._smooth = smooth
 
     def feature(self, samples: Sequence[FaceSample]) -> Array:
-        """(frames, 1600), each in units of its own detail.
+        """The (frames, 1600) pixels of `samples`, each divided by its amount of detail.
 
-        That changes no rank. But a dull or blurred face is close to everybody's subspace, and
-        would pass any one threshold if distances were in grey levels.
+        The division changes no rank. Without it a dull or blurred face would be close to
+        everybody's subspace, and would pass any fixed threshold.
         """
         faces = [thumbnail(sample) for sample in spread(samples, MOST_PROBED)]
         return np.array([self._vector(face) / _detail(face) for face in faces])
 
     def template(self, samples: Sequence[FaceSample]) -> Array:
-        """(at most `RANK`, 1600): an orthonormal basis."""
+        """An orthonormal basis of the faces in `samples`: (at most `RANK`, 1600)."""
         kept = spread(samples, MOST_ENROLLED)
         faces = [self._vector(thumbnail(sample, *jitter)) for sample in kept for jitter in JITTER]
         return span(unit(np.array(faces)), rank=RANK).astype(np.float16)
@@ -57,9 +59,14 @@ class PixelLrc:
 
 
 def thumbnail(sample: FaceSample, factor: complex = 1, shift: complex = 0) -> Array:
-    """(40, 40) float32 from 1 to 256: the face with its eyes level, shrunk by area.
+    """The face with its eyes level, as (40, 40) float32 from 1 to 256.
 
     The size comes from the box, which is steadier than the distance between the eyes.
+
+    Args:
+        sample: The face and where it is.
+        factor: Scales and turns the square that is read, as a complex number.
+        shift: Moves the square by x + iy of the thumbnail's pixels.
     """
     left, right = sample.face.eyes @ [1, 1j]
     side = max(round(WINDOW * sample.face.width), 1)
@@ -77,6 +84,6 @@ def thumbnail(sample: FaceSample, factor: complex = 1, shift: complex = 0) -> Ar
 
 
 def _detail(face: Array) -> float:
-    """The length of what is left without the shading."""
+    """The norm of the face once its shading is removed."""
     detail = np.linalg.norm(face - cv2.GaussianBlur(face, (0, 0), 3))
     return float(max(detail, 0.01 * np.linalg.norm(face)))

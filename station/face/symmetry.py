@@ -1,4 +1,4 @@
-"""How far a head leans, from the line about which its two halves mirror one another."""
+"""Estimate a head's tilt from the axis about which its two halves are most symmetric."""
 
 import cv2
 import numpy as np
@@ -19,7 +19,7 @@ _TURNING = [cv2.getRotationMatrix2D(_MIDDLE.tolist(), float(turn), 1) for turn i
 
 
 def tilt_by_symmetry(image: Image, face: Face) -> float | None:
-    """Degrees clockwise, or None where the face's own `tilt` is about as good."""
+    """The tilt of `face` in `image`, in degrees clockwise. None if `face.tilt` is about as good."""
     size = (SIDE, SIDE)
     small = warp(image, view(face.centre, face.tilt, SIDE / 1.1 / face.width, size), size)
     light = np.log(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY) + np.float32(8))

@@ -6,20 +6,23 @@ import cv2
 import numpy as np
 
 from station.core.biometrics import Array, Image
-from station.iris.geometry import Circle, read, smoothed, turn
+from station.iris.geometry import Circle, full_circle, read, smoothed
 
 SEARCH_SIDE = 320
-"""Dark spots are looked for in a copy with this longer side."""
+"""The longer side, in pixels, of the copy that is searched for pupil candidates."""
 GUESSES = 4
-STRAY = 0.2
-"""Limbus and pupil are nearly concentric, which decides where a lid leaves little to go by."""
-AROUND = turn(64)
+"""How many dark spots are tried as the pupil."""
+OFF_CENTRE = 0.2
+"""A limbus whose centre is this share of its radius from the pupil's loses half its votes."""
+AROUND = full_circle(64)
 SIDES = np.radians(np.r_[-25:50:3, 132:207:3])
-"""Where the lids seldom hide the limbus: an arc on the right, then one on the left."""
+"""The angles at which the lids seldom hide the limbus: an arc on each side."""
 
 
 @dataclass(frozen=True)
 class Boundary:
+    """A fitted circle, and how clear its edge is."""
+
     circle: Circle
     contrast: float
     """How much brighter it is just outside than just inside, as a log ratio."""
@@ -30,10 +33,10 @@ class Boundary:
 
 
 def find_boundaries(image: Image) -> tuple[Boundary, Boundary]:
-    """The pupil and the limbus.
+    """Find the pupil and the limbus in a grey `image` of an eye.
 
-    A dark iris, or the gap within a ring of reflections, also looks like a pupil. The true one is
-    the roundest, has a limbus around it, and is darker than most of what lies between them.
+    A dark iris, or the gap within a ring of reflections, can be mistaken for the pupil. The true
+    one is the roundest, has a limbus around it, and is darker than most of what lies between them.
     """
     pupils = [_refine_pupil(image, guess) for guess in _dark_spots(image)]
     pairs = [(pupil, _find_limbus(image, pupil.circle)) for pupil in pupils]
@@ -60,7 +63,7 @@ def _find_limbus(image: Image, pupil: Circle) -> Boundary:
     votes = np.tanh(edges / (2 * limit))
     # Thinned, or the clipping would leave a strong edge with a flat top.
     votes *= np.abs(edges) / (cv2.dilate(np.abs(edges), np.ones((1, 11), np.uint8)) + 1e-9)
-    circle, path = _strongest(votes, pupil, radii, SIDES, reach=(10, 7), stray=STRAY)
+    circle, path = _strongest(votes, pupil, radii, SIDES, reach=(10, 7), off_centre=OFF_CENTRE)
     return _boundary(circle, profiles, edges, path, width=6)
 
 
@@ -102,7 +105,7 @@ def _refine_pupil(image: Image, circle: Circle) -> Boundary:
 
 
 def _log(image: Array) -> Array:
-    """Edges as ratios, which the exposure does not change."""
+    """Log brightness, in which the height of an edge does not depend on the exposure."""
     logarithm: Array = np.log(image.astype(np.float32) + 16)
     return logarithm
 
@@ -129,12 +132,12 @@ def _strongest(
     angles: Array,
     *,
     reach: tuple[int, int],
-    stray: float = np.inf,
+    off_centre: float = np.inf,
 ) -> tuple[Circle, Array]:
-    """The circle with most votes, its centre at most `reach` steps across and down from
-    `centre`, and the index at which it crosses each ray.
+    """The circle with the most `votes`, and the index at which it crosses each ray.
 
-    A circle that is off `centre` by the share `stray` of its radius loses half its votes.
+    Its centre is at most `reach` steps across and down from `centre`. One that is displaced by the
+    share `off_centre` of its radius loses half its votes.
     """
     across, down = (np.arange(-steps, steps + 1) for steps in reach)
     moves = (across + 1j * down[:, None]).ravel()
@@ -145,7 +148,7 @@ def _strongest(
     padded = np.pad(votes, ((0, 0), (margin, margin)))
     windows = np.lib.stride_tricks.sliding_window_view(padded, len(radii), axis=1)
     totals = windows[rays, shifts + margin].sum(axis=1)
-    totals = totals / (1 + (np.abs(moves)[:, None] * step / (stray * radii)) ** 2)
+    totals = totals / (1 + (np.abs(moves)[:, None] * step / (off_centre * radii)) ** 2)
     move, radius = np.unravel_index(totals.argmax(), totals.shape)
     x, y = centre.x + step * moves[move].real, centre.y + step * moves[move].imag
     path = np.clip(radius + shifts[move], 0, len(radii) - 1)

@@ -12,10 +12,10 @@ from station.iris.sample import IrisSample
 
 RINGS, SPOKES = 16, 256
 """The grid on which responses are computed. A code keeps every other spoke."""
-TURNS = range(-14, 15)
+ROTATIONS = range(-14, 15)
 """The rotations tried, in spokes: up to 20 degrees each way."""
 MOST_ENROLLED, MOST_PROBED = 8, 2
-"""Images kept for a subject and for a probe. Each one more is another chance to match falsely."""
+"""The most images kept for a template and for a probe. Each adds a chance of a false match."""
 FRAGILE = 0.25
 """The share of responses too weak to trust."""
 TYPICAL = 0.3
@@ -23,32 +23,35 @@ TYPICAL = 0.3
 
 
 class IrisCoder(ABC):
-    """A recognizer, once it is given a name and its filters."""
+    """The base of the iris recognizers. A subclass gives a `name` and `responses`."""
 
     modality = Modality.IRIS
     is_distance = True
 
     @abstractmethod
     def responses(self, texture: Array) -> Array:
-        """(bands, RINGS, SPOKES), real, from a zero-mean texture of shape (2 RINGS, SPOKES)."""
+        """Filter a zero-mean (2 RINGS, SPOKES) `texture` into real (bands, RINGS, SPOKES)."""
 
     def feature(self, samples: Sequence[IrisSample]) -> Array:
-        """(images x rotations, 2, words)."""
+        """The codes of the best `samples` at every rotation: (images x rotations, 2, words)."""
         chosen = self._varied(samples, MOST_PROBED)
-        return np.stack([_code(signs, turn) for signs in chosen for turn in TURNS])
+        return np.stack([_code(signs, rotation) for signs in chosen for rotation in ROTATIONS])
 
     def template(self, samples: Sequence[IrisSample]) -> Array:
-        """(images, 2, words)."""
+        """The codes of the best and most varied `samples`: (images, 2, words)."""
         return np.stack([_code(signs) for signs in self._varied(samples, MOST_ENROLLED)])
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
+        """Scores each of `templates` by its least Hamming distance, over images and rotations."""
         return binary_codes.nearest(templates, _compare)
 
     def _signs(self, sample: IrisSample) -> Array:
         """bool (2, bands, RINGS, SPOKES): each response's sign, then whether to trust it."""
         responses = self.responses(_texture(sample))
         clear = _shrunk(sample.strip_mask, RINGS) > 0.7
-        return np.stack([responses > 0, binary_codes.firm(responses, clear, fragile=FRAGILE)])
+        return np.stack(
+            [responses > 0, binary_codes.fragile_bit_mask(responses, clear, fragile=FRAGILE)]
+        )
 
     def _varied(self, samples: Sequence[IrisSample], most: int) -> list[Array]:
         """Signs of good images that are unlike each other, so that both eyes are among them."""
@@ -61,15 +64,17 @@ class IrisCoder(ABC):
         for _ in range(most):
             best = int(np.argmax(novelty * (1 + quality)))
             chosen.append(signs[best])
-            turned = np.stack([_code(signs[best], turn) for turn in TURNS])
-            novelty = np.minimum(novelty, _compare(turned, upright))
+            rotated = np.stack([_code(signs[best], rotation) for rotation in ROTATIONS])
+            novelty = np.minimum(novelty, _compare(rotated, upright))
             novelty[best] = -1
         return chosen
 
 
 def _texture(sample: IrisSample) -> Array:
-    """(2 RINGS, SPOKES): the strip less its shading, and zero where masked, so that neither the
-    lighting nor the edge of a lid sets any bit."""
+    """The (2 RINGS, SPOKES) strip without its shading, and zero where it is masked.
+
+    That way neither the lighting nor the edge of a lid sets any bit.
+    """
     weight = _shrunk(sample.strip_mask, 2 * RINGS)
     bright = _shrunk(sample.strip * sample.strip_mask, 2 * RINGS)
     shading = _around(bright) / np.maximum(_around(weight), 1e-3)
@@ -82,14 +87,15 @@ def _shrunk(strip: Array, rows: int) -> Array:
 
 
 def _around(strip: Array) -> Array:
+    """A local mean that wraps around the circle."""
     wrapped = np.pad(strip, ((0, 0), (32, 32)), mode="wrap")
     return cv2.GaussianBlur(wrapped, (0, 0), sigmaX=5, sigmaY=1)[:, 32:-32]
 
 
-def _compare(turned: Array, enrolled: Array) -> Array:
-    return np.asarray(binary_codes.distances(turned, enrolled, typical=TYPICAL).min(axis=0))
+def _compare(rotated: Array, enrolled: Array) -> Array:
+    return np.asarray(binary_codes.distances(rotated, enrolled, typical=TYPICAL).min(axis=0))
 
 
-def _code(signs: Array, turn: int = 0) -> Array:
-    bits, mask = np.roll(signs, turn, axis=-1)[..., ::2]
+def _code(signs: Array, rotation: int = 0) -> Array:
+    bits, mask = np.roll(signs, rotation, axis=-1)[..., ::2]
     return binary_codes.pack(bits, mask)

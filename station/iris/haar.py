@@ -7,7 +7,7 @@ from station.core.biometrics import Array
 from station.iris.coder import IrisCoder
 
 SIZES = ((2, 6), (2, 12))
-"""Each wavelet's rows and spokes. Iris texture runs radially, so the sign changes around."""
+"""Each wavelet's rows and spokes. It changes sign along the ring, across the radial texture."""
 
 
 class IrisHaar(IrisCoder):

@@ -7,16 +7,19 @@ from station.core.biometrics import Array, Image
 from station.iris.geometry import Circle, read, smoothed
 
 RADIUS = 100
-"""Occlusions are looked for in a copy where the limbus has this radius."""
-FOREIGN, LASH, SHADOW, GLINT = 1.9, -4.5, -7, 6
-"""Deviations from bare iris that suggest a lid, or mask a pixel outright. Below the pupil a dark
-spot is more often a crypt than a lash, so there it takes a `SHADOW`."""
+"""The limbus's radius, in pixels, in the copy that is searched for occlusions."""
+LID, LASH, SHADOW, GLINT = 1.9, -4.5, -7, 6
+"""Thresholds in standard deviations from the brightness of bare iris.
+
+Pixels past `LID` suggest a lid, and those past the others are masked. Below the pupil a dark spot
+is more often a crypt than a lash, so there it must be as dark as `SHADOW`.
+"""
 _AXIS = np.arange(-RADIUS, RADIUS + 1, dtype=np.float32)
 _GRID = _AXIS + 1j * _AXIS[:, None]
 
 
 def find_mask(image: Image, pupil: Circle, limbus: Circle) -> Array:
-    """bool, the image's shape: the pixels that show iris."""
+    """A bool mask of the pixels of `image` between `pupil` and `limbus` that show iris."""
     step = limbus.radius / RADIUS
     points = complex(limbus.x, limbus.y) + step * _GRID
     from_pupil = np.abs(points - complex(pupil.x, pupil.y)) - pupil.radius
@@ -25,12 +28,12 @@ def find_mask(image: Image, pupil: Circle, limbus: Circle) -> Array:
     depth = from_pupil / np.maximum(from_pupil + to_limbus, 1)
     patch = read(smoothed(image, step), points)
 
-    surprise = _surprise(cv2.GaussianBlur(patch, (0, 0), 0.8), depth, ring)
+    deviation = _deviation(cv2.GaussianBlur(patch, (0, 0), 0.8), depth, ring)
     inner = ring & (depth > 0.06) & (depth < 0.92)
-    foreign = np.where(inner, np.clip(np.abs(surprise), 0, 4) - FOREIGN, 0)
-    lids = _lid(foreign) | _lid(foreign[::-1])[::-1]
-    lashes = surprise < np.where(_GRID.imag < 0, LASH, SHADOW)
-    glints = (surprise > GLINT) | (patch > 252)
+    unlike_iris = np.where(inner, np.clip(np.abs(deviation), 0, 4) - LID, 0)
+    lids = _lid(unlike_iris) | _lid(unlike_iris[::-1])[::-1]
+    lashes = deviation < np.where(_GRID.imag < 0, LASH, SHADOW)
+    glints = (deviation > GLINT) | (patch > 252)
     spots = cv2.dilate((lashes | glints).astype(np.uint8), np.ones((3, 3), np.uint8))
 
     usable = (ring & ~lids & (spots == 0)).astype(np.uint8)
@@ -38,7 +41,7 @@ def find_mask(image: Image, pupil: Circle, limbus: Circle) -> Array:
     return cv2.warpAffine(usable, back, image.shape[::-1]).astype(bool)
 
 
-def _surprise(patch: Array, depth: Array, ring: Array) -> Array:
+def _deviation(patch: Array, depth: Array, ring: Array) -> Array:
     """How far each pixel is from the brightness of bare iris there, in robust deviations.
 
     That brightness is a smooth function of depth into the iris and of the side it is lit from,
@@ -54,14 +57,14 @@ def _surprise(patch: Array, depth: Array, ring: Array) -> Array:
         weights = np.linalg.lstsq(known[kept], values[kept])[0]
         errors = values - known @ weights
     spread = max(1.48 * np.median(np.abs(errors)), 0.03 * np.median(values), 1)
-    surprise: Array = (patch - terms @ weights) / spread
-    return surprise
+    deviation: Array = (patch - terms @ weights) / spread
+    return deviation
 
 
-def _lid(foreign: Array) -> Array:
-    """All above the parabola that cuts off the most foreign pixels and the least iris."""
+def _lid(unlike_iris: Array) -> Array:
+    """The area above the parabola that covers most of `unlike_iris` and least of the iris."""
     x = _AXIS[::4] / RADIUS
-    above = np.cumsum(cv2.blur(foreign.astype(np.float32), (4, 1))[:, ::4], axis=0)
+    above = np.cumsum(cv2.blur(unlike_iris.astype(np.float32), (4, 1))[:, ::4], axis=0)
     heights, tilts, bends = np.meshgrid(
         np.arange(-10, 1.2 * RADIUS, 3), np.linspace(-30, 30, 7), [5, 20, 35, 50]
     )

@@ -13,7 +13,7 @@ _BITS = 4
 
 
 def annotate(sample: IrisSample) -> Image:
-    """The eye in BGR at its own size, with both circles, and the masked iris tinted."""
+    """The eye of `sample` in BGR, with both circles drawn and the masked iris tinted."""
     found = sample.segmentation
     picture = cv2.cvtColor(sample.data, cv2.COLOR_GRAY2BGR)
     y, x = np.ogrid[: picture.shape[0], : picture.shape[1]]

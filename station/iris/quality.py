@@ -16,7 +16,7 @@ LEAST_SHARPNESS, LEAST_DETAIL = 0.16, 0.25
 
 
 def check_boundaries(pupil: Boundary, limbus: Boundary) -> None:
-    """Refuse circles that are not a pupil and a limbus, or are too small to read."""
+    """Raise `AcquisitionError` unless `pupil` and `limbus` are a real iris's, and large enough."""
     inner, outer = pupil.circle, limbus.circle
     apart = np.hypot(inner.x - outer.x, inner.y - outer.y)
     if not (
@@ -34,7 +34,17 @@ def check_boundaries(pupil: Boundary, limbus: Boundary) -> None:
 
 
 def judge(pupil: Boundary, limbus: Boundary, strip: Image, mask: Array) -> Quality:
-    """A strip that is mostly hidden, or has no fine texture, is refused."""
+    """Measure the quality of an iris.
+
+    Args:
+        pupil: The inner boundary.
+        limbus: The outer boundary.
+        strip: The unwrapped iris.
+        mask: Where the strip shows iris.
+
+    Raises:
+        AcquisitionError: If it is mostly hidden, or too blurred to have fine texture.
+    """
     usable, radius, sharpness = float(mask.mean()), limbus.circle.radius, pupil.steepness
     if usable < LEAST_USABLE:
         raise AcquisitionError(
@@ -62,7 +72,7 @@ def judge(pupil: Boundary, limbus: Boundary, strip: Image, mask: Array) -> Quali
 
 
 def _detail(strip: Image, mask: Array) -> float:
-    """Fine texture over coarse texture, away from both boundaries and from what is masked."""
+    """The ratio of fine to coarse texture, away from both boundaries and from masked areas."""
     clear = cv2.erode(mask.astype(np.uint8), np.ones((7, 7), np.uint8)).astype(bool)
     clear[: len(strip) // 8] = clear[2 * len(strip) // 3 :] = False
     if not clear.any():

@@ -1,4 +1,4 @@
-"""From an image of an eye to an iris sample, or to the reason why it has too little iris."""
+"""From an image of an eye to an iris sample: segment it, unwrap it, and measure its quality."""
 
 from dataclasses import dataclass
 
@@ -30,9 +30,10 @@ class IrisSample(Sample):
 
 
 def acquire_iris(image: Image) -> IrisSample:
-    """Find the iris in a grey or BGR close-up of one eye.
+    """Find the iris in `image`, a grey or BGR close-up of one eye.
 
-    Raises `AcquisitionError`, with the reason, where there is too little iris to score.
+    Raises:
+        AcquisitionError: With the reason, if there is too little iris to score.
     """
     scale = min(1, LONGEST / max(*image.shape[:2], 1))
     if scale * min(image.shape[:2]) < SHORTEST:

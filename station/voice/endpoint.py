@@ -12,16 +12,16 @@ from station.voice.speech import find_speech
 PAUSE = 30
 """This much silence ends an utterance."""
 LEAD = 30
-"""Kept before the speech."""
+"""How much sound before the speech is kept."""
 SHORTEST = 15
 LONGEST = 8 * FRAMES_PER_SECOND
 HISTORY = 12 * FRAMES_PER_SECOND
 STEP = 10
-"""How often the stream is looked at."""
-LOOK = 160
-"""How far back each look goes."""
+"""How often the stream is analyzed."""
+CONTEXT = 160
+"""How much of the latest sound each analysis takes."""
 REVISED = 100
-"""How far back a look may change the verdict: a hum that has just begun can pass for a vowel."""
+"""How far back an analysis may overrule earlier ones: a new hum can pass for a vowel."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +51,13 @@ class Endpointer:
         return len(self._spoken()) > 0
 
     def feed(self, audio: Audio) -> Utterance | None:
-        """Take a chunk, and return the utterance that ended in it, if one did.
+        """Add a chunk of `audio`, and return the utterance that ended in it, if one did.
 
         What follows that utterance waits for the next call, which may bring an empty chunk.
         """
         self._waiting = np.concatenate([self._waiting, audio], dtype=np.float32)
         while len(self._waiting) >= (size := self._step() * HOP):
-            self._hear(self._waiting[:size])
+            self._analyze(self._waiting[:size])
             self._waiting = self._waiting[size:]
             if utterance := self._finish():
                 return utterance
@@ -71,7 +71,7 @@ class Endpointer:
         return Utterance(self._audio[first * HOP :].copy(), (self._forgotten + first) * HOP)
 
     def recent(self, seconds: float) -> tuple[Audio, Array]:
-        """Up to the last 12 s, and one bool for each `HOP` samples of it: whether it is speech."""
+        """The last `seconds` of sound, up to 12, and which of its `HOP`s are speech."""
         count = round(seconds * RATE / HOP)
         fresh = len(self._waiting) // HOP
         audio = np.concatenate([self._audio, self._waiting[: fresh * HOP]])
@@ -88,17 +88,17 @@ class Endpointer:
         return len(self._speech) - 1 - int(spoken[-1]) if len(spoken) else 0
 
     def _step(self) -> int:
-        """Frames until the next look, which comes early if the pause could be complete by then."""
+        """Frames until the next analysis. It comes early if the pause could end by then."""
         return min(STEP, PAUSE - self._silence())
 
-    def _hear(self, audio: Audio) -> None:
+    def _analyze(self, audio: Audio) -> None:
         old = max(len(self._speech) - HISTORY, 0)
         self._forgotten += old
         self._open = max(self._open - old, 0)
         self._audio = np.concatenate([self._audio[old * HOP :], audio])
         self._speech = np.r_[self._speech[old:], np.zeros(len(audio) // HOP, bool)]
         # A frame spans two and a half hops, and speaks for the one in its middle.
-        found = find_speech(self._audio[-LOOK * HOP :])[-REVISED:]
+        found = find_speech(self._audio[-CONTEXT * HOP :])[-REVISED:]
         if len(found):
             self._speech[-len(found) - 1 :] = np.r_[found, found[-1]]
 

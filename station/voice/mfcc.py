@@ -7,7 +7,13 @@ from station.voice.spectrum import filter_banks
 
 
 def mfcc(audio: Audio, *, count: int = 13, bands: int = 26) -> Array:
-    """(frames, count): the orthonormal cosine transform of the log mel energies, from c0 up."""
+    """The (frames, count) MFCCs: the orthonormal cosine transform of the log mel energies.
+
+    Args:
+        audio: Mono, at 16 kHz.
+        count: How many coefficients to keep, from c0 up.
+        bands: How many mel bands to use.
+    """
     cosines = np.cos(np.pi / bands * np.outer(np.arange(bands) + 0.5, np.arange(count)))
     cosines /= np.linalg.norm(cosines, axis=0)
     cepstra: Array = filter_banks(audio, bands=bands) @ cosines.astype(np.float32)
@@ -15,7 +21,7 @@ def mfcc(audio: Audio, *, count: int = 13, bands: int = 26) -> Array:
 
 
 def deltas(features: Array) -> Array:
-    """(frames, n): the slope of a line fitted to five frames. The first and last are repeated."""
+    """The slope of each of the (frames, n) `features`, by a line fitted to five frames."""
     padded = np.pad(features, ((2, 2), (0, 0)), mode="edge")
     slopes: Array = (padded[3:-1] - padded[1:-3] + 2 * (padded[4:] - padded[:-4])) / 10
     return slopes

@@ -20,14 +20,14 @@ _POVEY = (np.hanning(WINDOW) ** 0.85).astype(np.float32)
 
 
 def frames(audio: Audio, *, window: int = WINDOW, hop: int = HOP) -> Array:
-    """(frames, window): a view of every whole window. Frame i starts at sample `i * hop`."""
+    """A (frames, window) view of every whole `window` of `audio`. Frame i starts at `i * hop`."""
     if len(audio) < window:
         return np.empty((0, window), np.float32)
     return sliding_window_view(np.asarray(audio, np.float32), window)[::hop]
 
 
 def power(windowed: Array) -> Array:
-    """(frames, n) samples -> (frames, n / 2 + 1) squared magnitudes."""
+    """The (frames, n / 2 + 1) squared spectral magnitudes of (frames, n) `windowed` samples."""
     if not len(windowed):
         return windowed[:, : windowed.shape[1] // 2 + 1]
     # In single precision, OpenCV's transform is three times as fast as NumPy's.
@@ -38,7 +38,10 @@ def power(windowed: Array) -> Array:
 
 
 def power_spectra(audio: Audio, *, emphasis: float = EMPHASIS) -> Array:
-    """(frames, 257): each frame without its mean, pre-emphasized, under a Povey window."""
+    """The (frames, 257) power spectra of `audio`.
+
+    Each frame has its mean removed, then a pre-emphasis of `emphasis`, then a Povey window.
+    """
     cut = frames(audio)
     centred = cut - cut.mean(axis=1, keepdims=True)
     padded = np.zeros((len(cut), FFT), np.float32)
@@ -57,6 +60,6 @@ def mel_weights(bands: int) -> Array:
 
 
 def filter_banks(audio: Audio, *, bands: int = 80) -> Array:
-    """(frames, bands): log mel energies of 25 ms frames, every 10 ms. The mean is left in."""
+    """Log mel energies of `audio`, (frames, `bands`): 25 ms every 10 ms, with the mean left in."""
     energies: Array = np.log(np.maximum(power_spectra(audio) @ mel_weights(bands), FLOOR))
     return energies

@@ -54,7 +54,7 @@ _COMBS = _combs()
 
 
 def find_speech(audio: Audio) -> Array:
-    """(frames,) bool: which frames hold speech. They are the frames of `filter_banks`."""
+    """Which frames of `audio` hold speech, as (frames,) bool. They are those of `filter_banks`."""
     count = len(frames(audio))
     if count < VOWEL:
         return np.zeros(count, bool)
@@ -70,7 +70,7 @@ def find_speech(audio: Audio) -> Array:
 
 
 def widen(mask: Array, reach: int) -> Array:
-    """The mask with `reach` more frames on each side of every run."""
+    """`mask` with `reach` more frames on each side of every run."""
     return _highest(mask.astype(np.uint8), 2 * reach + 1).astype(bool)
 
 
@@ -130,7 +130,7 @@ def _highest(values: Array, length: int) -> Array:
 
 
 def _lasting(values: Array, length: int) -> Array:
-    """Level every peak or run that is shorter than an odd `length` of frames."""
+    """Remove every peak or run shorter than `length` frames, which is odd: an opening."""
     numbers = values.astype(np.uint8) if values.dtype == bool else values
     opened = cv2.morphologyEx(numbers, cv2.MORPH_OPEN, np.ones((length, 1), np.uint8))
     return opened.reshape(values.shape).astype(values.dtype, copy=False)

@@ -52,5 +52,11 @@ def test_haar_details_are_those_of_the_decimated_transform():
 
 def test_weak_and_masked_responses_are_not_trusted():
     responses, mask = np.array([[[0.1, -3, 2, -1, 9]]]), np.array([[1, 1, 1, 1, 0]], bool)
-    assert binary_codes.firm(responses, mask, fragile=0.5).ravel().tolist() == [0, 1, 1, 0, 0]
-    assert not binary_codes.firm(responses, mask & False, fragile=0.5).any()
+    assert binary_codes.fragile_bit_mask(responses, mask, fragile=0.5).ravel().tolist() == [
+        0,
+        1,
+        1,
+        0,
+        0,
+    ]
+    assert not binary_codes.fragile_bit_mask(responses, mask & False, fragile=0.5).any()

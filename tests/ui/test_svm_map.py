@@ -11,6 +11,7 @@ from station.engine.methods import load_method
 from station.engine.result import Candidate
 from station.ui.plots.svm_map import SvmMap
 from station.ui.theme.current import theme
+from tests.ui.driver import spin
 from tests.ui.plots import point_at
 
 
@@ -41,6 +42,8 @@ def test_the_picture_agrees_with_the_decision(qtbot, method, pair, third):
     chart.resize(700, 600)
     chart.show_boundary(boundary, pair, [Candidate(stand_in(1, "A"), 0, 0, None, False, held, {})])
     chart.show()
+    spin()
+    spin()
     picture = chart.plot.grab().toImage()
 
     points = np.tile(held, (300, 1))

@@ -36,7 +36,7 @@ _STYLES: dict[str, tuple[str, Mark]] = {
 
 
 def decision_charts(evaluation: Evaluation) -> list[Chart]:
-    """FNIR against FPIR, and the DET."""
+    """FNIR against FPIR, and the DET curve, of `evaluation`."""
     views = evaluation.decisions
     strangers = views[FUSED].sweep is not None
     open_set = []
@@ -72,7 +72,7 @@ def decision_charts(evaluation: Evaluation) -> list[Chart]:
 
 
 def ranking_charts(evaluation: Evaluation) -> list[Chart]:
-    """The CMCs, and each modality's confidence."""
+    """The CMCs of `evaluation`, and each modality's confidence."""
     found = [_cmc("CMC of each modality", evaluation.cmc, [FUSED, *evaluation.modalities])]
     if len(evaluation.modalities) > 1:
         found.append(_cmc("CMC of each rank rule", evaluation.cmc, Rule))
@@ -80,7 +80,7 @@ def ranking_charts(evaluation: Evaluation) -> list[Chart]:
 
 
 def noise_charts(evaluation: Evaluation) -> list[Chart | Heatmap]:
-    """Figures 4 to 7 of Alam et al., and the grid for the method and for the paper's rules."""
+    """Figures 4 to 7 of Alam et al., and heatmaps of the noise grid of `evaluation`."""
     if not (figures := figure_cells(cells := evaluation.noise)):
         return []
     found: list[Chart | Heatmap] = [
@@ -100,7 +100,7 @@ def noise_charts(evaluation: Evaluation) -> list[Chart | Heatmap]:
 
 
 def stage_charts(stages: StageTable | None) -> list[Chart]:
-    """Figures 3 to 6 of Agrawal et al. The last takes exactly two modalities."""
+    """Figures 3 to 6 of Agrawal et al., from `stages`. The last needs exactly two modalities."""
     if stages is None:
         return []
     titles = {

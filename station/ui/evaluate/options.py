@@ -92,5 +92,5 @@ class OptionsCard(Card):
         self._data.setToolTip(plain_tip(str(folder)))
 
     def _suit(self, method: str) -> None:
-        """The grid is the experiment of Alam et al."""
+        """Tick the noise grid for the method of Alam et al., whose experiment it is."""
         self._noise.setChecked(method == ALAM)

@@ -152,7 +152,7 @@ class EvaluatePage(Page):
         QDesktopServices.openUrl(QUrl.fromLocalFile(self._page))
 
     def _forget(self) -> None:
-        """The gallery's scores hold the name of whoever was removed."""
+        """Drop an evaluation of the gallery, since its scores name someone who was removed."""
         if self._is_busy and self.options.options.folder is None:
             self._task.cancel()
         if self._is_of_gallery:

@@ -34,6 +34,8 @@ class Selection:
 
 
 class Canvas(QWidget):
+    """A hand-drawn diagram of a `Selection`. A subclass implements `draw`, and fills `spots`."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.selection: Selection | None = None
@@ -82,7 +84,7 @@ def text_width(text: str, size: int = BODY, *, bold: bool = False) -> float:
 
 
 def name_within(selection: Selection, row: int, width: float, size: int) -> str:
-    """Where room is short for any leader, remarks in brackets go before any of a name does."""
+    """The name in `row`, without any remark in brackets if a leader's would not fit `width`."""
     longest = max(map(selection.name, selection.run.orders[None].leaders), key=len)
     fits = text_width(longest, size, bold=True) <= width
     return selection.name(row) if fits else selection.name(row).partition(" (")[0]

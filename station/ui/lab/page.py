@@ -1,4 +1,4 @@
-"""Why did the station decide as it did, and how much would it take to change its mind?"""
+"""The Fusion lab: why the station decided as it did, and what would change the decision."""
 
 from collections.abc import Callable
 from functools import partial
@@ -153,7 +153,7 @@ class LabPage(Page):
             self._runs.ask(partial(self._experiment.run, self.bench.probe.degradation))
 
     def _start_afresh(self) -> None:
-        """With the same probe, once anybody is looking."""
+        """Search for the same probe again, as soon as the page is in view."""
         self._is_stale = self._source is not None or self._is_opening
         if self._source is not None and self.isVisible() and not self._is_opening:
             self._is_stale = False

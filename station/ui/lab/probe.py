@@ -106,7 +106,7 @@ class ProbeCard(Card):
             self._rise.start()
 
     def _raise(self, share: float) -> None:
-        """The face first and the voice after it, so that each is seen to give way."""
+        """Degrade the face first and then the voice, so that the effect of each shows."""
         face, voice = (self.sliders[key].isEnabled() for key in ("noise", "speech_noise"))
         halves = (min(2 * share, 1), max(2 * share - 1, 0)) if face and voice else (share, share)
         noise, speech_noise = (round(half, 2) for half in halves)

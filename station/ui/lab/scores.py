@@ -28,17 +28,27 @@ class ScoreCards(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.charts = {modality: SortedScores(modality) for modality in Modality}
-        self._cards = {m: Card("", chart, margin=M) for m, chart in self.charts.items()}
-        self.setLayout(row(*((card, 1) for card in self._cards.values()), gap=M))
-        for chart in self.charts.values():
-            chart.plot.picked.connect(self.picked)
+        self.charts: dict[Modality, SortedScores] = {}
+        self._cards: dict[Modality, Card] = {}
+        self._line = row(gap=M)
+        self.setLayout(self._line)
 
     def show_selection(self, selection: Selection) -> None:
-        for modality, chart in self.charts.items():
-            chart.show_selection(selection)
+        for modality in Modality:
             was_offered = modality is Modality.VOICE and selection.run.speech is not None
-            self._cards[modality].setVisible(modality in selection.ranking.readings or was_offered)
+            if is_shown := modality in selection.ranking.readings or was_offered:
+                (self.charts.get(modality) or self._add(modality)).show_selection(selection)
+            if card := self._cards.get(modality):
+                card.setVisible(is_shown)
+
+    def _add(self, modality: Modality) -> "SortedScores":
+        """A card is made when it is first needed, so that the page opens quickly."""
+        place = sum(other.axis < modality.axis for other in self.charts)
+        chart = self.charts[modality] = SortedScores(modality)
+        chart.plot.picked.connect(self.picked)
+        self._cards[modality] = Card("", chart, margin=M)
+        self._line.insertWidget(place, self._cards[modality], 1)
+        return chart
 
 
 class SortedScores(QWidget):

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QPointF, QRect, Qt, Signal
-from PySide6.QtGui import QBrush, QMouseEvent, QPainter, QPainterPath, QPen
+from PySide6.QtCore import QEvent, QObject, QPointF, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import QBrush, QMouseEvent, QPainter, QPainterPath, QPen, QShowEvent
 from PySide6.QtWidgets import QGraphicsPathItem, QWidget
 
 from station.evaluation.charts.chart import BAR_WIDTH, Chart, Mark, Series
@@ -17,7 +17,6 @@ from station.ui.widgets.text import Label
 
 REACH = 14
 """How near the pointer must come to a point to name it, in pixels."""
-_CACHED = QGraphicsPathItem.CacheMode.DeviceCoordinateCache
 _CROSS = pg.arrayToQPath(np.array([-0.5, 0.5, 0, 0]), np.array([0, 0, -0.5, 0.5]), "pairs")
 
 
@@ -40,6 +39,29 @@ class LivePlot(QWidget):
         self.chart: Chart | None = None
         self._items: dict[tuple[int, Mark], tuple[Any, Series | None]] = {}
         self._hovered: tuple[Series, int] | None = None
+        self._margins, self._has_grid = margins, grid
+        self._is_built = False
+        self.tag = Label(centred=True)
+        """The name of the point under the pointer, or else of a large disc."""
+        self.tag.setParent(self)
+        self.tag.hide()
+        self._layout = row()
+        self.setLayout(self._layout)
+        self.setAccessibleName(name)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # A view is slow to make, so it waits until it is seen and its page has been drawn.
+        QTimer.singleShot(0, self, self._build)
+
+    def show_chart(self, chart: Chart) -> None:
+        before, self.chart, self._hovered = self.chart, chart, None
+        if self._is_built:
+            self._draw(chart, before)
+
+    def _build(self) -> None:
+        if self._is_built:
+            return
+        self._is_built, margins, grid = True, self._margins, self._has_grid
         self._view = pg.GraphicsLayoutWidget()
         self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._view.ci.setContentsMargins(0, 0, 0, 0)
@@ -52,21 +74,15 @@ class LivePlot(QWidget):
             axis.setStyle(tickFont=font(CAPTION - grid), tickLength=0, hideOverlappingLabels=False)
             axis.label.setFont(font(CAPTION))
             axis.setGrid(grid and 36)
-            axis.setCacheMode(_CACHED)
-        self.tag = Label(centred=True)
-        """The name of the point under the pointer, or else of a large disc."""
         self.tag.setParent(self._view)
         self.tag.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.tag.hide()
-        self.setLayout(row(self._view))
-        self.setAccessibleName(name)
         self._view.viewport().installEventFilter(self)
         self._box.sigTransformChanged.connect(self._place_tag)
         theme().changed.connect(self._tint)
         self._tint()
+        self._layout.addWidget(self._view)
 
-    def show_chart(self, chart: Chart) -> None:
-        before, self.chart, self._hovered = self.chart, chart, None
+    def _draw(self, chart: Chart, before: Chart | None) -> None:
         if before is None or (before.x, before.y) != (chart.x, chart.y):
             self._box.invertY(bool(chart.y.limits[0] > chart.y.limits[1]))
             self._box.setRange(xRange=chart.x.limits, yRange=sorted(chart.y.limits), padding=0)
@@ -141,9 +157,8 @@ class LivePlot(QWidget):
             axis.setTickPen(c.muted)
             axis.setTextPen(c.muted if axis.grid else c.text)
         self._items = {key: (item, None) for key, (item, _) in self._items.items()}
-        if (chart := self.chart) is not None:
-            self.chart = None
-            self.show_chart(chart)
+        if self.chart is not None:
+            self._draw(self.chart, None)
 
 
 def pen_and_brush(series: Series) -> tuple[QPen, QBrush]:
@@ -180,9 +195,7 @@ def _new_item(mark: Mark) -> Any:
         return pg.BarGraphItem(x=[0], height=[0], width=BAR_WIDTH)
     if mark.value.size:
         return pg.ScatterPlotItem(symbol=symbol_of(mark), size=mark.value.size, antialias=True)
-    path = _Path()
-    path.setCacheMode(_CACHED)
-    return path
+    return _Path()
 
 
 def _fill(item: Any, series: Series, floor: float) -> None:

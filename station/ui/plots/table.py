@@ -96,7 +96,7 @@ class CellTable(QTableView):
     def show_rows(self, heads: Sequence[Cell], rows: Sequence[Row], widths: Sequence[int]) -> None:
         """Show `rows` under `heads`. A column whose entry in `widths` is 0 takes what is left."""
         model = self.cells
-        if (len(heads), len(rows)) == (len(model.heads), len(model.rows)):
+        if rows and (len(heads), len(rows)) == (len(model.heads), len(model.rows)):
             # A reset would lose the keyboard's place and the scrolling.
             before, model.heads, model.rows = model.heads, heads, rows
             if heads != before:
