@@ -14,9 +14,11 @@ from station.core.biometrics import RATE, Take
 from station.engine.methods import load_method
 from station.engine.station import Station
 from station.gallery.store import Gallery
-from station.live.eyes import Sight
+from station.live.threads import CaptureThreads
+from station.live.video import VideoObservation
 from station.live.walkup import Phase, WalkUp
 from station.media.files import read_take
+from station.media.replay import Replay
 from station.media.scenes import Scene, stage
 from station.media.takes import find_takes
 from station.voice.spectrum import HOP
@@ -29,19 +31,22 @@ LEAD = 0.6
 class TimedStage(Stage):
     """Adds up the CPU spent on frames, and notes how long the deciding step took."""
 
-    frame_seconds = 0.0
-    deciding_seconds = 0.0
+    def __init__(self, station: Station, walk_up: WalkUp, *, rate: int = 25) -> None:
+        super().__init__(station, walk_up, rate=rate)
+        self.frames, self.frame_seconds, self.deciding_seconds = 0, 0.0, 0.0
+        self._observe, walk_up.observe = walk_up.observe, self._timed_observe
 
-    def _look(self, frame):
+    def see(self, frame):
         start = time.process_time()
-        sight = super()._look(frame)
+        seen = super().see(frame)
+        self.frames += 1
         self.frame_seconds += time.process_time() - start
-        return sight
+        return seen
 
-    def _tell(self, observation):
+    def _timed_observe(self, observation):
         was, wall, cpu = self.activity.state.phase, time.perf_counter(), time.process_time()
-        super()._tell(observation)
-        if isinstance(observation, Sight):
+        self._observe(observation)
+        if isinstance(observation, VideoObservation):
             self.frame_seconds += time.process_time() - cpu
         if was is not Phase.DECIDED and self.activity.state.phase is Phase.DECIDED:
             self.deciding_seconds = time.perf_counter() - wall
@@ -50,9 +55,48 @@ class TimedStage(Stage):
 def live(bench: Bench) -> Iterator[Figure]:
     with Gallery.open(bench.gallery("desk")) as gallery:
         station = Station(gallery, load_method("standard", bench.models))
+        if station.method.digits:
+            yield from digits(bench, station)
         yield from _latency(bench, station)
         for size in ((640, 480), (1280, 720)):
             yield from _frames(bench, station, size)
+
+
+def digits(bench: Bench, station: Station, count: int = 20) -> Iterator[Figure]:
+    """In real time, through the capture threads: real people's digits under a talking face."""
+    station.method.digits.warm_up()
+    film = read_take([min((bench.corpora / "clips").iterdir())])
+    station.method.probe(film)
+    replay, waits, gaps = Replay(), [], []
+    threads = CaptureThreads(station, replay.camera, replay.microphone, on_error=print)
+    threads.start()
+    for files in find_takes(bench.corpora / "digits/adults")[::3][:count]:
+        spoken = files.read()
+        times = np.arange(0, len(spoken.audio) / RATE + 1.5, 1 / 30)
+        frames = tuple(film.frames[i % len(film.frames)] for i in range(len(times)))
+        threads.activity = walk_up = WalkUp(station, recorded_prompt=spoken.prompt)
+        replay.play(Take("", frames, spoken.audio, times=tuple(times)), lead=LEAD, tail=0)
+        last_digit = (
+            replay.now() + LEAD + np.flatnonzero(find_speech(spoken.audio))[-1] * HOP / RATE
+        )
+        shown, shown_at = None, 0.0
+        while not replay.idle and walk_up.state.phase is not Phase.DECIDED:
+            time.sleep(0.004)
+            if (view := threads.view()).face and view.frame is not shown:
+                if walk_up.state.heard or view.speech[-50:].any():
+                    gaps.append(1000 * (replay.now() - shown_at))
+                shown, shown_at = view.frame, replay.now()
+        if (result := walk_up.state.result) and walk_up.state.phase is Phase.DECIDED:
+            waits += [1000 * (replay.now() - last_digit)] * bool(result.presentation.digits)
+        replay.clear()
+        time.sleep(0.7)
+    threads.stop()
+    yield Figure(
+        f"last digit to decision, median of {len(waits)}", median(waits), "ms", at_most=400
+    )
+    yield Figure("  the same, longest", max(waits), "ms")
+    slowest = np.percentile(gaps, 99)
+    yield Figure("  between preview frames meanwhile, 99th percentile", slowest, "ms", at_most=100)
 
 
 def _latency(bench: Bench, station: Station) -> Iterator[Figure]:
@@ -61,7 +105,7 @@ def _latency(bench: Bench, station: Station) -> Iterator[Figure]:
     strangers = [
         t for t in find_takes(desk / "dev") if not (desk / "enroll" / t.name).parent.exists()
     ]
-    played = TimedStage(station, WalkUp(station, check_liveness=False), rate=30)
+    played = TimedStage(station, WalkUp(station, check_liveness=False, check_digits=False), rate=30)
     latencies, waits = [], []
     for number, files in enumerate(strangers[::2]):
         take, began, first = files.read(), played.now, len(played.states)
@@ -93,10 +137,10 @@ def _frames(bench: Bench, station: Station, size: tuple[int, int]) -> Iterator[F
     ]
     ours = []
     for clip in clips:
-        played = TimedStage(station, WalkUp(station))
+        played = TimedStage(station, WalkUp(station, check_digits=False))
         # Not `play`, which would fit the frames to its own canvas.
-        played._run(Scene(clip.times[-1], 0, clip.times, clip.frames.__getitem__, clip.audio, 0))
-        ours.append(1000 * played.frame_seconds / played.ticks)
+        played._show(Scene(clip.times[-1], 0, clip.times, clip.frames.__getitem__, clip.audio, 0))
+        ours.append(1000 * played.frame_seconds / played.frames)
     np.save(video := bench.scratch / "frames.npy", [f for clip in clips for f in clip.frames[::4]])
     theirs = float(bench.peer("frames", "opencv", video)[1])
     yield Figure(

@@ -87,8 +87,8 @@ def _walk_ups(window) -> Iterator[float | Figure]:
     yield 2
     feed, drawn, heard = window.workspace.context.feed, [], []
     feed.ticked.connect(lambda view: drawn.append((time.perf_counter(), view.face is not None)))
-    read = feed.desk.microphone.read
-    feed.desk.microphone.read = lambda: heard.append(read()) or heard[-1]
+    read = feed.capture.microphone.read
+    feed.capture.microphone.read = lambda: heard.append(read()) or heard[-1]
     pauses = yield from _pauses(40)
     steps = [b - a for (a, seen), (b, still) in pairwise(drawn) if seen and still]
     yield Figure("preview with a face in view", len(steps) / sum(steps), "frames/s", at_least=30)

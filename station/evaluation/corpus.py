@@ -13,7 +13,7 @@ from station.core.progress import Progress, silent
 from station.errors import StationError
 from station.gallery.records import StoredSample
 from station.gallery.store import Gallery
-from station.media.takes import Skipped, find_subjects
+from station.media.takes import Skipped, TakeFiles, find_subjects
 
 STRANGER_SHARE = 0.2
 """The share of people that a split keeps out of the gallery, as strangers."""
@@ -30,6 +30,8 @@ class Source:
     subject: str
     name: str
     read: Callable[[], Take]
+    files: TakeFiles | None = None
+    """Where it is on disk, unless it comes from a gallery."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +83,7 @@ def sources_in(
 ) -> dict[str, list[Source]]:
     """Each person's takes in `folder`, which has a folder a person. `skipped` hears of the rest."""
     return {
-        subject: [Source(subject, files.name, files.read) for files in takes]
+        subject: [Source(subject, files.name, files.read, files) for files in takes]
         for subject, takes in find_subjects(folder, skipped=skipped).items()
     }
 

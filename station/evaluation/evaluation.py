@@ -27,6 +27,7 @@ from station.evaluation.measures.ranking import (
 from station.evaluation.measures.rates import Rate, rate
 from station.evaluation.papers.agrawal2007 import StageTable, stage_table
 from station.evaluation.protocol.trials import Enrollment, Trial, enroll, raw_scores, search
+from station.evaluation.protocol.walk_up import WalkUps, walk_ups
 from station.evaluation.scores.matrix import Matrix
 
 MOST_PROBES, MOST_COMPARISONS = 3000, 5_000_000
@@ -72,6 +73,8 @@ class Evaluation:
     cmc: Cmcs
     decisions: Mapping[str, Decisions]
     """By view."""
+    walk_up: WalkUps | None
+    """What visitors would get, from the probes that are videos. None without any."""
     swaps: Mapping[str, Rate]
     """How often a probe made of two people's modalities is a match, by kind of pair."""
     confidence: Mapping[Modality, Confidences]
@@ -165,6 +168,7 @@ def evaluate(
         problems=_problems(enrollment, trials),
         cmc=cmcs(trials, fused, modalities, seed),
         decisions=decided,
+        walk_up=walk_ups(enrollment, probes, fpir=fpir, progress=progress),
         swaps=swaps(method, trials, fpir=fpir, seed=seed, progress=progress),
         confidence={m: confidences(trials, results[m], m) for m in modalities},
         noise=noise,

@@ -1,4 +1,4 @@
-"""What a walk-up and a guided enrollment share: a clock, the devices' health, and one visitor."""
+"""What a walk-up and a guided enrollment share: a clock, the devices' health, and one visit."""
 
 import math
 import threading
@@ -7,40 +7,64 @@ from collections import deque
 from collections.abc import Callable
 
 from station.core.biometrics import Modality
-from station.live.ears import Hearing
-from station.live.eyes import Sight
+from station.core.reasons import Code, Reason
+from station.engine.liveness import Delay
+from station.live.audio import AudioObservation
+from station.live.video import VideoObservation
 from station.live.visit import Visit
+from station.media import microphone
+
+Observation = VideoObservation | AudioObservation
 
 FACE_AND_VOICE = frozenset({Modality.FACE, Modality.VOICE})
 UNSEEN_SECONDS = 1.0
 """With no frame for this long, nobody can say who is speaking."""
+PATIENCE_SECONDS = 8.0
+"""A prompt that gets no response for this long has gone unanswered."""
+MUTED = Reason.of(Code.DEVICE_FAILED, message=microphone.MUTED)
+TOO_SLOW = Reason.of(Code.NOT_SPEAKING, Reason.of(Code.FLAWED, modality="face", flaw="dim"))
 
 
 class Activity(ABC):
-    """A state machine whose only clock is the time of its observations."""
+    """A state machine that observations drive. Their times are its only clock.
+
+    Args:
+        modalities: Only the devices of these need be on.
+    """
 
     def __init__(self, modalities: frozenset[Modality] = FACE_AND_VOICE) -> None:
         self.modalities = modalities
-        """Only their devices need be on."""
         self._now = -math.inf
-        self._sight: Sight | None = None
-        self._microphone_problem = ""
+        self._seen: VideoObservation | None = None
+        self._microphone_problem: Reason | None = None
+        self._last_sound = -math.inf
+        self._delay: Delay | None = None
         self._visit: Visit | None = None
         self._last_left = -math.inf
         self._lock = threading.Lock()
         self._requests: deque[Callable[[], None]] = deque()
 
-    def observe(self, observation: Sight | Hearing) -> None:
+    @property
+    def followed(self) -> int | None:
+        """The track of the visitor's face."""
+        visit = self._visit
+        return visit.followed if visit else None
+
+    @property
+    @abstractmethod
+    def digits(self) -> str:
+        """The digits on show, which the visitor is to say now. Otherwise empty."""
+
+    def observe(self, observation: Observation) -> None:
+        """Take the next observation, and bring the state up to date."""
         with self._lock:
             if observation.time - self._now > UNSEEN_SECONDS:
-                self._leave()  # It was set aside, and has missed whatever happened meanwhile.
+                self._leave()  # Observations were missed, so the visitor may have changed.
             self._now = max(self._now, observation.time)
-            if isinstance(observation, Sight):
+            if isinstance(observation, VideoObservation):
                 self._see(observation)
             else:
-                self._microphone_problem = observation.problem
-                if self._visit and not observation.problem:
-                    self._visit.hear(observation.speech)
+                self._hear(observation)
             self._step()
         self._serve()
 
@@ -50,31 +74,50 @@ class Activity(ABC):
 
     @abstractmethod
     def _interrupted(self, visit: Visit) -> None:
-        """The visitor has gone, or the camera has."""
+        """Called when the visitor has left, or the camera has failed."""
 
-    def _is_present(self, sight: Sight) -> bool:
-        return sight.visitor is not None
+    def _is_present(self, seen: VideoObservation) -> bool:
+        return seen.visitor is not None
+
+    def _continues(self, visit: Visit, seen: VideoObservation) -> bool:
+        """Whether the followed face is still there, and no newcomer has stepped in front."""
+        is_there = any(face.track == visit.followed for face in seen.tracking.faces)
+        return is_there and (seen.tracking.track == visit.followed or seen.visitor == visit.visitor)
 
     @property
-    def _camera_problem(self) -> str:
-        return self._sight.problem if self._sight else ""
+    def _camera_problem(self) -> Reason | None:
+        return _failure(self._seen.problem) if self._seen else None
 
     @property
     def _in_view(self) -> bool:
-        sight = self._sight
-        return bool(sight and sight.tracking.face and self._now - sight.time < UNSEEN_SECONDS)
+        seen = self._seen
+        if seen is None or self._now - seen.time >= UNSEEN_SECONDS:
+            return False
+        return any(face.face and face.track == self.followed for face in seen.tracking.faces)
 
-    def _see(self, sight: Sight) -> None:
-        self._sight = sight
-        if self._visit and not self._continues(self._visit, sight):
+    def _lip_failure(self, code: Code = Code.NOT_SPEAKING) -> Reason:
+        """The reason for a failed lip check. A slow camera is the likelier cause, if it is slow."""
+        return TOO_SLOW if self._seen and self._seen.is_slow else Reason(code)
+
+    def _is_muted(self, visit: Visit) -> bool:
+        """Whether the microphone has given only zeros since the prompt went up."""
+        return self._last_sound < visit.start
+
+    def _see(self, seen: VideoObservation) -> None:
+        self._seen = seen
+        if self._visit and not self._continues(self._visit, seen):
             self._leave()
-        if self._visit is None and self._is_present(sight):
-            self._visit = Visit(sight, start=self._now, not_before=self._last_left)
+        if self._visit is None and self._is_present(seen):
+            self._visit = Visit(seen, start=self._now, not_before=self._last_left)
         if self._visit:
-            self._visit.see(sight)
+            self._visit.see(seen)
 
-    def _continues(self, visit: Visit, sight: Sight) -> bool:
-        return sight.visitor == visit.visitor
+    def _hear(self, heard: AudioObservation) -> None:
+        self._microphone_problem, self._delay = _failure(heard.problem), heard.delay
+        if not heard.is_silent:
+            self._last_sound = heard.time
+        if self._visit and not heard.problem:
+            self._visit.hear(heard.speech)
 
     def _leave(self) -> None:
         if visit := self._visit:
@@ -82,9 +125,11 @@ class Activity(ABC):
             self._interrupted(visit)
 
     def _start_over(self) -> None:
-        """A new try by whoever is there, with nothing of the last."""
-        if self._visit and self._sight:
-            self._visit = Visit(self._sight, start=self._now, not_before=self._last_left)
+        """Begin a new try by whoever is there, with new digits and nothing of the last try."""
+        if self._visit and self._seen:
+            followed = self._visit.followed
+            self._visit = Visit(self._seen, start=self._now, not_before=self._last_left)
+            self._visit.followed = followed
 
     def _request(self, action: Callable[[], None]) -> None:
         """Act now, or as soon as the observation in hand is done: the window must never wait."""
@@ -98,3 +143,7 @@ class Activity(ABC):
                     self._requests.popleft()()
             finally:
                 self._lock.release()
+
+
+def _failure(problem: str) -> Reason | None:
+    return Reason.of(Code.DEVICE_FAILED, message=problem) if problem else None

@@ -3,22 +3,23 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from station.core import wording
 from station.core.biometrics import Modality
+from station.core.reasons import Code, Reason
 from station.engine.enrollment import screen, stand_in
 from station.engine.probe import Presentation
 from station.engine.station import Station
 from station.engine.watchlist import Watchlist
-from station.live.activity import FACE_AND_VOICE, Activity
-from station.live.eyes import Sight
-from station.live.visit import Visit
+from station.live.activity import FACE_AND_VOICE, MUTED, PATIENCE_SECONDS, Activity
+from station.live.guidance import Cue, Message, explain
+from station.live.video import VideoObservation
+from station.live.visit import Visit, voice_in
 
 LEAST_SPEECH = 0.8
-"""Seconds in a take."""
+"""The seconds of speech that a take needs."""
 GAP_SECONDS = 0.7
 """The silence that ends a take. After too little speech, twice as much is waited for."""
 LONGEST_SECONDS = 6.0
-"""Of speech, after which a take ends even if the person does not."""
+"""After so many seconds of speech, a take ends even if the person does not stop."""
 POSE_SECONDS = 2.0
 """The length of a take without a voice."""
 POOR = 0.25
@@ -26,23 +27,21 @@ POOR = 0.25
 SAME_PERSON = 2.0
 """The evidence that a take needs if the face has been out of sight since the take before."""
 OTHER_VOICE = -2.0
-POSES = (
-    "Look at the camera",
-    "Turn your head a little to the left",
-    "Turn your head a little to the right",
-    "Look at the camera and smile",
-)
+"""With less evidence than this, the voice is not that of the takes before."""
+POSES = (Cue.FACE_CAMERA, Cue.TURN_LEFT, Cue.TURN_RIGHT, Cue.SMILE)
 
 
 @dataclass(frozen=True)
 class EnrollmentState:
+    """All that a screen shows of a guided enrollment at one moment."""
+
     takes: tuple[Presentation, ...] = ()
     wanted: int = 0
     digits: str = ""
-    """To be said now; otherwise empty."""
-    prompt: str = ""
-    message: str = ""
-    """On the last take, such as why it was rejected."""
+    """The digits to be said now. Otherwise empty."""
+    prompt: Message | None = None
+    message: Message | None = None
+    """How the last take went, such as why it was rejected."""
     rejected: bool = False
     """Whether `message` tells of a rejection."""
 
@@ -52,41 +51,56 @@ class EnrollmentState:
 
 
 class GuidedEnrollment(Activity):
+    """Asks for takes until it has enough good ones. `state` is safe to read on any thread.
+
+    Args:
+        station: Its method finds and checks the samples.
+        modalities: The face, the voice or both. Any other is ignored.
+        takes: How many takes to collect.
+        check_liveness: Whether the speech must come from the face that is enrolled.
+    """
+
     def __init__(
         self,
         station: Station,
         *,
         modalities: Collection[Modality] = FACE_AND_VOICE,
         takes: int = 4,
+        check_liveness: bool = True,
     ) -> None:
         super().__init__(FACE_AND_VOICE.intersection(modalities))
         self._face, self._voice = Modality.FACE in modalities, Modality.VOICE in modalities
         if not (self._face or self._voice):
             raise ValueError(f"modalities must hold the face or the voice, not {modalities!r}")
+        self.check_liveness = check_liveness
         self._station = station
         self._method = station.method
         self._track: int | None = None
-        """Of the last take accepted."""
+        """The track of the face in the last take that was accepted."""
         self.state = EnrollmentState(wanted=takes)
         self._prompt()
 
+    @property
+    def digits(self) -> str:
+        return self.state.digits
+
     def retake(self, index: int) -> None:
-        """Drop a take, and ask for another."""
+        """Drop the take at `index` in `state.takes`, and ask for another."""
         dropped = self.state.takes[index]
 
         def drop() -> None:
             takes = tuple(take for take in self.state.takes if take is not dropped)
-            self.state = replace(self.state, takes=takes, message="", rejected=False)
+            self.state = replace(self.state, takes=takes, message=None, rejected=False)
             self._start_over()
             self._prompt()
 
         self._request(drop)
 
-    def _is_present(self, sight: Sight) -> bool:
-        return not self._face or super()._is_present(sight)
+    def _is_present(self, seen: VideoObservation) -> bool:
+        return not self._face or super()._is_present(seen)
 
-    def _continues(self, visit: Visit, sight: Sight) -> bool:
-        return not self._face or super()._continues(visit, sight)
+    def _continues(self, visit: Visit, seen: VideoObservation) -> bool:
+        return not self._face or super()._continues(visit, seen)
 
     def _interrupted(self, visit: Visit) -> None:
         if self.state.done or not (self._voice and visit.seconds):
@@ -94,7 +108,7 @@ class GuidedEnrollment(Activity):
         if visit.seconds >= LEAST_SPEECH and not visit.speaking and not self._camera_problem:
             self._finish(visit)
         else:
-            self._reject(self._camera_problem or "The face left the picture during the take.")
+            self._reject(explain(self._camera_problem) or Message(Cue.FACE_LEFT))
 
     def _step(self) -> None:
         if self._station.method is not self._method:
@@ -102,10 +116,18 @@ class GuidedEnrollment(Activity):
         visit = self._visit
         if visit and not self.state.done:
             if self._voice and self._microphone_problem and visit.seconds:
-                self._reject(self._microphone_problem)
+                self._reject(Message(Cue.PROBLEM, reason=self._microphone_problem))
             elif self._is_over(visit):
                 self._finish(visit)
+            elif self._is_unanswered(visit) and self._is_muted(visit):
+                muted = explain(MUTED)
+                if self.state.message != muted:
+                    self.state = replace(self.state, message=muted, rejected=True)
         self._prompt()
+
+    def _is_unanswered(self, visit: Visit) -> bool:
+        is_listening = self._voice and not self._microphone_problem
+        return is_listening and self._now - visit.start >= PATIENCE_SECONDS
 
     def _is_over(self, visit: Visit) -> bool:
         if not self._voice:
@@ -116,7 +138,10 @@ class GuidedEnrollment(Activity):
         return self._now - visit.last_word >= gap
 
     def _finish(self, visit: Visit) -> None:
-        take = visit.voice() if self._voice else Presentation()
+        if objection := self._objection(visit):
+            self._reject(objection)
+            return
+        take = voice_in(visit.audio()) if self._voice else Presentation()
         if self._face and visit.faces and visit.method is self._method:
             faces = sorted(visit.faces, key=lambda sample: -sample.quality.value)
             take |= Presentation(samples={Modality.FACE: tuple(faces)}, finder=self._method.finder)
@@ -125,50 +150,61 @@ class GuidedEnrollment(Activity):
             return
         review = screen(self._method, [*self.state.takes, take])
         if review.skipped:
-            self._reject(f"That take was left out: {wording.clause(review.skipped[-1][1])}.")
+            self._reject(Message(Cue.PROBLEM, reason=review.skipped[-1][1]))
             return
-        self._track = visit.visitor
+        self._track = visit.followed
         self._accept((*self.state.takes, review.kept[-1]))
-        self.state = replace(
-            self.state, message=f"Take {len(self.state.takes)} is good.", rejected=False
-        )
+        good = Message(Cue.TAKE_GOOD, len(self.state.takes))
+        self.state = replace(self.state, message=good, rejected=False)
         self._start_over()
 
-    def _fault(self, visit: Visit, take: Presentation) -> str:
+    def _objection(self, visit: Visit) -> Message | None:
+        """Why it is unclear whose take this is. Among several faces, the speaker's is followed."""
+        if self._voice and visit.seconds < LEAST_SPEECH:
+            return Message(Cue.TOO_SHORT)
+        if not self._face:
+            return None
+        is_clear = not visit.crowded
+        if self._voice and self.check_liveness:
+            speaker = visit.follow_speaker(self._delay)
+            if not (speaker and speaker.live):
+                return explain(self._lip_failure())
+            is_clear = speaker.clear
+        return None if is_clear else Message(Cue.ONE_AT_A_TIME)
+
+    def _fault(self, visit: Visit, take: Presentation) -> Message | None:
         if self._face and (Modality.FACE not in take.samples or not self._has_watched(visit)):
-            return "No face was seen during the take."
-        if self._face and visit.crowded:
-            return "There are several faces. One person at a time, please."
-        if self._voice and (visit.seconds < LEAST_SPEECH or take.problems):
-            return "That was too short. Say all four digits."
+            return explain(Reason(Code.NO_FACE))
+        if take.problems:
+            return Message(Cue.TOO_SHORT)
         for modality, quality in take.qualities.items():
             if quality.value < POOR:
-                advice = f" {wording.advice(quality.flaw)}." if quality.flaw else ""
-                return f"The {modality} was {wording.adjective(quality.flaw) or 'poor'}.{advice}"
-        return ""
+                reason = Reason.of(Code.TOO_POOR, modality=modality, flaw=quality.flaw or "")
+                return Message(Cue.PROBLEM, flaw=quality.flaw, reason=reason)
+        return None
 
-    def _mismatch(self, visit: Visit, take: Presentation) -> str:
-        """Stricter than `screen`, since a doubt here costs only another take."""
+    def _mismatch(self, visit: Visit, take: Presentation) -> Message | None:
+        """Compare with the takes before, strictly: a doubt here costs only another take."""
         earlier = [s for kept in self.state.takes for own in kept.samples.values() for s in own]
         if not earlier:
-            return ""
+            return None
         method = self._method
         comparison = Watchlist.of(method, {stand_in(0): earlier}).compare(method.extract(take))
         evidence = {m: float(r.evidence[0]) for m, r in method.fusion.read(comparison).items()}
-        if self._face and visit.visitor != self._track and sum(evidence.values()) < SAME_PERSON:
-            return "That was not the same person as in the takes before."
+        if self._face and visit.followed != self._track and sum(evidence.values()) < SAME_PERSON:
+            return Message(Cue.OTHER_PERSON)
         if evidence.get(Modality.VOICE, 0) < OTHER_VOICE:
-            return "That was not the same voice as in the takes before."
-        return ""
+            return Message(Cue.OTHER_VOICE)
+        return None
 
     def _has_watched(self, visit: Visit) -> bool:
-        return visit.seen >= (visit.last_word if self._voice else self._now) - 1
+        return visit.last_seen >= (visit.last_word if self._voice else self._now) - 1
 
     def _accept(self, takes: tuple[Presentation, ...]) -> None:
         named = (replace(take, name=f"Take {i}") for i, take in enumerate(takes, 1))
         self.state = replace(self.state, takes=tuple(named))
 
-    def _reject(self, why: str) -> None:
+    def _reject(self, why: Message) -> None:
         self.state = replace(self.state, message=why, rejected=True)
         self._start_over()
 
@@ -181,16 +217,16 @@ class GuidedEnrollment(Activity):
     def _prompt(self) -> None:
         digits = ""
         if self.state.done:
-            prompt = "That is all, thank you"
+            prompt = Message(Cue.ALL_DONE)
         elif self._face and self._camera_problem:
-            prompt = self._camera_problem
+            prompt = Message(Cue.PROBLEM, reason=self._camera_problem)
         elif self._voice and self._microphone_problem:
-            prompt = self._microphone_problem
+            prompt = Message(Cue.PROBLEM, reason=self._microphone_problem)
         elif self._visit is None:
-            prompt = POSES[0] if self._face else "Get ready to speak"
+            prompt = Message(POSES[0] if self._face else Cue.GET_READY)
         elif self._voice:
-            prompt, digits = "Say these digits", self._visit.digits
+            prompt, digits = Message(Cue.SAY_DIGITS), self._visit.digits
         else:
-            prompt = POSES[len(self.state.takes) % len(POSES)]
+            prompt = Message(POSES[len(self.state.takes) % len(POSES)])
         if (prompt, digits) != (self.state.prompt, self.state.digits):
             self.state = replace(self.state, prompt=prompt, digits=digits)

@@ -1,4 +1,4 @@
-"""What the window draws of the devices, and the one piece of advice that goes with it."""
+"""What the window draws of the devices, and the one hint that goes with it."""
 
 from dataclasses import dataclass, field
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from station.core.biometrics import RATE, Array, Audio, Image
 from station.face.geometry import Face
+from station.live.guidance import Message
 from station.voice.spectrum import FRAMES_PER_SECOND
 
 SECONDS = 4
@@ -19,10 +20,12 @@ STEADY_SECONDS = 0.7
 
 @dataclass(frozen=True, eq=False)
 class LiveView:
+    """The newest picture and the last few seconds of sound."""
+
     frame: Image | None = None
     face: Face | None = None
     others: tuple[Face, ...] = ()
-    hint: str = ""
+    hint: Message | None = None
     waveform: Audio = field(default_factory=lambda: np.zeros(SECONDS * RATE, np.float32))
     """Always `SECONDS` long, the newest last."""
     speech: Array = field(default_factory=lambda: np.zeros(FRAMES, bool))
@@ -36,13 +39,15 @@ class LiveView:
 
 
 class SteadyHint:
-    """Changes only to advice that has held for a while, so that it can be read."""
+    """Keeps a hint on show until another has held for a while, so that each can be read."""
 
     def __init__(self) -> None:
-        self._shown = self._wanted = ""
+        self._shown: Message | None = None
+        self._wanted: Message | None = None
         self._since = 0.0
 
-    def update(self, wanted: str, time: float) -> str:
+    def update(self, wanted: Message | None, time: float) -> Message | None:
+        """The hint to show at `time`, given the one that is `wanted` then."""
         if wanted != self._wanted:
             self._wanted, self._since = wanted, time
         if time - self._since >= STEADY_SECONDS:

@@ -1,55 +1,68 @@
 """Hands-free recognition of whoever steps up. docs/walk-up.md gives the flow and the reasons."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from station.core.biometrics import Modality
 from station.core.reasons import Code, Reason
+from station.engine.liveness import Speaker
 from station.engine.probe import Presentation, Probe
 from station.engine.result import Decision, Result
-from station.engine.station import Station
-from station.gallery.records import Person
-from station.live.activity import Activity
-from station.live.evidence import LEAST_SPEECH, Evidence
+from station.live.activity import MUTED, PATIENCE_SECONDS, Activity
+from station.live.answers import (
+    EARLY_DECISIONS,
+    LEAST_SPEECH,
+    PAUSE_SECONDS,
+    Answer,
+    CheckedAnswer,
+    UncheckedAnswer,
+)
+from station.live.guidance import Cue, Message, explain
+from station.live.probe import RunningProbe
+from station.live.searchers import Searcher
+from station.live.throttle import Throttle
 from station.live.visit import Visit
 
-EARLY_LOOKS = (0.9, 1.4, 2.4)
-"""The seconds of speech at which a match may be declared before the person has finished."""
 EARLY_SHARE = 0.15
-"""Of the false-positive budget, for each early look. The last look has the rest."""
-ENDINGS = ((1.5, 0.0), (LEAST_SPEECH, 0.9), (0.3, 2.0))
-"""Seconds of speech, and of the silence that then ends it: after little, more digits may follow."""
-FLUENT_SPEECH = 1.0
-"""Seconds. So much in one breath may be all four digits, said quickly."""
-PATIENCE_SECONDS = 8.0
+"""The share of the false-positive rate that each early decision spends. The last has the rest."""
 LONGEST_SPEECH = 6.0
+"""After so many seconds of speech, an answer ends even if the visitor does not stop."""
 REFUSAL_SECONDS = 3.0
-"""How long a refusal stands before the same person may try again."""
+"""How long a refusal stays on show before the same person may try again."""
+PROMPT_SECONDS = 30.0
+"""Unanswered digits are replaced after this long, which leaves no time to edit a recording."""
 MOUTH_SECONDS = 0.8
-"""Between looks at someone who has no voice enrolled."""
+"""The time between comparisons of someone who moves their mouth in place of speaking."""
+ABANDONED = 0.25
+"""The part of a failure that it counts to leave without answering, perhaps to get other digits."""
 
-STEP_UP = "Step up and look at the camera"
-SAY = "Say these digits"
-SAY_AGAIN = "Say these digits, with your mouth in view"
-MOVE_MOUTH = "Open and close your mouth a few times"
-OUT_OF_VIEW = Reason(Code.OUT_OF_VIEW)
+_BLAMELESS = {Code.NO_SPEECH, Code.DEVICE_FAILED, Code.NOBODY_ENROLLED}
+"""Refusals that do not slow further tries."""
+_STEP_UP = Message(Cue.STEP_UP)
 
 
 class Phase(StrEnum):
     WAITING = "waiting"
     LISTENING = "listening"
     DECIDED = "decided"
+    DELAYED = "delayed"
+    """The visitor has failed too often, and must wait."""
 
 
 @dataclass(frozen=True)
 class WalkUpState:
+    """All that a screen shows of a walk-up at one moment."""
+
     phase: Phase = Phase.WAITING
     visit: int = 0
     """Counts the tries, so it changes with every new visitor and every retry."""
+    prompt: Message = _STEP_UP
     digits: str = ""
-    """To be said now; otherwise empty."""
-    prompt: str = STEP_UP
+    """The digits to be said now. Otherwise empty."""
+    heard: int = 0
+    """How many of `digits`, from the first, have been heard."""
     result: Result | None = None
     """While listening it has candidates, but its decision is `RETRY` and it has no subject."""
     attempt_id: int | None = None
@@ -57,49 +70,91 @@ class WalkUpState:
     """Whether this is someone who was refused, is still there, and has said nothing since."""
 
 
+@dataclass(eq=False)
 class _Try:
     """A visit, and how far its recognition has come."""
 
-    def __init__(self, visit: Visit, *, repeated: bool) -> None:
-        self.visit = visit
-        self.evidence = Evidence(visit)
-        self.deadline = math.inf if repeated else visit.start + PATIENCE_SECONDS
-        """Someone who just stands there is refused once, and not again until they respond."""
-        self.looks = 0
-        self.looked_at = visit.start
-        self.shown: Probe | None = None
-        self.by_mouth = False
-        """Whether the visitor seems to have no voice enrolled."""
-        self.overheard = False
-        """Whether speech was set aside because the mouth in view was still."""
-        self.decided_at: float | None = None
+    visit: Visit
+    running: RunningProbe
+    answer: Answer
+    is_repeat: bool
+    """Someone who just stands there is refused once, and not again until they respond."""
+    is_lingering: bool
+    early_decisions: int = 0
+    compared_at: float = -math.inf
+    screened_word: float = -math.inf
+    """The last word of the newest utterance that was checked for being somebody else's."""
+    shown: Probe | None = None
+    """The probe that `interim` was made from."""
+    interim: Result | None = None
+    by_mouth: bool = False
+    """Whether the visitor may move their mouth in place of speaking."""
+    overheard: bool = False
+    """Whether speech was set aside because no mouth in view moved."""
+    speaker: Speaker | None = None
+    over_at: float | None = None
+    """When it was decided, or found to be too early."""
+    free_at: float = -math.inf
+    """When the throttle allows the next try."""
 
 
 class WalkUp(Activity):
+    """Prompts each visitor, and decides who they are. `state` is safe to read on any thread.
+
+    Args:
+        station: The people to search among, and the method. A `Claim` verifies one person.
+        check_liveness: Whether the speech must come from a face in view.
+        check_digits: Whether the prompt must be said, if the digit model is installed. It may be
+            changed at any time, and holds from the next try on.
+        recorded_prompt: For a recording, the digits that were asked for when it was made.
+        patience: Seconds that a visitor has to begin answering.
+        record: Called with each decision, before it is shown. Returns its ID in the history.
+        mark_disputed: Called with the ID of a match that the operator disputes.
+    """
+
     def __init__(
-        self, station: Station, *, claimed: Person | None = None, check_liveness: bool = True
+        self,
+        station: Searcher,
+        *,
+        check_liveness: bool = True,
+        check_digits: bool = True,
+        recorded_prompt: str = "",
+        patience: float = PATIENCE_SECONDS,
+        record: Callable[[Result], int | None] = lambda result: None,
+        mark_disputed: Callable[[int], object] = lambda attempt_id: None,
     ) -> None:
-        """With `claimed`, it verifies that person in place of searching everyone."""
         super().__init__()
-        self.claimed = claimed
-        self.check_liveness = check_liveness
+        self.check_liveness, self.check_digits = check_liveness, check_digits
         self.state = WalkUpState()
         self._station = station
+        self._recorded_prompt, self._patience = recorded_prompt, patience
+        self._record, self._mark_disputed = record, mark_disputed
         self._try: _Try | None = None
+        self._tries = 0
+        self._throttle = Throttle()
         self._disputed: set[int] = set()
         self._failed_at: float | None = None
+
+    @property
+    def digits(self) -> str:
+        return self.state.digits
+
+    @property
+    def checks_digits(self) -> bool:
+        """Whether the next try's digits will be checked."""
+        return self.check_digits and self._station.method.digits is not None
 
     def dispute(self) -> None:
         """Mark the match on show as wrong. This visitor is not given that name again."""
         state = self.state
         if state.attempt_id is None or not state.result or not (named := state.result.subject):
             return
-        self._station.gallery.history.dispute(state.attempt_id)
+        self._mark_disputed(state.attempt_id)
 
         def withdraw() -> None:
             if self._try and state.result and self.state.attempt_id == state.attempt_id:
                 self._disputed.add(named.id)
-                self._try.decided_at = self._now
+                self._try.over_at = self._now
                 self._show(state.result, state.attempt_id)
 
         self._request(withdraw)
@@ -115,172 +170,237 @@ class WalkUp(Activity):
 
         self._request(forget)
 
+    def conclude(self) -> None:
+        """Decide the try that is under way, if any, since a recording has come to its end."""
+
+        def decide() -> None:
+            if self._try and self._try.over_at is None:
+                self._decide_finally(self._try)
+
+        self._request(decide)
+
     def _interrupted(self, visit: Visit) -> None:
-        if self._try and self._try.decided_at is None and self._camera_problem:
-            self._give_up(self._try, _failed(self._camera_problem))
-            self._failed_at = self._now
+        if (attempt := self._try) and attempt.over_at is None:
+            if problem := self._camera_problem:
+                self._give_up(attempt, problem)
+                self._failed_at = self._now
+            elif attempt.answer.said is not None:
+                weight = 1 if attempt.answer.is_attempted else ABANDONED
+                self._throttle.fail(visit.method, attempt.running.probe, self._now, weight=weight)
         self._try = None
         self._disputed.clear()
 
     def _step(self) -> None:
+        self._throttle.expire(self._now)
         if self._visit is None:
             if self._failed_at is None or self._now - self._failed_at > REFUSAL_SECONDS:
                 self._wait()
             return
-        attempt = self._try or self._begin(self._visit, repeated=False)
-        if attempt.decided_at is None:
+        attempt = self._try or self._begin(is_repeat=False)
+        if attempt.over_at is None:
             self._listen(attempt)
-        elif self._now - attempt.decided_at > REFUSAL_SECONDS and not self._matched:
+        elif self._is_showing_decision(attempt.over_at):
+            return
+        elif self._now < attempt.free_at:
+            self._show_delay(attempt)
+        else:
             self._start_over()
-            self._begin(self._visit, repeated=True)
+            self._listen(self._begin(is_repeat=self.state.phase is Phase.DECIDED))
 
-    @property
-    def _matched(self) -> bool:
-        return bool(self.state.result and self.state.result.subject)
+    def _is_showing_decision(self, since: float) -> bool:
+        """A match stays on show while the visitor stays, and a refusal for a few seconds."""
+        if self.state.phase is not Phase.DECIDED or self.state.result is None:
+            return False
+        return bool(self.state.result.subject) or self._now - since <= REFUSAL_SECONDS
 
     def _wait(self) -> None:
-        prompt = self._camera_problem or STEP_UP
-        self._publish(WalkUpState(visit=self.state.visit, prompt=prompt))
+        prompt = explain(self._camera_problem) or _STEP_UP
+        self._publish(WalkUpState(Phase.WAITING, self._tries, prompt))
 
-    def _begin(self, visit: Visit, *, repeated: bool) -> _Try:
-        self._try, self._failed_at = _Try(visit, repeated=repeated), None
-        count = self.state.visit + 1
-        self._publish(WalkUpState(Phase.LISTENING, count, visit.digits, SAY, lingering=repeated))
+    def _begin(self, *, is_repeat: bool) -> _Try:
+        visit = self._visit
+        assert visit is not None
+        visit.digits = self._recorded_prompt or visit.digits
+        running = RunningProbe(visit)
+        answer = (
+            CheckedAnswer(visit, running, visit.method.digits)
+            if visit.method.digits and self.check_digits
+            else UncheckedAnswer(visit, running)
+        )
+        self._try, self._failed_at = _Try(visit, running, answer, is_repeat, is_repeat), None
+        self._tries += 1
         return self._try
 
     def _listen(self, attempt: _Try) -> None:
-        visit = attempt.visit
+        visit, answer = attempt.visit, attempt.answer
+        waited = self._now - visit.start
+        # Whoever has begun to answer may finish, however slowly.
+        is_answering = answer.heard or (visit.speaking and not attempt.overheard)
         if self._microphone_problem and visit.seconds and not attempt.by_mouth:
-            self._give_up(attempt, _failed(self._microphone_problem))
-        elif self._now >= attempt.deadline or visit.seconds >= LONGEST_SPEECH:
-            self._last_look(attempt)
+            self._give_up(attempt, self._microphone_problem)
+        elif waited >= self._patience and not (attempt.is_repeat or is_answering):
+            self._decide_finally(attempt)
+        elif waited >= PROMPT_SECONDS and attempt.is_repeat and not is_answering:
+            self._start_over()
+            attempt = self._begin(is_repeat=True)
         elif self._in_view:
-            attempt.evidence.keep_up(self._now)
-            if self._has_finished(visit):
-                self._hear_out(attempt)
-            elif self._is_worth_a_look(attempt):
-                self._early_look(attempt)
-        if attempt.decided_at is None:
+            self._follow_answer(attempt)
+        if attempt.over_at is None:
             self._show_progress(attempt)
 
-    def _has_finished(self, visit: Visit) -> bool:
-        silence = self._now - visit.last_word
-        if visit.speaking:
+    def _follow_answer(self, attempt: _Try) -> None:
+        visit, answer = attempt.visit, attempt.answer
+        answer.listen()
+        if visit.seconds >= LONGEST_SPEECH or answer.is_finished(self._now, attempt.interim):
+            if not self._set_aside_talk(attempt):
+                self._decide_finally(attempt)
+            return
+        if answer.said is False and not (visit.speaking or answer.heard or attempt.by_mouth):
+            # The digits may still follow, and must not be mixed with what others said before.
+            if visit.seconds >= LEAST_SPEECH and visit.last_word > attempt.screened_word:
+                attempt.screened_word = visit.last_word
+                self._set_aside_talk(attempt)
+        elif self._is_worth_comparing(attempt):
+            self._decide_early(attempt)
+        if attempt.over_at is None and not (visit.speaking and visit.pause >= PAUSE_SECONDS):
+            attempt.running.update_face(self._now)
+
+    def _set_aside_talk(self, attempt: _Try) -> bool:
+        """Drop the speech if no mouth in view moved: talk in the queue must not cost a turn."""
+        if not self.check_liveness or attempt.answer.is_attempted:
             return False
-        if visit.seconds >= FLUENT_SPEECH and not visit.has_paused and not self._is_promising:
-            return True
-        return any(visit.seconds >= speech and silence >= wait for speech, wait in ENDINGS)
+        speaker = attempt.visit.follow_speaker(self._delay)
+        if speaker is None or not speaker.still:
+            return False
+        attempt.overheard = True
+        attempt.visit.forget_speech()
+        return True
 
-    @property
-    def _is_promising(self) -> bool:
-        """Whether the evidence so far leans to someone, so that more digits might make a match."""
-        result = self.state.result
-        if not result or not result.candidates:
-            return True
-        boundary = result.ranking.boundary
-        return bool(boundary.filled(result.candidates[0].point).mean() > boundary.neutral)
-
-    def _hear_out(self, attempt: _Try) -> None:
-        """Talk in the queue must not cost a visitor their turn."""
-        if self.check_liveness and attempt.visit.mouth_was_still():
-            attempt.overheard = True
-            attempt.visit.forget_speech()
-            attempt.evidence.add_voice()
-        else:
-            self._last_look(attempt)
-
-    def _is_worth_a_look(self, attempt: _Try) -> bool:
+    def _is_worth_comparing(self, attempt: _Try) -> bool:
         visit = attempt.visit
         if attempt.by_mouth and not visit.speaking:
-            return self._now - attempt.looked_at >= MOUTH_SECONDS
-        if attempt.looks == len(EARLY_LOOKS) or visit.last_word <= attempt.looked_at:
-            return False
-        return visit.seconds >= (EARLY_LOOKS[attempt.looks] if visit.speaking else LEAST_SPEECH)
+            return self._now - max(attempt.compared_at, visit.start) >= MOUTH_SECONDS
+        is_new = visit.last_word > attempt.compared_at
+        return is_new and attempt.answer.is_worth_comparing(attempt.early_decisions)
 
-    def _early_look(self, attempt: _Try) -> None:
-        """It can only end in a match: more speech may yet mend anything else."""
-        attempt.looked_at = self._now
-        if self.check_liveness and not self._is_live(attempt):
+    def _decide_early(self, attempt: _Try) -> None:
+        """Decide before the speech ends, but only on a match. Any other outcome waits for more."""
+        attempt.compared_at = self._now
+        if self._is_live(attempt) is False:
             return
-        if attempt.looks == len(EARLY_LOOKS):
-            self._last_look(attempt)
+        if attempt.early_decisions == len(EARLY_DECISIONS):
+            self._decide_finally(attempt)
             return
-        attempt.looks += 1
+        attempt.early_decisions += 1
         result = self._judge(attempt, EARLY_SHARE)
         if result.subject:
             self._decide(attempt, result)
 
-    def _last_look(self, attempt: _Try) -> None:
-        if not self._in_view:
-            self._give_up(attempt, OUT_OF_VIEW)
+    def _decide_finally(self, attempt: _Try) -> None:
+        if self._in_view:
+            self._decide(attempt, self._judge(attempt, 1 - attempt.early_decisions * EARLY_SHARE))
         else:
-            self._decide(attempt, self._judge(attempt, 1 - attempt.looks * EARLY_SHARE))
+            self._give_up(attempt, Reason(Code.OUT_OF_VIEW))
 
     def _judge(self, attempt: _Try, share: float) -> Result:
-        """The engine's result, held to what a live match needs besides."""
-        attempt.evidence.add_voice()
-        live = self._is_live(attempt) if self.check_liveness else None
-        probe = attempt.evidence.probe | Probe(Presentation(live=live), {})
+        """The engine's result, unless it lacks something that a live match needs."""
+        live = self._is_live(attempt)
+        attempt.running.follow()
+        attempt.answer.complete()
+        said = None if attempt.by_mouth else attempt.answer.said
+        probe = attempt.running.probe | Probe(Presentation(live=live, digits=said), {})
         result = self._compare(probe, share)
-        if attempt.by_mouth and result.subject and not self._lacks_voice(result):
-            attempt.by_mouth = False
+        if attempt.by_mouth and result.subject and not _lacks_voice(result):
+            attempt.by_mouth = False  # Whoever has a voice enrolled must use it.
             return self._judge(attempt, share)
-        if not result.candidates:
-            return result
-        if attempt.by_mouth:
-            return _retry(result, Reason(Code.STILL_MOUTH)) if live is False else result
-        if Modality.VOICE not in probe.features:
-            silence = Reason(Code.NOT_SPEAKING if attempt.overheard else Code.NO_SPEECH)
-            return _retry(result, _failed(self._microphone_problem) or silence)
-        return result if Modality.FACE in probe.features else _retry(result, OUT_OF_VIEW)
+        reason = self._objection(attempt, probe) if result.candidates else None
+        return _retry(result, reason) if reason else result
 
-    def _is_live(self, attempt: _Try) -> bool:
-        return attempt.visit.mouth_moves() if attempt.by_mouth else attempt.visit.mouth_speaks()
+    def _objection(self, attempt: _Try, probe: Probe) -> Reason | None:
+        live = probe.presentation.live
+        if attempt.by_mouth:
+            return self._lip_failure(Code.STILL_MOUTH) if live is False else None
+        if Modality.VOICE not in probe.features:
+            if attempt.overheard:
+                return self._microphone_problem or self._lip_failure()
+            silence = MUTED if self._is_muted(attempt.visit) else Reason(Code.NO_SPEECH)
+            return self._microphone_problem or silence
+        if Modality.FACE not in probe.features:
+            return Reason(Code.OUT_OF_VIEW)
+        if live is False:
+            return self._lip_failure()
+        return Reason(Code.SEVERAL_FACES) if attempt.speaker and not attempt.speaker.clear else None
+
+    def _is_live(self, attempt: _Try) -> bool | None:
+        if not self.check_liveness:
+            return None
+        if attempt.by_mouth:
+            return attempt.visit.mouth_moves()
+        attempt.speaker = attempt.visit.follow_speaker(self._delay)
+        return bool(attempt.speaker and attempt.speaker.live)
 
     def _compare(self, probe: Probe, share: float) -> Result:
-        if self.claimed:
-            return self._station.verify(self.claimed, probe, share=share)
         return self._station.identify(probe, share=share)
 
-    def _lacks_voice(self, result: Result) -> bool:
-        """Whether the visitor seems to be someone with no voice enrolled, or nobody has one."""
-        voices = result.ranking.comparison.enrolled_amount[:, Modality.VOICE.axis]
-        if result.subject:
-            return not voices[result.candidates[0].row]
-        return bool(len(voices)) and not voices.any()
-
     def _show_progress(self, attempt: _Try) -> None:
-        state, probe = self.state, attempt.evidence.probe
+        visit, probe = attempt.visit, attempt.running.probe
         if probe.features and probe is not attempt.shown:
+            attempt.free_at = self._throttle.free_at(visit.method, probe)
+            if self._now < attempt.free_at:
+                attempt.over_at = self._now
+                self._show_delay(attempt)
+                return
             result = self._compare(probe, 1.0)
-            attempt.shown, attempt.by_mouth = probe, self._lacks_voice(result)
-            state = replace(state, result=_retry(result, None))
-        say = SAY_AGAIN if attempt.overheard else SAY
-        prompt = MOVE_MOUTH if attempt.by_mouth else self._microphone_problem or say
-        digits = attempt.visit.digits if prompt == say else ""
-        lingering = state.lingering and not attempt.visit.seconds
-        self._publish(replace(state, prompt=prompt, digits=digits, lingering=lingering))
+            attempt.shown, attempt.interim = probe, _retry(result, None)
+            # With the digits in force, only a failed microphone excuses anyone from saying them.
+            is_excused = attempt.answer.said is None or bool(self._microphone_problem)
+            attempt.by_mouth = is_excused and _lacks_voice(result)
+        prompt, digits = Message(Cue.SHOW_MOUTH if attempt.overheard else Cue.SAY_DIGITS), ""
+        if attempt.by_mouth:
+            prompt = Message(Cue.MOVE_MOUTH)
+        elif problem := explain(self._microphone_problem):
+            prompt = problem
+        else:
+            digits = visit.digits
+        attempt.is_lingering &= not visit.seconds
+        shown = WalkUpState(Phase.LISTENING, self._tries, prompt, digits, attempt.answer.heard)
+        self._publish(replace(shown, result=attempt.interim, lingering=attempt.is_lingering))
 
-    def _give_up(self, attempt: _Try, reason: Reason | None) -> None:
-        self._decide(attempt, _retry(self._compare(attempt.evidence.probe, 1.0), reason))
+    def _show_delay(self, attempt: _Try) -> None:
+        prompt = Message(Cue.WAIT, math.ceil(attempt.free_at - self._now))
+        self._publish(WalkUpState(Phase.DELAYED, self._tries, prompt))
+
+    def _give_up(self, attempt: _Try, reason: Reason) -> None:
+        self._decide(attempt, _retry(self._compare(attempt.running.probe, 1.0), reason))
 
     def _decide(self, attempt: _Try, result: Result) -> None:
-        attempt.decided_at = self._now
-        attempt_id = None
+        attempt.over_at, result, attempt_id = self._now, self._undisputed(result), None
         try:
-            attempt_id = self._station.record(self._undisputed(result))
-        finally:  # A full disk must not keep the visitor waiting.
+            attempt_id = self._record(result)
+        finally:  # A full disk must not keep the visitor waiting, nor spare them the throttle.
             self._show(result, attempt_id)
+            self._learn_from(attempt, result)
+
+    def _learn_from(self, attempt: _Try, result: Result) -> None:
+        method, probe = attempt.visit.method, attempt.running.probe
+        if result.subject:
+            self._throttle.forgive(method, probe)
+            if self._delay is not None and attempt.speaker:
+                self._delay.learn(attempt.speaker)
+        else:
+            is_blameless = result.reason is not None and result.reason.code in _BLAMELESS
+            if not is_blameless:
+                attempt.free_at = self._throttle.fail(method, probe, self._now)
 
     def _show(self, result: Result, attempt_id: int | None) -> None:
         result = self._undisputed(result)
-        prompt = "Thank you" if result.subject else "You can try again in a moment"
-        self._publish(WalkUpState(Phase.DECIDED, self.state.visit, "", prompt, result, attempt_id))
+        prompt = Message(Cue.THANK_YOU if result.subject else Cue.TRY_AGAIN_SOON)
+        count = self._tries
+        self._publish(WalkUpState(Phase.DECIDED, count, prompt, "", 0, result, attempt_id))
 
     def _undisputed(self, result: Result) -> Result:
         if result.subject and result.subject.id in self._disputed:
-            reason = Reason(Code.DISPUTED)
-            return replace(result, decision=Decision.UNKNOWN, reason=reason)
+            return replace(result, decision=Decision.UNKNOWN, reason=Reason(Code.DISPUTED))
         return result
 
     def _publish(self, state: WalkUpState) -> None:
@@ -288,8 +408,12 @@ class WalkUp(Activity):
             self.state = state
 
 
-def _failed(problem: str) -> Reason | None:
-    return Reason.of(Code.DEVICE_FAILED, message=problem) if problem else None
+def _lacks_voice(result: Result) -> bool:
+    """Whether the visitor seems to be someone with no voice enrolled, or nobody has one."""
+    voices = result.ranking.comparison.enrolled_amount[:, Modality.VOICE.axis]
+    if result.subject:
+        return not voices[result.candidates[0].row]
+    return bool(len(voices)) and not voices.any()
 
 
 def _retry(result: Result, reason: Reason | None) -> Result:

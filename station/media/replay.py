@@ -38,12 +38,30 @@ class Replay:
     @property
     def idle(self) -> bool:
         """Whether all that was queued has been played."""
-        with self._lock:
-            return self._position() >= self._free_from
+        return not self.seconds_left
 
-    def play(self, take: Take, *, lead: float = 0.8, tail: float = 0.8) -> None:
-        """Queue a take. Its picture shows from `lead` seconds before its sound to `tail` after."""
-        self._queue(stage(take, lead=lead, tail=tail))
+    @property
+    def seconds_left(self) -> float:
+        """How long the rest of the queue will take to play."""
+        with self._lock:
+            return max(self._free_from - self._position(), 0.0)
+
+    def play(
+        self, take: Take, *, lead: float = 0.8, tail: float = 0.8, at_once: bool = False
+    ) -> None:
+        """Queue a take.
+
+        Args:
+            take: A video, or photos with or without a recording.
+            lead: The seconds for which its first picture shows before its sound begins.
+            tail: The seconds for which its last picture stays after its sound ends.
+            at_once: Whether it takes the place of all that is playing or queued.
+        """
+        scene = stage(take, lead=lead, tail=tail)
+        with self._lock:
+            if at_once:
+                self.clear()
+            self._queue(scene)
 
     def pause(self, seconds: float) -> None:
         """Queue an empty room."""

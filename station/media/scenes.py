@@ -42,6 +42,8 @@ def _hiss() -> Audio:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """Pictures and sound that play for `seconds` from `start`. By default, an empty room."""
+
     seconds: float
     start: float = 0.0
     cues: tuple[float, ...] = (0.0,)
@@ -49,12 +51,14 @@ class Scene:
     picture: Callable[[int], Image] = lambda index: empty_room()
     audio: Audio | None = None
     audio_cue: float = 0.0
+    """When `audio` begins, in seconds from `start`."""
 
     @property
     def end(self) -> float:
         return self.start + self.seconds
 
     def frame(self, time: float) -> Frame:
+        """The newest frame that a camera would have given by `time`."""
         index = max(0, bisect_right(self.cues, time - self.start) - 1)
         cue = self.cues[index]
         until = self.cues[index + 1] if index + 1 < len(self.cues) else self.seconds
@@ -75,6 +79,7 @@ class Scene:
 
 
 def stage(take: Take, *, lead: float, tail: float) -> Scene:
+    """`take` as a scene, with its picture held `lead` seconds before it and `tail` after."""
     seconds = 0.0 if take.audio is None else len(take.audio) / RATE
     frames = take.frames
     if take.times:

@@ -34,12 +34,7 @@ def read_frames(path: Path, recording: Recording, footage: Footage) -> dict[floa
     frames: dict[float, Image] = {}
     due = last = -math.inf
     with open_container(path) as container:
-        stream = container.streams[footage.stream]
-        if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
-            raise refusal(path, "is a video in a coding that the station cannot decode")
-        if stream.width * stream.height > MAX_FRAME_PIXELS:
-            raise refusal(path, "is a video with frames larger than the limit of 8K")
-        stream.codec_context.options = DECODER_OPTIONS.copy()
+        stream = _checked_stream(container, path, footage)
         pixel_shape = float(stream.sample_aspect_ratio or 1)
         near = (start - _NEAR_SECONDS, end + _NEAR_SECONDS)
         for time, frame in _decode(container, stream, footage, near, step):
@@ -54,6 +49,33 @@ def read_frames(path: Path, recording: Recording, footage: Footage) -> dict[floa
     if not frames:
         raise refusal(path, CUT_SHORT)
     return frames
+
+
+def stream_frames(
+    path: Path, recording: Recording, footage: Footage
+) -> Iterator[tuple[float, Image]]:
+    """The whole video, up to `FRAME_RATE` frames a second, timed as by `read_frames`."""
+    origin = footage.start if recording.audio is None else recording.start
+    due = last = -math.inf
+    with open_container(path) as container:
+        stream = _checked_stream(container, path, footage)
+        pixel_shape = float(stream.sample_aspect_ratio or 1)
+        for time, frame in _decode(container, stream, footage, (-math.inf, math.inf), 0):
+            if time > last and time >= due - 0.4 / FRAME_RATE:
+                yield time - origin, _upright(frame, pixel_shape)
+                due, last = max(due, time) + 1 / FRAME_RATE, time
+    if last == -math.inf:
+        raise refusal(path, CUT_SHORT)
+
+
+def _checked_stream(container: InputContainer, path: Path, footage: Footage) -> av.VideoStream:
+    stream = container.streams[footage.stream]
+    if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
+        raise refusal(path, "is a video in a coding that the station cannot decode")
+    if stream.codec_context.width * stream.codec_context.height > MAX_FRAME_PIXELS:
+        raise refusal(path, "is a video with frames larger than the limit of 8K")
+    stream.codec_context.options = DECODER_OPTIONS.copy()
+    return stream
 
 
 def _span_start(recording: Recording, footage: Footage) -> float:

@@ -9,12 +9,15 @@ from station.app.logs import explain
 from station.engine.result import Result
 from station.errors import StationError
 from station.gallery.records import Person
+from station.live.searchers import Claim
+from station.live.source import DigitStatus
+from station.live.walkup import WalkUp
 from station.ui.live.feed import Feed
 from station.ui.opening import real_devices
 from station.ui.portraits import Portraits
 from station.ui.preferences import Preferences
 from station.ui.recognizers import Recognizers
-from station.ui.session import Mode, Session
+from station.ui.session import Session
 from station.ui.snapshot import Snapshot
 from station.ui.tasks import Tasks
 from station.ui.theme.colours import Tone
@@ -73,6 +76,29 @@ class Context(QObject):
         """In order of name."""
         return self.snapshot.people
 
+    @property
+    def digit_status(self) -> DigitStatus:
+        """Whether visitors must say the digits, and if not, why."""
+        return self.session.source.digit_status(
+            has_model=self.station.method.digits is not None,
+            is_on=self.snapshot.policy.check_digits,
+        )
+
+    @property
+    def wants_digits(self) -> bool:
+        """Whether a walk-up is to check the digits as soon as it has the model."""
+        return self.digit_status in (DigitStatus.IN_FORCE, DigitStatus.NO_MODEL)
+
+    def new_walk_up(self, claimed: Person | None = None) -> WalkUp:
+        """A walk-up that records its decisions. With `claimed`, it verifies that one person."""
+        return WalkUp(
+            Claim(self.station, claimed) if claimed else self.station,
+            check_liveness=self.session.source.check_liveness,
+            check_digits=self.wants_digits,
+            record=self.station.record,
+            mark_disputed=self.station.gallery.history.dispute,
+        )
+
     def notify(self, sentence: str, tone: Tone = Tone.GOOD) -> None:
         self.noticed.emit(sentence, tone)
 
@@ -89,7 +115,7 @@ class Context(QObject):
         self.preferences = replace(self.preferences, **changes)
         self.theme.choose(self.preferences.theme)
         self.preferences_changed.emit()
-        if self.session.mode is Mode.DEMO:
+        if not self.session.source.is_real:
             return
         if changes.keys() & {"camera", "microphone"}:
             self.feed.use(*real_devices(self.preferences))
@@ -129,7 +155,7 @@ class Context(QObject):
     def close(self) -> None:
         """After `stop`, on any thread."""
         self.tasks.wait()
-        self.feed.desk.stop()
+        self.feed.capture.stop()
         self.session.close()
 
     def _adopt(self, new: Snapshot) -> None:

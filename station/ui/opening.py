@@ -10,6 +10,7 @@ from station.engine.methods import NAMES, load_method
 from station.engine.station import Station
 from station.errors import ModelError
 from station.gallery.store import Gallery
+from station.live.source import Source
 from station.media.camera import OpenCvCamera
 from station.media.microphone import PortAudioMicrophone
 from station.media.replay import Replay
@@ -26,8 +27,7 @@ def open_session(
     with ExitStack() as undo:
         gallery = Gallery.open(launch.gallery) if mode is Mode.OWN else Gallery.temporary()
         undo.callback(gallery.close)
-        replay = Replay()
-        show = Show(replay, launch.corpus) if mode is Mode.DEMO else None
+        show = Show(Replay(), launch.corpus) if mode is Mode.DEMO else None
         if show is not None:
             undo.callback(show.close)
         try:
@@ -44,8 +44,8 @@ def open_session(
             show.enroll(station, progress)
         snapshot = Snapshot.of(station)
         undo.pop_all()
-    camera, microphone = (replay.camera, replay.microphone) if show else real_devices(preferences)
-    return Session(mode, station, snapshot, camera, microphone, launch.models, show, warning)
+    source = show or Source(*real_devices(preferences))
+    return Session(mode, station, snapshot, source, launch.models, warning)
 
 
 def real_devices(preferences: Preferences) -> tuple[OpenCvCamera, PortAudioMicrophone]:

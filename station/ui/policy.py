@@ -33,6 +33,7 @@ class Policy:
     """0 for no limit."""
     fpir: float
     recovery_offered: bool
+    check_digits: bool
 
     @classmethod
     def of(cls, station: Station) -> "Policy":
@@ -42,6 +43,7 @@ class Policy:
             settings.retention_days,
             settings.fpir,
             settings.recovery_key_offered,
+            settings.check_digits,
         )
 
 

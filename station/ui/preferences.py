@@ -19,7 +19,7 @@ class Preferences:
     method: str = "standard"
     theme: str = "system"
     download: str = ""
-    """Is "declined" once the operator has closed the offer of the pretrained models."""
+    """Is set once the operator has closed the offer of the pretrained models."""
 
     @classmethod
     def load(cls) -> "Preferences":

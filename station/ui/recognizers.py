@@ -1,5 +1,6 @@
 """Changing the method, fetching the models, and falling back when one is damaged."""
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,18 +12,18 @@ from station.engine.method import Method
 from station.engine.methods import load_method
 from station.engine.station import Station
 from station.errors import ModelError
-from station.networks.catalogue import MODELS, is_installed
+from station.networks.catalogue import is_installed, missing
 from station.networks.download import download
 from station.ui.tasks import Task, Tasks
 from station.ui.theme.colours import Tone
-
-MEGABYTES = round(sum(model.size for model in MODELS) / 1e6)
 
 
 def warm(method: Method) -> None:
     """Run every network once, which compiles it, and raises `ModelError` for a damaged one."""
     if method.pretrained:
         method.probe(CAST[0].take())
+    if method.digits:
+        method.digits.warm_up()
 
 
 def fallback_warning(error: ModelError) -> str:
@@ -41,7 +42,13 @@ class Recognizers(QObject):
 
     @property
     def are_installed(self) -> bool:
+        """Whether the face and voice models are there."""
         return is_installed(self._models)
+
+    @property
+    def missing_megabytes(self) -> int:
+        """The size of the models that are still to be downloaded."""
+        return math.ceil(sum(model.size for model in missing(self._models)) / 1e6)
 
     @property
     def is_busy(self) -> bool:

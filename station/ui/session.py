@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from station.demo.show import Show
     from station.engine.station import Station
-    from station.media.devices import Camera, Microphone
+    from station.live.source import Source
     from station.ui.snapshot import Snapshot
 
 
@@ -38,14 +37,11 @@ class Session:
     station: "Station"
     snapshot: "Snapshot"
     """Of the gallery as it was opened."""
-    camera: "Camera"
-    microphone: "Microphone"
+    source: "Source"
     models: Path
-    show: "Show | None" = None
     warning: str = ""
     """What the operator must know of how it opened, such as a damaged model."""
 
     def close(self) -> None:
-        if self.show is not None:
-            self.show.close()
+        self.source.close()
         self.station.gallery.close()

@@ -1,43 +1,21 @@
-import time
+import itertools
 
 import cv2
 import pytest
 
+from station.core.biometrics import Take
+from station.core.reasons import Code
+from station.demo import script
 from station.demo.people import CAST, STRANGERS
-from station.demo.show import VOLUNTEERED, Show
+from station.demo.script import Script
+from station.demo.show import Show
 from station.engine.methods import load_method
 from station.engine.station import Station
 from station.errors import CancelledError, MediaError
 from station.gallery.store import Gallery
 from station.live.walkup import WalkUp
+from station.media.replay import Replay
 from tests.live.stage import Stage, decisions
-
-
-class Queue:
-    """A replay that is always idle, and keeps what it was given."""
-
-    idle = True
-
-    def __init__(self):
-        self.takes = []
-
-    def play(self, take, **timing):
-        self.takes.append(take)
-
-    def pause(self, seconds):
-        pass
-
-    def clear(self):
-        self.takes.clear()
-
-
-def visitors(show, queue, count):
-    for seen in range(count):
-        while len(queue.takes) == seen:
-            show.advance()
-            time.sleep(0.005)
-        yield show.caption, queue.takes[seen]
-    show.close()
 
 
 @pytest.fixture
@@ -46,40 +24,44 @@ def station():
         yield Station(gallery, load_method("standard", None))
 
 
-def test_the_next_film_is_not_made_while_one_is_playing(monkeypatch):
-    made = []
-    monkeypatch.setattr(type(CAST[0]), "take", lambda *take, **how: made.append(take))
-    show = Show(queue := Queue())
-    queue.idle = False
-    show.advance()
-    show._worker.submit(int).result()
-    show.close()
-    assert not made
-
-
-def test_the_first_five_come_out_right(station):
-    show = Show(queue := Queue())
+@pytest.mark.parametrize("checks_digits", [False, True], ids=["no digit model", "digit model"])
+def test_the_first_five_come_out_as_their_captions_say(
+    station, checks_digits, request, monkeypatch
+):
+    monkeypatch.setattr(script, "CAST", CAST[:4])
+    if checks_digits:
+        station.use(load_method("standard", request.getfixturevalue("digit_model")))
+    show = Show(Replay())
     show.enroll(station)
-    assert len(station.gallery.people()) == 12
-    assert station.identify(station.method.probe(show.first_take())).subject.name == CAST[0].name
-    stage = Stage(station, WalkUp(station, check_liveness=show.check_liveness))
-    captions = ""
-    for caption, take in visitors(show, queue, 5):
-        [result] = decisions(stage.play(take))
-        assert result.presentation.live
-        assert result.subject is None if "stranger" in caption else result.subject.name in caption
-        captions += caption
-    assert "stranger" in captions
-    assert "noisy" in captions
+    assert station.identify(station.method.probe(show.example())).subject.name == CAST[0].name
+    stage, turns, captions = Stage(station, WalkUp(station)), Script.generated(), ""
+    for digits in ("4821", "9370", "1659", "2048", "7315"):
+        monkeypatch.setattr("station.live.visit.new_prompt", lambda digits=digits: digits)
+        turn = turns.next_visitor(checks_digits=checks_digits)
+        stage.pause(1)
+        stage.play(Take(frames=turn.arrival()), until=0.8)
+        is_refused = "refused" in turn.caption
+        take = turn.answer(stage.activity.digits)
+        result = decisions(stage.play(take, tail=1.5 if checks_digits or not is_refused else 6))[0]
+        if is_refused:
+            assert result.reason.code is (Code.WRONG_DIGITS if checks_digits else Code.NOT_SPEAKING)
+            assert ("not checked" in turn.caption) is not checks_digits
+        else:
+            assert (result.presentation.live, result.presentation.digits) == (
+                True,
+                checks_digits or None,
+            )
+            is_stranger = "stranger" in turn.caption
+            assert result.subject is None if is_stranger else result.subject.name in turn.caption
+        captions += turn.caption
+    assert all(word in captions for word in ("stranger", "noisy", "refused"))
 
 
-def test_a_volunteer_is_a_stranger_who_gives_several_takes():
-    show = Show(queue := Queue())
-    show.volunteer()
-    while len(queue.takes) < VOLUNTEERED:
-        time.sleep(0.01)
-    show.close()
-    assert {take.name.split("/")[0] for take in queue.takes} == {STRANGERS[-1].name}
+def test_a_volunteer_is_a_stranger_who_gives_one_take_after_another():
+    turns = itertools.islice(Script.generated().next_volunteer(), 2)
+    assert [turn.answer("12").name for turn in turns] == [
+        f"{STRANGERS[-1].name}/{number}" for number in (3, 4)
+    ]
 
 
 @pytest.fixture
@@ -93,16 +75,18 @@ def folders(tmp_path):
 
 
 def test_with_one_folder_a_person_the_last_take_walks_up(station, folders):
-    show = Show(queue := Queue(), folders)
+    show = Show(Replay(), folders)
     show.enroll(station)
-    assert (show.synthetic, show.check_liveness) == (False, False)
+    assert (show.check_digits, show.check_liveness) == (False, False)
     assert [person.name for person in station.gallery.people()] == ["a", "b"]
-    assert [take.name for _, take in visitors(show, queue, 4)] == ["a/3", "b/2", "c/1", "a/3"]
+    turns = Script.of(folders)
+    names = [turns.next_visitor(checks_digits=False).answer(None).name for _ in range(4)]
+    assert names == ["a/3", "b/2", "c/1", "a/3"]
 
 
 def test_a_folder_of_nobody_is_refused(tmp_path):
     with pytest.raises(MediaError, match="a folder for each person"):
-        Show(Queue(), tmp_path)
+        Show(Replay(), tmp_path)
 
 
 def test_enrolling_can_be_cancelled(station):
@@ -111,5 +95,5 @@ def test_enrolling_can_be_cancelled(station):
             raise CancelledError
 
     with pytest.raises(CancelledError):
-        Show(Queue()).enroll(station, cancel)
+        Show(Replay()).enroll(station, cancel)
     assert len(station.gallery.people()) == 1

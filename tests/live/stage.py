@@ -1,59 +1,52 @@
-"""Plays takes to an activity on a clock of its own: no threads, and faster than real time."""
+"""The product's player, with devices that can fail and a log of the states."""
 
 from dataclasses import replace
 
-from station.core.biometrics import RATE
-from station.live.ears import Ears
-from station.live.eyes import Eyes, Sight
+import numpy as np
+
+from station.live.player import Player
+from station.live.video import VideoObservation
 from station.live.walkup import Phase
-from station.media.devices import Frame, Sound
-from station.media.scenes import Scene, room_noise, stage
+from station.media.devices import Frame
+from station.media.scenes import Scene, stage
 
 
-class Stage:
+class Stage(Player):
     def __init__(self, station, activity, *, rate=25):
-        self.station, self.activity, self.rate = station, activity, rate
-        self.eyes, self.ears = Eyes(station.method), Ears()
+        super().__init__(station, activity)
+        self.rate = rate
         self.camera_problem = self.microphone_problem = ""
-        self.ticks = 0
+        self.suppresses_noise = False
         self.states = []
         """Every change, as (time, state)."""
-
-    @property
-    def now(self):
-        return self.ticks / self.rate
 
     def play(self, take, *, lead=0.6, tail=1.0, until=None):
         """The states that it brought about. `until` cuts it short, in seconds from its start."""
         scene = stage(take, lead=lead, tail=tail)
-        return self._run(replace(scene, seconds=until or scene.seconds))
+        return self._show(replace(scene, seconds=until or scene.seconds))
 
     def pause(self, seconds):
-        return self._run(Scene(seconds))
+        return self._show(Scene(seconds))
 
-    def _run(self, scene):
-        scene, first = replace(scene, start=self.now), len(self.states)
-        while self.now < scene.end:
-            self._tell(self._look(Frame(scene.frame(self.now + 1e-6).image, self.now)))
-            start, end = (tick * RATE // self.rate for tick in (self.ticks, self.ticks + 1))
-            audio = room_noise(start, 0 if self.microphone_problem else end - start)
-            scene.sound_into(audio, start / RATE)
-            for hearing in self.ears.listen(Sound(audio, start / RATE)):
-                self._tell(replace(hearing, problem=self.microphone_problem))
-            self.ticks += 1
-        return [state for _, state in self.states[first:]]
-
-    def _look(self, frame):
-        if self.eyes.method is not self.station.method:
-            self.eyes = Eyes(self.station.method)
+    def see(self, frame):
         if self.camera_problem:
-            return Sight(frame.time, self.eyes.method, problem=self.camera_problem)
-        return self.eyes.look(frame)
+            return VideoObservation(frame.time, self.station.method, problem=self.camera_problem)
+        return super().see(frame)
 
-    def _tell(self, observation):
-        self.activity.observe(observation)
-        if not self.states or self.states[-1][1] is not self.activity.state:
-            self.states.append((self.now, self.activity.state))
+    def hear(self, sound):
+        if self.microphone_problem:
+            sound = replace(sound, audio=sound.audio[:0])
+        elif self.suppresses_noise and sound.audio.std() < 1e-3:
+            sound = replace(sound, audio=np.zeros_like(sound.audio))
+        return [replace(heard, problem=self.microphone_problem) for heard in super().hear(sound)]
+
+    def _show(self, scene):
+        first, times = len(self.states), np.arange(1, scene.seconds * self.rate + 0.99) / self.rate
+        frames = (Frame(scene.frame(time + 1e-6).image, time) for time in times)
+        for _ in self.run(frames, scene.audio, audio_cue=scene.audio_cue):
+            if not self.states or self.states[-1][1] is not self.activity.state:
+                self.states.append((self.now, self.activity.state))
+        return [state for _, state in self.states[first:]]
 
 
 def decisions(states):

@@ -4,17 +4,20 @@ import numpy as np
 import pytest
 
 from station.core.biometrics import RATE, Modality, Take
+from station.core.reasons import Code
 from station.demo.people import CAST, STRANGERS
 from station.engine.methods import load_method
+from station.live.activity import MUTED
 from station.live.enrollment import GuidedEnrollment
 from station.live.walkup import WalkUp
+from station.live.wording import say
 from tests.live.stage import Stage, decisions
 
 NEW = STRANGERS[0]
 
 
 def guide(station, **options):
-    return Stage(station, GuidedEnrollment(station, **options), rate=10)
+    return Stage(station, GuidedEnrollment(station, check_liveness=False, **options), rate=10)
 
 
 def test_four_takes_enroll_someone_who_is_then_recognized(station, still):
@@ -49,7 +52,7 @@ def test_retake_drops_that_take_at_once(station, still):
         (lambda take: replace(take, frames=(take.frames[0] // 16,)), "More light"),
         (
             lambda take: replace(take, frames=(np.tile(take.frames[0][:, 160:480], (1, 2, 1)),)),
-            "several faces",
+            "One person at a time",
         ),
     ],
     ids=["another person", "short", "dim", "crowded"],
@@ -59,8 +62,23 @@ def test_a_bad_take_is_rejected_with_its_reason(station, still, spoil, why):
     stage.play(still(NEW, 0))
     state = stage.play(spoil(still(NEW, 1)), tail=2)[-1]
     assert (len(state.takes), state.rejected) == (1, True)
-    assert why in state.message
+    assert why in say(state.message)
     assert len(stage.play(still(NEW, 2))[-1].takes) == 2
+
+
+def test_a_silent_person_is_not_enrolled_with_a_bystanders_voice(station, still, film):
+    stage = Stage(station, GuidedEnrollment(station))
+    state = stage.play(replace(still(NEW), audio=still(CAST[1]).audio))[-1]
+    assert (state.takes, state.message.reason.code) == ((), Code.NOT_SPEAKING)
+    assert len(stage.play(film(NEW))[-1].takes) == 1
+
+
+def test_zeros_are_called_muted_only_once_the_prompt_has_gone_unanswered(station, still):
+    stage = guide(station)
+    stage.suppresses_noise = True
+    assert stage.play(still(NEW), lead=30, until=7)[-1].message is None
+    state = stage.play(still(NEW), lead=30, until=2)[-1]
+    assert (state.message.reason, len(state.digits)) == (MUTED, 4)
 
 
 def test_a_take_needs_the_face_throughout(station, still):
@@ -68,7 +86,7 @@ def test_a_take_needs_the_face_throughout(station, still):
     stage.play(still(NEW, 0), until=1.5)
     state = stage.play(Take(audio=still(NEW, 0).audio[RATE:]), lead=0)[-1]
     assert not state.takes
-    assert "left the picture" in state.message
+    assert "left the picture" in say(state.message)
 
 
 def test_the_face_alone_needs_no_microphone(station, still):
@@ -91,7 +109,7 @@ def test_a_microphone_that_fails_in_mid_take_says_so(station, still):
     stage.play(still(NEW, 0), until=1.5)
     stage.microphone_problem = "Unplugged."
     state = stage.play(still(NEW, 0))[-1]
-    assert (state.takes, state.message, state.prompt) == ((), "Unplugged.", "Unplugged.")
+    assert (state.takes, say(state.message), say(state.prompt)) == ((), "Unplugged.", "Unplugged.")
 
 
 def test_models_that_arrive_in_mid_enrollment_lose_no_take(station, still, models):

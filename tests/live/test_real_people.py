@@ -6,7 +6,8 @@ from station.engine.enrollment import screen
 from station.engine.methods import load_method
 from station.engine.station import Station
 from station.gallery.store import Gallery
-from station.live.walkup import MOVE_MOUTH, WalkUp
+from station.live.guidance import Cue
+from station.live.walkup import WalkUp
 from station.media.files import read_audio
 from station.media.takes import find_subjects
 from tests.live.photos import held
@@ -52,5 +53,5 @@ def test_printed_photos_of_enrolled_people_are_not_matched(corpora, models, soun
         for takes in attacks.values():
             take = held(takes[sound].read().frames[0], audio, "all", rate=12)
             states += stage.play(take, lead=0, tail=0.5)
-    assert sum(state.prompt == MOVE_MOUTH for state in states) >= len(attacks)
+    assert sum(state.prompt.cue is Cue.MOVE_MOUTH for state in states) >= len(attacks)
     assert not any(result.subject for result in decisions(states))

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -10,8 +11,12 @@ from station.demo.people import CAST, STRANGERS
 from station.engine.methods import load_method
 from station.engine.result import Decision
 from station.errors import GalleryError
-from station.live import walkup
+from station.live import answers
+from station.live.activity import TOO_SLOW
+from station.live.guidance import Cue
+from station.live.searchers import Claim
 from station.live.walkup import Phase, WalkUp
+from station.live.wording import say
 from station.voice.spectrum import HOP
 from station.voice.speech import find_speech
 from tests.live.photos import held
@@ -24,12 +29,17 @@ def named(states):
     return [result.subject.name if result.subject else None for result in decisions(states)]
 
 
+def recorded(station, **options):
+    dispute = station.gallery.history.dispute
+    return WalkUp(station, record=station.record, mark_disputed=dispute, **options)
+
+
 def without_liveness(station, **options):
-    return Stage(station, WalkUp(station, check_liveness=False, **options), rate=10)
+    return Stage(station, recorded(station, check_liveness=False, **options), rate=10)
 
 
 def test_a_visitor_is_prompted_matched_before_finishing_and_forgotten(station, film):
-    stage = Stage(station, WalkUp(station))
+    stage = Stage(station, recorded(station))
     states = stage.play(film(ONE), lead=0.6)
     listening = [state for state in states if state.phase is Phase.LISTENING]
     assert len({state.digits for state in listening}) == 1
@@ -81,7 +91,7 @@ def test_another_persons_voice_is_never_outrun_by_the_face(station, still):
     assert named(without_liveness(station).play(take, lead=3)) == [None]
 
 
-def test_the_looks_of_one_try_share_one_budget(station, still, monkeypatch):
+def test_the_decisions_of_one_try_share_one_budget(station, still, monkeypatch):
     shares, identify = [], station.identify
     monkeypatch.setattr(
         station,
@@ -128,7 +138,7 @@ def test_someone_who_has_paused_between_digits_is_waited_for(station, still):
 
 
 def test_someone_who_is_nearly_matched_is_waited_for(station, still, monkeypatch):
-    monkeypatch.setattr(walkup, "EARLY_LOOKS", ())
+    monkeypatch.setattr(answers, "EARLY_DECISIONS", ())
     take = still(ONE)
     assert wait_after(without_liveness(station), take, briefly(take, 115)) > 0.7
 
@@ -159,7 +169,7 @@ def test_someone_without_a_voice_moves_their_mouth_and_needs_no_microphone(stati
     stage = Stage(station, WalkUp(station))
     stage.microphone_problem = "No microphone was found."
     states = stage.play(film(VOICELESS))
-    assert (states[-2].prompt, states[-2].digits) == (walkup.MOVE_MOUTH, "")
+    assert (states[-2].prompt.cue, states[-2].digits) == (Cue.MOVE_MOUTH, "")
     assert named(states) == [VOICELESS.name]
 
 
@@ -167,7 +177,7 @@ def test_without_a_microphone_a_face_is_not_enough_for_someone_with_a_voice(stat
     stage = Stage(station, WalkUp(station), rate=15)
     stage.microphone_problem = "No microphone was found."
     states = stage.play(film(ONE), tail=6)
-    assert states[-2].prompt == stage.microphone_problem
+    assert say(states[-2].prompt) == stage.microphone_problem
     assert [(r.decision, wording.sentence(r.reason)) for r in decisions(states)] == [
         (Decision.RETRY, stage.microphone_problem)
     ]
@@ -182,13 +192,14 @@ def test_a_device_that_fails_in_mid_take_is_the_reason(station, still, device):
     assert [wording.sentence(result.reason) for result in decisions(states)] == [
         "It has stopped answering."
     ]
-    assert states[-1].prompt == "It has stopped answering."
+    assert say(states[-1].prompt) == "It has stopped answering."
     setattr(stage, device, "")
     assert named(stage.play(still(TWO))) == [TWO.name]
 
 
 def test_verification(station, still):
-    stage = without_liveness(station, claimed=station.gallery.find(TWO.name))
+    claim = Claim(station, station.gallery.find(TWO.name))
+    stage = Stage(station, WalkUp(claim, check_liveness=False), rate=10)
     assert named(stage.play(still(ONE)) + stage.play(still(TWO))) == [None, TWO.name]
 
 
@@ -239,3 +250,22 @@ def test_the_end_of_speech_needs_no_recognizer(station, still, monkeypatch):
         None
     ]
     assert max(calls) < stage.states[-1][0] - 0.15
+
+
+def test_among_two_faces_the_one_that_speaks_is_named(station, film, still):
+    bystander, own = still(TWO).frames[0][:, 160:480], film(ONE)
+    smaller = (
+        cv2.resize(frame[:, 160:480], None, fx=0.9, fy=0.9, interpolation=cv2.INTER_AREA)
+        for frame in own.frames
+    )
+    frames = [
+        np.hstack([bystander, np.pad(f, ((24, 24), (16, 16), (0, 0)), "edge")]) for f in smaller
+    ]
+    states = Stage(station, WalkUp(station)).play(replace(own, frames=tuple(frames)), lead=1)
+    assert next(s.result for s in states if s.result).candidates[0].person.name == TWO.name
+    assert named(states) == [ONE.name]
+
+
+def test_a_camera_too_slow_for_the_lips_asks_for_more_light(station, still):
+    [result] = decisions(Stage(station, WalkUp(station), rate=5).play(still(ONE), tail=6))
+    assert result.reason == TOO_SLOW

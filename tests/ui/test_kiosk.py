@@ -9,7 +9,7 @@ from station.engine.result import Decision
 from station.live.view import LiveView
 from station.live.walkup import Phase, WalkUpState
 from station.ui.kiosk import window
-from station.ui.kiosk.board import message_for
+from station.ui.kiosk.board import sign_for
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def test_the_picture_keeps_the_cameras_shape(desk, kiosk):
 
 
 def test_only_the_passphrase_leaves(desk, kiosk, ada, replay):
-    desk.until(lambda: "Step up" in kiosk.board.message.headline and replay.camera.is_on)
+    desk.until(lambda: "Step up" in kiosk.board.sign.headline and replay.camera.is_on)
     assert kiosk.isFullScreen()
     assert not desk.window.isVisible()
     control = Qt.KeyboardModifier.ControlModifier
@@ -64,7 +64,7 @@ def test_a_visitor_sees_a_name_only_when_it_is_their_match(desk, ada):
 
     def words(phase, decision):
         state = WalkUpState(phase, result=replace(result, decision=decision))
-        return repr(message_for(state, LiveView()))
+        return repr(sign_for(state, LiveView()))
 
     assert "Ada" in words(Phase.DECIDED, Decision.MATCH)
     assert "Grace" not in words(Phase.DECIDED, Decision.MATCH)

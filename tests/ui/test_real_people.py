@@ -17,12 +17,9 @@ from station.engine.station import Station
 from station.gallery.store import Gallery
 from station.live.walkup import Phase
 from station.media.takes import find_subjects
-from station.ui.live.feed import Feed
 
 
-def test_a_queue_of_thirty_names_nobody_wrongly(
-    start, replay, corpora, models, tmp_path, monkeypatch
-):
+def test_a_queue_of_thirty_names_nobody_wrongly(start, replay, corpora, models, tmp_path):
     visitors = find_subjects(corpora / "desk" / "probe")
     enrolled = {folder.name for folder in (corpora / "desk" / "enroll").iterdir()}
     known, strangers = sorted(enrolled)[:20], sorted(set(visitors) - enrolled)[:10]
@@ -32,11 +29,11 @@ def test_a_queue_of_thirty_names_nobody_wrongly(
             if name in known:
                 found = [station.method.acquire(take.read(), enrolling=True) for take in takes[:2]]
                 station.enroll(name, station.review(found))
-    # The corpus has still pictures, which the liveness check is there to refuse.
-    monkeypatch.setattr(Feed, "checks_liveness", False)
     replay.speed = 3
     desk = start(models=models)
     page, results = desk.page, []
+    # The corpus has still pictures, which the liveness check is there to refuse.
+    page.walk_up.check_liveness = False
     desk.until(lambda: replay.camera.is_on and not desk.context.recognizers.is_busy)
     desk.context.result_added.connect(results.append)
 

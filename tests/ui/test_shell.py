@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from station.core.folders import keys_folder, settings_folder
-from station.demo import show
+from station.demo import script
 from station.demo.people import CAST
 from station.errors import ModelError
 from station.gallery.keys import load_key
@@ -85,13 +85,33 @@ def test_the_download_is_offered_and_then_used(desk, models, ada, monkeypatch):
         raise ModelError("The hub is out of reach.")
 
     monkeypatch.setattr(recognizers, "download", unreachable)
-    desk.click(f"Download ({recognizers.MEGABYTES} MB)")
+    desk.click(f"Download ({desk.context.recognizers.missing_megabytes} MB)")
     desk.see("The hub is out of reach. The built-in recognizers are in use")
     monkeypatch.setattr(recognizers, "download", lambda to, progress: shutil.copytree(models, to))
-    desk.click(f"Download ({recognizers.MEGABYTES} MB)")
+    desk.click(f"Download ({desk.context.recognizers.missing_megabytes} MB)")
     desk.see("standard: pretrained")
     assert desk.identify(ada).subject.name == "Ada"
+    desk.see("One more model")
+    desk.see("Digits not checked: no model")
+
+
+def test_the_digit_model_is_offered_to_those_with_the_others_and_can_be_turned_off(
+    start, models, digit_model, tmp_path, monkeypatch
+):
+    def fetch(to, progress):
+        shutil.copytree(digit_model, to, dirs_exist_ok=True)
+
+    monkeypatch.setattr(recognizers, "download", fetch)
+    shutil.copytree(models, tmp_path / "models")
+    desk = start()
+    desk.go("Settings")
+    desk.see("Without the digit model")
+    desk.click(f"Download ({desk.context.recognizers.missing_megabytes} MB)")
+    desk.see("Digits checked")
     assert desk.window.workspace.banners.models.isHidden()
+    desk.choose("Spoken digits", "Not checked")
+    desk.see("Digits not checked: turned off")
+    assert not desk.go("Identify").walk_up.checks_digits
 
 
 def test_settings_take_effect_and_are_remembered(desk, start, replay, monkeypatch):
@@ -145,7 +165,7 @@ def test_guests_are_erased_and_never_meet_the_real_gallery(desk, ada):
 
 
 def test_the_demo_is_labelled_and_touches_nothing_real(start, tmp_path, monkeypatch):
-    monkeypatch.setattr(show, "CAST", CAST[:2])
+    monkeypatch.setattr(script, "CAST", CAST[:2])
     desk = start(Mode.DEMO)
     assert "liveness" not in desk.see("Demo with synthetic people")
     page = desk.page

@@ -18,12 +18,14 @@ def main(folder, models):
     try:
         page = desk.go("Enroll")
         desk.consent("Visitor")
+        desk.context.session.source.check_liveness = False  # The face is a still picture.
         desk.click("Start")
         desk.until(lambda: len(page.capture.draft.takes) >= 2)
         desk.click("Finish now")
         desk.click("Save")
         desk.click("Done")
         page = desk.go("Identify")
+        page.walk_up.check_liveness = True
 
         still = desk.until(lambda: page.shown.decided)
         page.walk_up.check_liveness = False

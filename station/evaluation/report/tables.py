@@ -10,6 +10,7 @@ from station.evaluation.measures.decisions import REFERENCE_FPIR, Decisions, Swe
 from station.evaluation.measures.ranking import FUSED, NoiseCell
 from station.evaluation.papers.agrawal2007 import AGRAWAL_TABLE, StageTable
 from station.evaluation.papers.alam2014 import ALAM, ALAM_TABLE, Claim, claims, figure_cells
+from station.evaluation.protocol.walk_up import WalkUps
 from station.evaluation.report.table import NOTHING, Cell, Table, cmc_table, measured, percent
 
 INTERVALS = "Beside each rate are its count and a 95% interval by person."
@@ -66,6 +67,7 @@ def decision_tables(evaluation: Evaluation) -> list[Table]:
     ]
     swapped = [[Cell(pair), measured(rate)] for pair, rate in evaluation.swaps.items()]
     found = [
+        *_walk_up_tables(evaluation.walk_up),
         Table(
             f"At the station's threshold, for at most {100 * evaluation.target_fpir:g}% FPIR",
             columns,
@@ -76,6 +78,22 @@ def decision_tables(evaluation: Evaluation) -> list[Table]:
         Table("Two people in one probe", ["Probe", "Ends in a match"], swapped),
     ]
     return [table for table in found if table.rows]
+
+
+def _walk_up_tables(walk_ups: WalkUps | None) -> list[Table]:
+    if walk_ups is None:
+        return []
+    rates = {
+        "Named at the first try": walk_ups.named,
+        "Wrong name": walk_ups.wrong_name,
+        "Strangers named": walk_ups.strangers_named,
+        "Asked to try again": walk_ups.retry,
+    }
+    rows = [[Cell(name), measured(rate)] for name, rate in rates.items()]
+    misses = ", ".join(f"{code} ({count})" for code, count in walk_ups.reasons.items())
+    note = "Each video was played to the walk-up. The other tables judge it as a file."
+    note += f" Not named because of: {misses}." if misses else ""
+    return [Table("The walk-up's own decisions", ["", "Videos"], rows, note)]
 
 
 def ranking_tables(evaluation: Evaluation) -> list[Table]:

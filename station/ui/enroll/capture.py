@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from station.core.biometrics import Modality
 from station.engine.probe import Presentation
+from station.live.wording import say
 from station.ui.context import Context
 from station.ui.enroll.draft import Draft
 from station.ui.enroll.summary import Summary
@@ -72,7 +73,7 @@ class CaptureView(QWidget):
         if draft.fault or not draft.is_capturing:
             self.message.say(draft.fault, Tone.BAD)
         else:
-            self.message.say(state.message, Tone.WARNING if state.rejected else Tone.GOOD)
+            self.message.say(say(state.message), Tone.WARNING if state.rejected else Tone.GOOD)
         can_capture = draft.applicant.modalities and not (draft.guide and state.done)
         self._device.setVisible(bool(can_capture) and not draft.is_capturing)
         self.finish.setVisible(draft.is_capturing)

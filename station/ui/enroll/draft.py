@@ -42,9 +42,11 @@ class Draft(QObject):
 
     def capture(self) -> None:
         if self.guide is None:
-            self.guide = GuidedEnrollment(self._station, modalities=self.applicant.modalities)
-            if (show := self._context.session.show) is not None:
-                show.volunteer()
+            self.guide = GuidedEnrollment(
+                self._station,
+                modalities=self.applicant.modalities,
+                check_liveness=self._context.session.source.check_liveness,
+            )
         self.state, self.is_capturing = self.guide.state, True
         self._revise()
 

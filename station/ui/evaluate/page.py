@@ -96,8 +96,7 @@ class EvaluatePage(Page):
             self.results.show_evaluation(*found)
             self._stack.setCurrentWidget(self.results)
             self._set_busy(False)
-            show = self._context.session.show
-            if self._is_of_gallery and show is not None and show.synthetic:
+            if self._is_of_gallery and self._context.session.source.is_synthetic:
                 self._say("These people are synthetic, so the figures say nothing of real ones.")
 
         self._start(work, done, "Evaluating")

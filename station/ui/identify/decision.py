@@ -80,11 +80,10 @@ class DecisionCard(Card):
         if (result := shown.decided) is not None:
             outcome = OUTCOMES[result.decision]
             if (person := result.subject) is not None:
-                return (
-                    outcome,
-                    person.name,
-                    wording.sentence(result.reason) or _grounds(result, person),
-                )
+                grounds = wording.sentence(result.reason) or _grounds(result, person)
+                if shown.is_walk_up and result.presentation.digits is None:
+                    grounds += " The digits were not checked."
+                return outcome, person.name, grounds
             is_refused = claimed is not None and result.decision is Decision.UNKNOWN
             return (
                 outcome,
@@ -92,7 +91,7 @@ class DecisionCard(Card):
                 wording.sentence(result.reason),
             )
         if shown.is_listening:
-            advice = "The decision comes as soon as the evidence is enough."
+            advice = "The decision comes as soon as they have said the digits."
             return Outcome("Listening", "", Tone.INFO), "Someone is here", advice
         waiting = Outcome("Waiting", "", Tone.NEUTRAL)
         if not self._context.people:
@@ -119,5 +118,6 @@ def _grounds(result: Result, person: Person) -> str:
     *others, last = result.candidates[0].modalities
     modalities = f"{', '.join(others)} and {last}" if others else last
     live = ", seen live" if result.presentation.live else ""
+    live += ", digits said" if result.presentation.digits else ""
     reference = f", ID {person.reference}" if person.reference else ""
     return f"Recognized by {modalities}{live}. Person #{person.id}{reference}."

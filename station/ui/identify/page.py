@@ -15,7 +15,7 @@ from station.errors import GalleryError
 from station.gallery.records import Person, Source
 from station.iris.sample import IrisSample
 from station.live.view import LiveView
-from station.live.walkup import Phase, WalkUp, WalkUpState
+from station.live.walkup import Phase, WalkUpState
 from station.media.files import read_take
 from station.ui.context import Context
 from station.ui.identify.candidates import CandidatesCard
@@ -86,9 +86,7 @@ class IdentifyPage(Page):
     def _go_live(self) -> None:
         context = self._context
         self._task.cancel()
-        self.walk_up = WalkUp(
-            context.station, claimed=self.claimed, check_liveness=context.feed.checks_liveness
-        )
+        self.walk_up = context.new_walk_up(self.claimed)
         self._state = self.walk_up.state
         self._left.setCurrentWidget(self.live)
         self.stills.show_probe(Presentation(), LiveView())
@@ -97,9 +95,9 @@ class IdentifyPage(Page):
 
     def _tick(self) -> None:
         state, old = self.walk_up.state, self._state
-        self.live.prompt(state.prompt, state.digits)
-        if self.claimed is None and (show := self._context.session.show) is not None:
-            self.subtitle.setText(show.caption)
+        self.live.prompt(state.prompt, state.digits, state.heard)
+        if self.claimed is None:
+            self.subtitle.setText(self._context.session.source.caption)
         self._state = state
         if state.result is old.result and state.phase is old.phase:
             return
@@ -110,8 +108,11 @@ class IdentifyPage(Page):
             # A refusal stays until they try again, since the operator may want to enroll them.
             if not state.lingering:
                 self._show(Shown(state.result, is_listening=True))
+        elif state.phase is Phase.DELAYED:
+            if self.shown.is_listening:
+                self._show(Shown())
         elif (old.phase, old.visit) != (Phase.DECIDED, state.visit):
-            self._conclude(Shown(state.result, state.attempt_id))
+            self._conclude(Shown(state.result, state.attempt_id, is_walk_up=True))
 
     def _judge(self, find: Callable[[], tuple[Probe, Take]], paths: tuple[Path, ...]) -> None:
         station, claimed = self._context.station, self.claimed
@@ -157,6 +158,7 @@ class IdentifyPage(Page):
         self.map.show_result(shown.result)
 
     def _refresh(self) -> None:
+        self.walk_up.check_digits = self._context.wants_digits
         self._show(self.shown)
 
     def _forget(self) -> None:

@@ -12,6 +12,7 @@ class Shown:
     attempt_id: int | None = None
     """None until it is decided, and if the history could not be written."""
     is_listening: bool = False
+    is_walk_up: bool = False
     has_left: bool = False
     is_disputed: bool = False
     paths: tuple[Path, ...] = ()

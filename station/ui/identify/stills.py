@@ -11,7 +11,9 @@ from station.engine.probe import Presentation
 from station.face.geometry import FaceFinder
 from station.face.sample import FaceSample, choose
 from station.iris.sample import IrisSample
+from station.live.guidance import explain
 from station.live.view import LiveView
+from station.live.wording import say
 from station.ui.live.camera import CameraView, Words
 from station.ui.live.sound import SoundView
 from station.ui.theme.scale import M
@@ -36,7 +38,7 @@ def view_of(found: Presentation, take: Take, finder: FaceFinder) -> LiveView:
         faces = finder(frame)
         face = choose(faces, frame)[0] if faces else None
         others = tuple(other for other in faces if other is not face)
-        hint = wording.sentence(found.problems.get(Modality.FACE))
+        hint = explain(found.problems.get(Modality.FACE))
         return replace(view, frame=frame, face=face, others=others, hint=hint)
     if isinstance(sample := best.get(Modality.FACE), FaceSample):
         return replace(view, frame=sample.data, face=sample.face)
@@ -58,6 +60,6 @@ class StillsPane(QWidget):
         self._iris_card.setVisible(iris is not None)
         self.picture.setVisible(view.frame is not None or iris is None)
         self.picture.show_frame(view.frame, view.face, view.others)
-        self.picture.say(Words(view.hint, "No picture to show" if view.frame is None else ""))
+        self.picture.say(Words(say(view.hint), "No picture to show" if view.frame is None else ""))
         self.sound.setVisible(Modality.VOICE in {*found.samples, *found.problems})
         self.sound.show_view(view)

@@ -6,10 +6,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from station.core import wording
 from station.engine.result import Decision
+from station.live.guidance import Cue, explain
 from station.live.view import LiveView
 from station.live.walkup import Phase, WalkUpState
+from station.live.wording import say
 from station.ui.theme.colours import Tone, faded
 from station.ui.theme.current import colours
 from station.ui.theme.icons import draw_icon
@@ -18,28 +19,32 @@ from station.ui.widgets.painting import CENTRE, draw_text, fill_rounded, smooth_
 
 
 @dataclass(frozen=True)
-class Message:
+class Sign:
+    """What the board shows at one moment."""
+
     icon: str = "identify"
     tone: Tone = Tone.INFO
     headline: str = ""
     detail: str = ""
     digits: str = ""
+    heard: int = 0
+    """How many of the digits are lit."""
 
 
-def message_for(state: WalkUpState, view: LiveView) -> Message:
+def sign_for(state: WalkUpState, view: LiveView) -> Sign:
     """A reason is shown only if the visitor can act on it. The others would help a cheat."""
     result = state.result
     if state.phase is Phase.DECIDED and result is not None:
         if result.subject is not None:
-            return Message("good", Tone.GOOD, result.subject.name, "Welcome")
+            return Sign("good", Tone.GOOD, result.subject.name, say(Cue.WELCOME))
         if result.decision is Decision.RETRY:
-            return Message(
-                "retry", Tone.WARNING, "Please try again", wording.sentence(result.reason)
-            )
-        return Message("unknown", Tone.NEUTRAL, "Not recognized", "Try again, or ask the operator.")
-    if state.prompt in (view.camera_problem, view.microphone_problem):
-        return Message("warning", Tone.WARNING, "Please ask the operator", state.prompt)
-    return Message(headline=state.prompt, detail=view.hint, digits=state.digits)
+            return Sign("retry", Tone.WARNING, say(Cue.TRY_AGAIN), say(explain(result.reason)))
+        return Sign("unknown", Tone.NEUTRAL, say(Cue.NOT_RECOGNIZED), say(Cue.TRY_OR_ASK))
+    if state.prompt.cue is Cue.PROBLEM:
+        return Sign("warning", Tone.WARNING, say(Cue.ASK_OPERATOR), say(state.prompt))
+    if state.phase is Phase.DELAYED:
+        return Sign("retry", Tone.WARNING, say(state.prompt))
+    return Sign("identify", Tone.INFO, say(state.prompt), say(view.hint), state.digits, state.heard)
 
 
 class Board(QWidget):
@@ -47,43 +52,43 @@ class Board(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.message = Message()
+        self.sign = Sign()
 
     def show_state(self, state: WalkUpState, view: LiveView) -> None:
-        if (message := message_for(state, view)) != self.message:
-            self.message = message
-            self.setAccessibleName(
-                f"{message.headline} {' '.join(message.digits)} {message.detail}"
-            )
+        if (sign := sign_for(state, view)) != self.sign:
+            self.sign = sign
+            self.setAccessibleName(f"{sign.headline} {' '.join(sign.digits)} {sign.detail}")
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        c, message, box = colours(), self.message, QRectF(self.rect())
+        c, sign, box = colours(), self.sign, QRectF(self.rect())
         unit = min(box.width(), box.height()) / 100
-        ink, middle = c.of(message.tone), box.center()
-        ground = c.surface if message.tone is Tone.INFO else c.wash(ink)
+        ink, middle = c.of(sign.tone), box.center()
+        ground = c.surface if sign.tone is Tone.INFO else c.wash(ink)
 
         def band(top: float, height: float) -> QRectF:
             return QRectF(5 * unit, middle.y() + top * unit, box.width() - 10 * unit, height * unit)
 
         with smooth_painter(self) as painter:
             fill_rounded(painter, box, ground, RADIUS)
-            if message.digits:
-                _draw_wrapped(painter, band(-42, 23), message.headline, c.text, 8 * unit, bold=True)
-                for place, digit in enumerate(message.digits):
-                    left = middle.x() + (place - len(message.digits) / 2) * 22 * unit + unit
+            if sign.digits:
+                _draw_wrapped(painter, band(-42, 23), sign.headline, c.text, 8 * unit, bold=True)
+                for place, digit in enumerate(sign.digits):
+                    left = middle.x() + (place - len(sign.digits) / 2) * 22 * unit + unit
                     tile = QRectF(left, middle.y() - 15 * unit, 20 * unit, 30 * unit)
-                    fill_rounded(painter, tile, c.wash(ink), 2 * unit)
+                    is_lit = place < sign.heard
+                    fill_rounded(painter, tile, c.good if is_lit else c.wash(ink), 2 * unit)
+                    face = c.surface if is_lit else ink
                     draw_text(
-                        painter, tile, digit, ink, size=int(22 * unit), bold=True, align=CENTRE
+                        painter, tile, digit, face, size=int(22 * unit), bold=True, align=CENTRE
                     )
             else:
                 disc = QRectF(middle.x() - 14 * unit, middle.y() - 38 * unit, 28 * unit, 28 * unit)
                 fill_rounded(painter, disc, faded(ink, 0.14), 14 * unit)
                 inset = 5.5 * unit
-                draw_icon(painter, message.icon, disc.adjusted(inset, inset, -inset, -inset), ink)
-                _draw_wrapped(painter, band(-7, 28), message.headline, c.text, 10 * unit, bold=True)
-            _draw_wrapped(painter, band(22, 22), message.detail, c.muted, 6 * unit)
+                draw_icon(painter, sign.icon, disc.adjusted(inset, inset, -inset, -inset), ink)
+                _draw_wrapped(painter, band(-7, 28), sign.headline, c.text, 10 * unit, bold=True)
+            _draw_wrapped(painter, band(22, 22), sign.detail, c.muted, 6 * unit)
 
 
 def _draw_wrapped(

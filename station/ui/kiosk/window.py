@@ -1,6 +1,7 @@
 """The kiosk. It takes the main window's place, and only the passphrase gives that back."""
 
 import hmac
+import threading
 import time
 import unicodedata
 
@@ -9,8 +10,8 @@ from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QResizeEvent, QSho
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from station.live.view import LiveView
-from station.live.walkup import WalkUp
 from station.ui.context import Context
+from station.ui.kiosk.awake import keep_awake
 from station.ui.kiosk.board import Board
 from station.ui.live.camera import CameraView
 from station.ui.shell.banners import mode_warning
@@ -34,13 +35,16 @@ class Kiosk(QWidget):
         self._context, self._feed = context, context.feed
         self._passphrase = _bytes(passphrase)
         self._next_try = 0.0
+        self._hidden = threading.Event()
         self._remembered: int | None = None
         self.setWindowTitle("Station")
         self.setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.camera, self.board = CameraView(is_mirrored=self._feed.is_real), Board()
+        self.camera, self.board = CameraView(is_mirrored=context.session.source.is_real), Board()
         leave = Button("Operator", self._ask, icon="lock", role="quiet", tip="Leave the kiosk")
-        foot = row((Label(mode_warning(context.session), "heading", elide=True), 1), leave)
+        self._caption = Label("", "heading", elide=True)
+        notice = Label(mode_warning(context.session), "heading", elide=True)
+        foot = row((column(self._caption, notice, gap=0), 1), leave)
         box = column((row((self.camera, 1), (self.board, 1), gap=XL), 1), foot, gap=L)
         box.setContentsMargins(XXL, XXL, XXL, L)
         self.setLayout(box)
@@ -54,9 +58,13 @@ class Kiosk(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._feed.lend(self, self._walk_up)
         self.setFocus()
+        self._hidden.set()
+        self._hidden = threading.Event()
+        keep_awake(until=self._hidden)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._feed.release(self)
+        self._hidden.set()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A tall picture would crop away people whom the camera does see."""
@@ -82,12 +90,14 @@ class Kiosk(QWidget):
             self.activateWindow()
 
     def _start_afresh(self) -> None:
-        self._walk_up = WalkUp(self._context.station, check_liveness=self._feed.checks_liveness)
+        self._walk_up = self._context.new_walk_up()
         if self._feed.holder is self:
             self._feed.lend(self, self._walk_up)
 
     def _tick(self, view: LiveView) -> None:
         state = self._walk_up.state
+        self._walk_up.check_digits = self._context.wants_digits
+        self._caption.setText(self._context.session.source.caption)
         self.camera.show_frame(view.frame, view.face, view.others)
         self.board.show_state(state, view)
         if state.result is not None and state.attempt_id not in (None, self._remembered):

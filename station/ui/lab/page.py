@@ -71,13 +71,13 @@ class LabPage(Page):
             self._open_take(partial(read_take, paths), ", ".join(path.name for path in paths))
 
     def showEvent(self, event: QShowEvent) -> None:
-        show = self._context.session.show
+        example = self._context.session.source.example
         if self._is_stale and self._source is not None:
             self._start_afresh()
         elif self._source is not None or self._is_opening:
             return
-        elif show is not None:  # Its last visitor may be a stranger, who makes a dull start.
-            self._open_take(show.first_take, "A take from the demo")
+        elif example is not None:  # The last visitor may be a stranger, who makes a dull start.
+            self._open_take(example, "A take from the demo")
         else:
             self._open_last()
 

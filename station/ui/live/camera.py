@@ -23,6 +23,8 @@ class Words:
     hint: str = ""
     prompt: str = ""
     digits: str = ""
+    heard: int = 0
+    """How many of the digits are lit."""
 
 
 class CameraView(QWidget):
@@ -119,8 +121,10 @@ class CameraView(QWidget):
         for place, digit in enumerate(digits):
             left = panel.right() - reach - 4 + step * place
             tile = QRectF(left, panel.center().y() - 22, step - 4, 44)
-            fill_rounded(painter, tile, faded(DARK.text, 0.14), 6)
-            draw_text(painter, tile, digit, DARK.text, size=DISPLAY, bold=True, align=CENTRE)
+            is_lit = place < self.words.heard
+            fill_rounded(painter, tile, DARK.good if is_lit else faded(DARK.text, 0.14), 6)
+            ink = DARK.window if is_lit else DARK.text
+            draw_text(painter, tile, digit, ink, size=DISPLAY, bold=True, align=CENTRE)
 
     def _round_corners(self, painter: QPainter, box: QRectF) -> None:
         """Far cheaper than clipping the picture."""

@@ -5,8 +5,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from station.app.logs import explain
 from station.core.progress import Progress
 from station.live.activity import Activity
-from station.live.desk import Desk
-from station.live.walkup import WalkUp
+from station.live.threads import CaptureThreads
 from station.media.devices import Camera, Microphone
 from station.ui.session import Session
 from station.ui.tasks import Tasks
@@ -22,29 +21,22 @@ class Feed(QObject):
 
     def __init__(self, session: Session, tasks: Tasks) -> None:
         super().__init__(tasks)
-        self._show, self._tasks = session.show, tasks
-        self.desk = Desk(
+        self._source, self._tasks = session.source, tasks
+        self.capture = CaptureThreads(
             session.station,
-            session.camera,
-            session.microphone,
+            session.source.camera,
+            session.source.microphone,
             on_error=lambda error: tasks.failed.emit(explain(error)),
         )
         self.holder: QObject | None = None
-        self._devices = (session.camera, session.microphone)
+        self._devices = (session.source.camera, session.source.microphone)
         self._is_switching = False
         self._timer = QTimer(self, interval=BUSY_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
-    @property
-    def checks_liveness(self) -> bool:
-        return self._show is None or self._show.check_liveness
-
-    @property
-    def is_real(self) -> bool:
-        return self._show is None
-
     def lend(self, holder: QObject, activity: Activity) -> None:
-        self.holder, self.desk.activity = holder, activity
+        self.holder, self.capture.activity = holder, activity
+        self._source.follow(activity)
         self._timer.start()
         self._switch()
 
@@ -59,21 +51,22 @@ class Feed(QObject):
         self._switch()
 
     def stop(self) -> None:
-        self.holder = self.desk.activity = None
+        self.holder = self.capture.activity = None
+        self._source.follow(None)
         self._timer.stop()
 
     def _switch(self) -> None:
-        """Stopping waits for the desk's threads, so the desk is switched off the GUI thread."""
-        desk, devices = self.desk, self._devices
-        wanted = desk.activity.modalities if desk.activity else frozenset()
-        are_others = devices != (desk.camera, desk.microphone)
-        if self._is_switching or (wanted == desk.modalities and not are_others):
+        """Stopping waits for the threads, so devices are switched off the GUI thread."""
+        capture, devices = self.capture, self._devices
+        wanted = capture.activity.modalities if capture.activity else frozenset()
+        are_others = devices != (capture.camera, capture.microphone)
+        if self._is_switching or (wanted == capture.modalities and not are_others):
             return
 
         def work(progress: Progress) -> None:
-            desk.stop()
-            desk.set_devices(*devices)
-            desk.start(wanted)
+            capture.stop()
+            capture.set_devices(*devices)
+            capture.start(wanted)
 
         def ended() -> None:
             self._is_switching = False
@@ -82,9 +75,7 @@ class Feed(QObject):
         self._tasks.run(work, ended=ended, done=lambda _: self._switch())
 
     def _tick(self) -> None:
-        if self._show is not None and isinstance(self.desk.activity, WalkUp):
-            self._show.advance()
-        view = self.desk.view()
+        view = self.capture.view()
         is_busy = view.face is not None or bool(view.speech.any())
         interval = BUSY_MILLISECONDS if is_busy else IDLE_MILLISECONDS
         if interval != self._timer.interval():

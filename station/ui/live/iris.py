@@ -12,7 +12,6 @@ from station.media.camera import OpenCvCamera
 from station.media.kinds import PICTURE_SUFFIXES
 from station.media.pictures import read_grey
 from station.ui.context import Context
-from station.ui.session import Mode
 from station.ui.theme.colours import Tone
 from station.ui.widgets.controls import Button
 from station.ui.widgets.dialogs import Dialog, choose_files
@@ -35,7 +34,7 @@ class IrisDialog(Dialog):
         verb: str,
         then: Callable[[IrisSample], object],
     ) -> None:
-        name = "" if context.session.mode is Mode.DEMO else context.preferences.iris_camera
+        name = context.preferences.iris_camera if context.session.source.is_real else ""
         stack, status, preview, found = (
             QStackedWidget(),
             Notice(),

@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from station.core.biometrics import Modality
 from station.live.activity import Activity
+from station.live.guidance import Message
 from station.live.view import LiveView
+from station.live.wording import say
 from station.ui.context import Context
 from station.ui.live.camera import CameraView, Words
 from station.ui.live.sound import SoundView
@@ -26,7 +28,8 @@ class LivePane(QWidget):
         self._feed = context.feed
         self._activity: Activity | None = None
         self._hint = ""
-        self.camera, self.sound = CameraView(is_mirrored=self._feed.is_real), SoundView()
+        self.camera = CameraView(is_mirrored=context.session.source.is_real)
+        self.sound = SoundView()
         self.no_picture = EmptyState("camera", "No picture", "", *remedies, tone=Tone.WARNING)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.camera)
@@ -39,8 +42,9 @@ class LivePane(QWidget):
         self.sound.setVisible(activity is None or Modality.VOICE in activity.modalities)
         self._follow()
 
-    def prompt(self, prompt: str, digits: str) -> None:
-        self.camera.say(Words(self._hint, prompt, digits))
+    def prompt(self, prompt: Message | None, digits: str, heard: int = 0) -> None:
+        """Show a prompt over the picture, with the first `heard` of its digits lit."""
+        self.camera.say(Words(self._hint, say(prompt), digits, heard))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The sound takes what a 4:3 picture leaves, so that little of the picture is cropped."""
@@ -69,7 +73,7 @@ class LivePane(QWidget):
         if self._feed.holder is not self:
             return
         is_watching = self._activity is not None and Modality.FACE in self._activity.modalities
-        self._hint = view.hint if is_watching else "Voice only: the camera is off"
+        self._hint = say(view.hint) if is_watching else "Voice only: the camera is off"
         self._stack.setCurrentIndex(bool(view.camera_problem))
         self.no_picture.advice.setText(view.camera_problem)
         self.camera.show_frame(view.frame, view.face, view.others)

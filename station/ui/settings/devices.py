@@ -5,7 +5,6 @@ from PySide6.QtGui import QShowEvent
 from station.media.camera import list_cameras
 from station.media.microphone import list_microphones
 from station.ui.context import Context
-from station.ui.session import Mode
 from station.ui.theme.scale import M
 from station.ui.widgets.controls import Button, Choice
 from station.ui.widgets.layout import Card, add, field
@@ -27,8 +26,8 @@ class DevicesCard(Card):
             field("Microphone", self.microphone),
             field("Iris camera", self.iris, hint),
         )
-        if context.session.mode is Mode.DEMO:
-            add(self.body, Label("The demo uses replayed devices.", "caption"))
+        if not context.session.source.is_real:
+            add(self.body, Label("Replayed devices are in use.", "caption"))
             self.setEnabled(False)
         self._offer(([], []))
 

@@ -1,7 +1,7 @@
 """The method, how cautious it is, and the pretrained models."""
 
 from station.ui.context import Context
-from station.ui.recognizers import MEGABYTES
+from station.ui.policy import CHECK_DIGITS
 from station.ui.theme.colours import Tone
 from station.ui.theme.scale import M
 from station.ui.widgets.controls import Button, Choice
@@ -14,6 +14,7 @@ METHODS = {
     "agrawal2007": "Agrawal 2007: two-level score fusion",
 }
 TARGETS = {0.05: "Lenient", 0.01: "Balanced", 0.001: "Strict", 0.0001: "Very strict"}
+DIGIT_CHECKS = [("Checked: a recording is refused", True), ("Not checked: a video can pass", False)]
 
 
 class RecognitionCard(Card):
@@ -23,6 +24,7 @@ class RecognitionCard(Card):
         methods = [(text, name) for name, text in METHODS.items()]
         self.method = Choice("Method", methods, self._switch)
         self.target = Choice("Caution with strangers", chosen=self._set_target)
+        self.digits = Choice("Spoken digits", DIGIT_CHECKS, self._set_digit_check)
         add(
             self.body,
             field("Method", self.method, "Nobody has to enroll again after a change."),
@@ -31,6 +33,7 @@ class RecognitionCard(Card):
                 self.target,
                 "The stricter it is, the more often an enrolled person has to try again.",
             ),
+            field("Spoken digits", self.digits, "Checking them needs the digit model."),
         )
         context.method_changed.connect(self._refresh)
         context.policy_changed.connect(self._refresh)
@@ -42,6 +45,10 @@ class RecognitionCard(Card):
     def _set_target(self, share: float) -> None:
         self._context.change(lambda: setattr(self._context.station, "fpir", share))
 
+    def _set_digit_check(self, is_on: bool) -> None:
+        gallery = self._context.station.gallery
+        self._context.change(lambda: gallery.set_setting(CHECK_DIGITS, str(is_on).lower()))
+
     def _refresh(self) -> None:
         context, fpir = self._context, self._context.snapshot.policy.fpir
         self.method.setEnabled(not context.recognizers.is_busy)
@@ -52,6 +59,7 @@ class RecognitionCard(Card):
             for share in sorted({*TARGETS, fpir}, reverse=True)
         )
         self.target.select(fpir)
+        self.digits.select(context.snapshot.policy.check_digits)
 
 
 class ModelsCard(Card):
@@ -59,9 +67,7 @@ class ModelsCard(Card):
         super().__init__("Pretrained models", gap=M)
         self._context = context
         self.state, self._about = Badge(), Label("", "muted", wrap=True)
-        self._download = Button(
-            f"Download ({MEGABYTES} MB)", context.recognizers.download, icon="download"
-        )
+        self._download = Button("", context.recognizers.download, icon="download")
         folder = Label(str(context.session.models), "caption", elide=True)
         add(self.header, self.state)
         add(self.body, self._about, row((folder, 1), self._download))
@@ -70,12 +76,18 @@ class ModelsCard(Card):
 
     def _refresh(self) -> None:
         recognizers, method = self._context.recognizers, self._context.station.method
-        if method.pretrained:
-            state, tone, about = "In use", Tone.GOOD, "YuNet, SFace and CAM++ run on this computer."
+        megabytes = recognizers.missing_megabytes
+        if recognizers.are_installed and megabytes:
+            state, tone = "One is missing", Tone.WARNING
+            about = "Without the digit model, a video of an enrolled person can pass for them."
+        elif method.pretrained:
+            state, tone = "In use", Tone.GOOD
+            about = "YuNet, SFace, CAM++ and Moonshine run on this computer."
         elif not recognizers.are_installed:
             state, tone = "Not installed", Tone.NEUTRAL
             about = (
-                "They recognize far better on another day, in poor light and in noise. "
+                "They recognize far better on another day, in poor light and in noise, and check "
+                "the digits. "
                 "Fetching them from huggingface.co is the station's only use of the network."
             )
         elif method.name == "standard" and not recognizers.is_busy:
@@ -86,5 +98,6 @@ class ModelsCard(Card):
         self.state.setText(state)
         set_tone(self.state, tone)
         self._about.setText(about)
-        self._download.setHidden(method.pretrained or state == "Installed")
+        self._download.relabel(f"Download ({megabytes} MB)" if megabytes else "Download")
+        self._download.setHidden(not megabytes and tone is not Tone.WARNING)
         self._download.setEnabled(not recognizers.is_busy)

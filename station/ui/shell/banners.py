@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from station.ui.context import Context
-from station.ui.recognizers import MEGABYTES
 from station.ui.session import Mode, Session
 from station.ui.theme.colours import Tone
 from station.ui.theme.scale import XL, XS, S
@@ -12,16 +11,15 @@ from station.ui.widgets.layout import column
 from station.ui.widgets.states import Notice
 from station.ui.widgets.text import counted
 
+DECLINED = "declined, with digits"
+"""Whoever declined the face and voice models before is offered the digit model once."""
+
 
 def mode_warning(session: Session) -> str:
     """What nobody must overlook of a session that is not the real one."""
     if session.mode is Mode.GUEST:
         return "Guest mode: everyone enrolled now is erased when you leave it or close the station."
-    if (show := session.show) is None:
-        return ""
-    who = "synthetic people, made by the program" if show.synthetic else "replayed recordings"
-    skipped = "" if show.check_liveness else " The liveness check is skipped for still pictures."
-    return f"Demo with {who}. Nothing is saved.{skipped}"
+    return session.source.notice
 
 
 class Banners(QWidget):
@@ -37,11 +35,12 @@ class Banners(QWidget):
         )
         tone = Tone.WARNING if is_guest else Tone.INFO
         self.mode = Notice(mode_warning(context.session), tone, leave)
+        self._download = Button("", context.recognizers.download, role="link")
         self.models = Notice(
             "",
             Tone.INFO,
-            Button(f"Download ({MEGABYTES} MB)", context.recognizers.download, role="link"),
-            Button("Not now", lambda: context.prefer(download="declined"), role="link"),
+            self._download,
+            Button("Not now", lambda: context.prefer(download=DECLINED), role="link"),
         )
         self.expiry = Notice(
             "",
@@ -63,13 +62,16 @@ class Banners(QWidget):
         context = self._context
         offers = (
             context.session.mode is Mode.OWN
-            and not context.preferences.download
-            and not context.recognizers.are_installed
+            and context.preferences.download != DECLINED
+            and context.recognizers.missing_megabytes > 0
             and not context.recognizers.is_busy
         )
         offer = (
-            "Pretrained models from huggingface.co recognize far better in poor light and noise."
+            "One more model from huggingface.co checks the digits, so that a recording is refused."
+            if context.recognizers.are_installed
+            else "Pretrained models from huggingface.co recognize far better and refuse recordings."
         )
+        self._download.relabel(f"Download ({context.recognizers.missing_megabytes} MB)")
         self.models.say(offer if offers else "")
         count = 0 if self._is_expiry_dismissed else context.snapshot.expired
         who = counted(count, "person is", "people are")

@@ -4,6 +4,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
 from station.core.biometrics import Modality
+from station.live.source import DigitStatus
+from station.live.wording import DIGIT_STATUS
 from station.ui.context import Context
 from station.ui.tasks import Task
 from station.ui.theme.colours import Tone
@@ -20,7 +22,7 @@ class StatusBar(QFrame):
         self._context = context
         self.setProperty("role", "status")
         self.setFixedHeight(30)
-        icons = ("camera", "microphone", "chip", "people")
+        icons = ("camera", "microphone", "chip", "verify", "people")
         self._glyphs = {name: Glyph(name, size=14) for name in icons}
         self.labels = {name: Label("", "caption", elide=True) for name in icons}
         self._box = box = row(XL, gap=XS)
@@ -44,18 +46,23 @@ class StatusBar(QFrame):
 
     def _refresh(self) -> None:
         context, method = self._context, self._context.station.method
-        desk = context.feed.desk
+        capture = context.feed.capture
         for name, device, modality in (
-            ("camera", desk.camera, Modality.FACE),
-            ("microphone", desk.microphone, Modality.VOICE),
+            ("camera", capture.camera, Modality.FACE),
+            ("microphone", capture.microphone, Modality.VOICE),
         ):
-            if modality not in desk.modalities:
+            if modality not in capture.modalities:
                 self._show(name, f"{name.capitalize()} off")
             elif problem := device.problem:
                 self._show(name, problem.partition(". ")[0].rstrip("."), Tone.WARNING, problem)
             else:
                 self._show(name, device.name, Tone.GOOD)
         self._show("chip", f"{method.name}: {method.description}")
+        if (status := context.digit_status) is DigitStatus.IN_FORCE:
+            self._show("verify", DIGIT_STATUS[status], Tone.GOOD)
+        else:
+            tip = "A video of an enrolled person can pass for them. See Settings."
+            self._show("verify", DIGIT_STATUS[status], Tone.WARNING, tip)
         self._show("people", counted(len(context.people), "person", "people"))
 
     def _show(self, name: str, text: str, tone: Tone = Tone.NEUTRAL, tip: str = "") -> None:

@@ -156,7 +156,7 @@ class Window(QMainWindow):
             dialog.reject()
         workspace.hide()
         workspace.context.stop()
-        if workspace.context.session.mode is not Mode.DEMO:
+        if workspace.context.session.source.is_real:
             self._preferences = workspace.context.preferences
         theme().choose(self._preferences.theme)
         return workspace.context

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
 from station.core.biometrics import Modality
-from station.demo import show
+from station.demo import script
 from station.demo.eyes import draw_eye
 from station.engine.enrollment import stand_in
 from station.engine.watchlist import Watchlist
@@ -211,10 +211,10 @@ def test_a_candidate_far_down_a_large_gallery_stays_in_sight(desk, ada):
 
 
 def test_the_demo_opens_it_filled_and_sweeps(start, monkeypatch):
-    monkeypatch.setattr(show, "CAST", show.CAST[:2])
+    monkeypatch.setattr(script, "CAST", script.CAST[:2])
     desk = start(Mode.DEMO)
     bench = desk.go("Fusion lab").bench
-    desk.see(f"Match: {show.CAST[0].name}")
+    desk.see(f"Match: {script.CAST[0].name}")
     desk.click("Sweep")
     desk.until(lambda: bench.run.degradation.noise > 0)
     desk.click("Reset")

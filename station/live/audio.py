@@ -1,4 +1,4 @@
-"""From a microphone's sound to speech with its times, and to what the window draws of it."""
+"""From a microphone's sound to timed speech, and to the waveform that the window draws."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from station.core.biometrics import RATE, Array, Audio
+from station.engine.liveness import Delay
+from station.live.guidance import Cue, Message
 from station.live.view import FRAMES, SECONDS, SILENCE, LiveView
 from station.media.devices import Sound
 from station.voice.endpoint import HISTORY, Endpointer, Utterance
@@ -13,11 +15,11 @@ from station.voice.mfcc import mfcc
 from station.voice.spectrum import FRAMES_PER_SECOND, HOP
 
 BREAK_SECONDS = 0.5
-"""Sound that comes this much later than was due is a new stream."""
+"""Sound that comes this much later than was due starts a new stream."""
 LOUD_ROOM = -30
-"""In dBFS."""
+"""A background louder than this, in dBFS, gets a hint even when nobody speaks."""
 LEAST_SNR = 10
-"""In dB."""
+"""Speech that stands less far above the background, in dB, gets a hint."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,7 @@ class Speech:
 
     audio: Audio
     spoken: Array
-    """One bool for each `HOP` samples."""
+    """For each `HOP` samples of `audio`, whether they are speech."""
     start: float
     """When `audio` begins."""
     ended: bool
@@ -37,10 +39,11 @@ class Speech:
 
     @cached_property
     def times(self) -> Array:
-        """Of each frame of speech."""
+        """The time of each frame of speech."""
         return self.start + np.flatnonzero(self.spoken) / FRAMES_PER_SECOND
 
     def since(self, time: float) -> "Speech | None":
+        """The part from `time` on, or None if that holds no speech."""
         cut = max(round((time - self.start) * FRAMES_PER_SECOND), 0)
         if not self.spoken[cut:].any():
             return None
@@ -49,16 +52,22 @@ class Speech:
 
 
 @dataclass(frozen=True, eq=False)
-class Hearing:
+class AudioObservation:
+    """What the microphone had picked up by `time`."""
+
     time: float
     speech: Speech | None = None
     """What is being said, or has just ended."""
+    is_silent: bool = False
+    """Whether the newest sound was all zeros: the microphone is muted, or suppresses noise."""
     problem: str = ""
-    """The microphone's."""
+    """What is wrong with the microphone."""
+    delay: Delay | None = None
+    """What is known of how far this microphone and the camera are out of step."""
 
 
-class Ears:
-    """Not thread-safe, but any thread may read `view` and `advice`."""
+class AudioAnalyzer:
+    """Finds speech in one stream. Not thread-safe, but any thread may read `view` and `hint`."""
 
     def __init__(self) -> None:
         self._endpointer = Endpointer()
@@ -71,28 +80,29 @@ class Ears:
         self._origin = 0.0
         self._shown = 0
         self.view = LiveView()
-        """With only its sound filled in."""
-        self.advice = ""
+        """Only the fields on sound are filled in."""
+        self.hint: Message | None = None
 
-    def listen(self, sound: Sound) -> list[Hearing]:
-        """Each utterance that ended in this sound, then how things stand."""
+    def analyze(self, sound: Sound) -> list[AudioObservation]:
+        """Take the next sound. Returns each utterance that ended in it, then the one under way."""
         audio = sound.audio
         if len(audio):
             if abs(sound.time - self._fed / RATE - self._origin) > BREAK_SECONDS:
                 self.reset()
             self._origin = sound.time - self._fed / RATE
         now = sound.time + len(audio) / RATE
-        hearings = []
+        observations = []
         # In pieces, so that the endpointer still remembers each utterance that it reports.
         for piece in np.split(audio, range(RATE, len(audio), RATE)):
             self._fed += len(piece)
             while utterance := self._endpointer.feed(piece):
-                hearings.append(Hearing(now, self._speech(utterance, ended=True)))
+                observations.append(AudioObservation(now, self._speech(utterance, ended=True)))
                 piece = piece[:0]
         current = self._endpointer.current()
-        hearings.append(Hearing(now, self._speech(current, ended=False) if current else None))
+        speech = self._speech(current, ended=False) if current else None
+        observations.append(AudioObservation(now, speech, sound.is_silent))
         self._draw()
-        return hearings
+        return observations
 
     def _speech(self, utterance: Utterance, *, ended: bool) -> Speech | None:
         _, spoken = self._endpointer.recent(HISTORY / FRAMES_PER_SECOND)
@@ -113,7 +123,7 @@ class Ears:
         level = _decibels(float(waveform[-5 * HOP :].var()))
         self.view = replace(self.view, waveform=waveform, speech=speech, mfcc=cepstra, level=level)
         if self._shown % 50 < fresh:
-            self.advice = "Too noisy: speak up, or move closer" if _noisy(audio, spoken) else ""
+            self.hint = Message(Cue.TOO_NOISY) if _noisy(audio, spoken) else None
 
 
 def _noisy(audio: Audio, spoken: Array) -> bool:

@@ -1,19 +1,20 @@
-"""The threads between the devices and the window: one watches, one listens and one recognizes."""
+"""The threads between the devices and an activity: one each for video, audio and recognition."""
 
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import replace
 
 from station.core.biometrics import Modality
+from station.engine.liveness import Delay
 from station.engine.station import Station
-from station.live.activity import FACE_AND_VOICE, Activity
-from station.live.ears import Ears, Hearing
-from station.live.eyes import Eyes, Sight
+from station.live.activity import FACE_AND_VOICE, Activity, Observation
+from station.live.audio import AudioAnalyzer
+from station.live.video import VideoAnalyzer, VideoObservation
 from station.live.view import LiveView, SteadyHint
 from station.media import speaker
-from station.media.devices import Camera, Microphone
+from station.media.devices import Camera, Frame, Microphone
 
 LISTEN_SECONDS = 1 / 30
 FRAME_SECONDS = 0.1
@@ -26,8 +27,15 @@ REMIND_SECONDS = 60.0
 JOIN_SECONDS = 5.0
 
 
-class Desk:
-    """`on_error` is called on the desk's own threads, which then carry on."""
+class CaptureThreads:
+    """Feeds what a camera and a microphone capture to `activity`, in real time.
+
+    Args:
+        station: Its method finds the faces.
+        camera: Opened by `start`, if the face is wanted.
+        microphone: Opened by `start`, if the voice is wanted.
+        on_error: Called on one of these threads with any fault. The thread then carries on.
+    """
 
     def __init__(
         self,
@@ -40,9 +48,11 @@ class Desk:
         self.station, self.camera, self.microphone = station, camera, microphone
         self.activity: Activity | None = None
         self.modalities = frozenset[Modality]()
-        """Those whose devices are on."""
+        """The modalities whose devices are on."""
+        self.delays = defaultdict[tuple[str, str], Delay](Delay)
+        """By the names of a camera and a microphone, since each pair has its own."""
         self._on_error = on_error
-        self._shift: _Shift | None = None
+        self._run: _Run | None = None
 
     def start(self, modalities: frozenset[Modality] = FACE_AND_VOICE) -> None:
         """Open the devices of these modalities and no others."""
@@ -52,44 +62,47 @@ class Desk:
         if Modality.VOICE in modalities:
             self.microphone.start()
         if modalities:
-            self.modalities, self._shift = modalities, _Shift(self, self._on_error)
+            self.modalities, self._run = modalities, _Run(self, self._on_error)
 
     def stop(self) -> None:
-        if shift := self._shift:
-            self.modalities, self._shift = frozenset(), None
-            shift.stopped.set()
+        """Release the devices, and wait for the threads to end."""
+        if run := self._run:
+            self.modalities, self._run = frozenset(), None
+            run.stopped.set()
             self.camera.stop()
             self.microphone.stop()
-            shift.join()
+            run.join()
 
     def set_devices(self, camera: Camera, microphone: Microphone) -> None:
+        """Go on with other devices."""
         modalities = self.modalities
         self.stop()
         self.camera, self.microphone = camera, microphone
         self.start(modalities)
 
     def view(self) -> LiveView:
-        shift = self._shift
-        return shift.view() if shift else LiveView()
+        """What to draw now. Never blocks."""
+        run = self._run
+        return run.view() if run else LiveView()
 
 
-class _Shift:
-    """From one `start` to its `stop`, so that nothing seen or heard outlives it."""
+class _Run:
+    """The threads and their data from one `start` to its `stop`. Nothing captured outlives it."""
 
-    def __init__(self, desk: Desk, on_error: Callable[[BaseException], None]) -> None:
+    def __init__(self, owner: CaptureThreads, on_error: Callable[[BaseException], None]) -> None:
         self.stopped = threading.Event()
-        self._desk, self._on_error = desk, on_error
-        self._camera, self._microphone = desk.camera, desk.microphone
-        self._eyes: Eyes | None = None
-        self._ears = Ears()
+        self._owner, self._on_error = owner, on_error
+        self._camera, self._microphone = owner.camera, owner.microphone
+        self._video: VideoAnalyzer | None = None
+        self._audio = AudioAnalyzer()
         self._hint = SteadyHint()
         self._picture = LiveView()
         self._frame_time = 0.0
         self._was_playing = False
-        self._backlog: deque[tuple[Activity, Sight | Hearing]] = deque(maxlen=BACKLOG)
+        self._backlog: deque[tuple[Activity, Observation]] = deque(maxlen=BACKLOG)
         self._arrived = threading.Event()
         self._threads = [
-            threading.Thread(target=self._repeat, args=(step,), name=f"desk{step.__name__}")
+            threading.Thread(target=self._repeat, args=(step,), name=f"capture{step.__name__}")
             for step in (self._watch, self._listen, self._recognize)
         ]
         for thread in self._threads:
@@ -107,7 +120,7 @@ class _Shift:
         # With no face to keep in step with, the picture need not wait for a search.
         newest = None if picture.face else self._camera.latest()
         return replace(
-            self._ears.view,
+            self._audio.view,
             frame=newest.image if newest else picture.frame,
             face=picture.face,
             others=picture.others,
@@ -130,21 +143,28 @@ class _Shift:
 
     def _watch(self) -> None:
         frame = self._camera.wait(self._frame_time, FRAME_SECONDS)
-        method, problem = self._desk.station.method, self._camera.problem
+        method, problem = self._owner.station.method, self._camera.problem
         if frame:
             self._frame_time = frame.time
         if problem or (frame is None and self._camera.latest() is None):
-            self._eyes = None
+            self._video = None
             self._picture = LiveView()
-            self._tell(Sight(self._frame_time, method, problem=problem))
+            self._tell(VideoObservation(self._frame_time, method, problem=problem))
         elif frame:
-            if self._eyes is None or self._eyes.method is not method:
-                self._eyes = Eyes(method)
-            sight = self._eyes.look(frame)
-            advice = sight.advice or (self._ears.advice if sight.visitor else "")
-            hint = self._hint.update(advice, frame.time)
-            self._picture = LiveView(frame.image, sight.tracking.face, sight.tracking.others, hint)
-            self._tell(sight)
+            if self._video is None or self._video.method is not method:
+                self._video = VideoAnalyzer(method)
+            seen = self._video.analyze(frame)
+            self._picture = self._draw(frame, seen)
+            self._tell(seen)
+
+    def _draw(self, frame: Frame, seen: VideoObservation) -> LiveView:
+        """The picture, with the box on the face that the activity follows."""
+        tracking, activity = seen.tracking, self._owner.activity
+        followed = activity.followed if activity else None
+        face = next((f.face for f in tracking.faces if f.track == followed), tracking.face)
+        others = tuple(f for f in (tracking.face, *tracking.others) if f and f is not face)
+        hint = seen.hint or (self._audio.hint if seen.visitor else None)
+        return LiveView(frame.image, face, others, self._hint.update(hint, frame.time))
 
     def _listen(self) -> None:
         self.stopped.wait(LISTEN_SECONDS)
@@ -152,14 +172,15 @@ class _Shift:
         # This sound was made at any time since the last read.
         playing = speaker.is_playing()
         if playing or self._was_playing or problem:
-            self._ears.reset()
+            self._audio.reset()
             sound = replace(sound, audio=sound.audio[:0])
         self._was_playing = playing
-        for hearing in self._ears.listen(sound):
-            self._tell(replace(hearing, problem=problem))
+        delay = self._owner.delays[self._camera.name, self._microphone.name]
+        for heard in self._audio.analyze(sound):
+            self._tell(replace(heard, problem=problem, delay=delay))
 
-    def _tell(self, observation: Sight | Hearing) -> None:
-        if (activity := self._desk.activity) and not self.stopped.is_set():
+    def _tell(self, observation: Observation) -> None:
+        if (activity := self._owner.activity) and not self.stopped.is_set():
             self._backlog.append((activity, observation))
             self._arrived.set()
 
@@ -169,5 +190,5 @@ class _Shift:
             self._arrived.clear()
             return
         activity, observation = self._backlog.popleft()
-        if activity is self._desk.activity:
+        if activity is self._owner.activity:
             activity.observe(observation)
