@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.bench import Bench, Figure
 from station.core.biometrics import RATE, Take
 from station.engine.methods import load_method
-from station.engine.station import Station
+from station.engine.search import Engine
 from station.gallery.store import Gallery
 from station.live.threads import CaptureThreads
 from station.live.video import VideoObservation
@@ -31,7 +31,7 @@ LEAD = 0.6
 class TimedStage(Stage):
     """Adds up the CPU spent on frames, and notes how long the deciding step took."""
 
-    def __init__(self, station: Station, walk_up: WalkUp, *, rate: int = 25) -> None:
+    def __init__(self, station: Engine, walk_up: WalkUp, *, rate: int = 25) -> None:
         super().__init__(station, walk_up, rate=rate)
         self.frames, self.frame_seconds, self.deciding_seconds = 0, 0.0, 0.0
         self._observe, walk_up.observe = walk_up.observe, self._timed_observe
@@ -54,7 +54,7 @@ class TimedStage(Stage):
 
 def live(bench: Bench) -> Iterator[Figure]:
     with Gallery.open(bench.gallery("desk")) as gallery:
-        station = Station(gallery, load_method("standard", bench.models))
+        station = Engine(gallery, load_method("standard", bench.models))
         if station.method.digits:
             yield from digits(bench, station)
         yield from _latency(bench, station)
@@ -62,7 +62,7 @@ def live(bench: Bench) -> Iterator[Figure]:
             yield from _frames(bench, station, size)
 
 
-def digits(bench: Bench, station: Station, count: int = 20) -> Iterator[Figure]:
+def digits(bench: Bench, station: Engine, count: int = 20) -> Iterator[Figure]:
     """In real time, through the capture threads: real people's digits under a talking face."""
     station.method.digits.warm_up()
     film = read_take([min((bench.corpora / "clips").iterdir())])
@@ -99,7 +99,7 @@ def digits(bench: Bench, station: Station, count: int = 20) -> Iterator[Figure]:
     yield Figure("  between preview frames meanwhile, 99th percentile", slowest, "ms", at_most=100)
 
 
-def _latency(bench: Bench, station: Station) -> Iterator[Figure]:
+def _latency(bench: Bench, station: Engine) -> Iterator[Figure]:
     """On strangers, since an enrolled person is mostly named before they finish."""
     desk = bench.corpora / "desk"
     strangers = [
@@ -131,7 +131,7 @@ def _latency(bench: Bench, station: Station) -> Iterator[Figure]:
     yield Figure("  the same, longest", max(waits), "ms")
 
 
-def _frames(bench: Bench, station: Station, size: tuple[int, int]) -> Iterator[Figure]:
+def _frames(bench: Bench, station: Engine, size: tuple[int, int]) -> Iterator[Figure]:
     clips = [
         _resized(read_take([path]), size) for path in sorted((bench.corpora / "clips").iterdir())
     ]

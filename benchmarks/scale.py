@@ -11,10 +11,11 @@ import numpy as np
 import psutil
 
 from benchmarks.bench import Bench, Figure
+from station.app.enrollment import Enrollment
 from station.core.biometrics import Modality, Take
 from station.core.subspace import unit
 from station.engine.methods import load_method
-from station.engine.station import Station
+from station.engine.search import Engine
 from station.gallery.records import NewSample
 from station.gallery.store import Gallery
 from station.media.takes import find_takes
@@ -54,7 +55,7 @@ def _measure(bench: Bench, folder: Path, size: int) -> list[Figure]:
     probes = [method.probe(take) for take in takes]
     start = time.perf_counter()
     with Gallery.open(folder) as gallery:
-        station = Station(gallery, method)
+        station = Engine(gallery, method)
         opened = time.perf_counter() - start
         searches = []
         for probe in probes:
@@ -73,12 +74,14 @@ def _measure(bench: Bench, folder: Path, size: int) -> list[Figure]:
     ]
 
 
-def _save_and_remove(station: Station, takes: list[Take]) -> tuple[float, float]:
-    review = station.review([station.method.acquire(take, enrolling=True) for take in takes])
+def _save_and_remove(station: Engine, takes: list[Take]) -> tuple[float, float]:
+    review = Enrollment(station).review(
+        [station.method.acquire(take, enrolling=True) for take in takes]
+    )
     start = time.perf_counter()
-    person = station.enroll("newcomer", review)
-    station.refresh()
+    person = Enrollment(station).save_new("newcomer", review).person
+    station.watchlist()
     saved = time.perf_counter()
     station.gallery.remove(person.id)
-    station.refresh()
+    station.watchlist()
     return saved - start, time.perf_counter() - saved

@@ -1,1 +1,50 @@
-"""Station enrolls people and recognizes them by face, voice and iris."""
+"""Enroll people and recognize them by face, voice and iris.
+
+    with station.open("front-desk") as desk:
+        desk.enroll("Ada", ["1.jpg", "1.wav"])
+        result = desk.identify(["visitor.jpg", "visitor.wav"])
+
+Each name here is loaded on first use, so the import is instant. Nothing here needs Qt.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from station.app.consent import give_consent
+    from station.app.desk import Desk, open
+    from station.core.biometrics import Modality
+    from station.engine.result import Decision, Result
+    from station.errors import StationError
+    from station.gallery.records import Person
+
+_HOMES = {
+    "Decision": "engine.result",
+    "Desk": "app.desk",
+    "Modality": "core.biometrics",
+    "Person": "gallery.records",
+    "Result": "engine.result",
+    "StationError": "errors",
+    "give_consent": "app.consent",
+    "open": "app.desk",
+}
+__all__ = [
+    "Decision",
+    "Desk",
+    "Modality",
+    "Person",
+    "Result",
+    "StationError",
+    "give_consent",
+    "open",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'station' has no attribute {name!r}")
+    return getattr(import_module(f"station.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

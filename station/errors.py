@@ -28,12 +28,20 @@ class EnrollmentError(StationError):
     """What was offered may not be stored, and nothing was."""
 
 
+class UnconfirmedError(EnrollmentError):
+    """The station cannot tell that this is the same person. The operator may confirm it."""
+
+
 class GalleryError(StationError):
     """The gallery cannot be opened, or cannot be changed as asked."""
 
 
+class NoGalleryError(GalleryError):
+    """The folder that was named holds no gallery."""
+
+
 class NameTakenError(GalleryError):
-    """Another program has just enrolled someone of that name."""
+    """Someone of that name is enrolled already."""
 
 
 class ModelError(StationError):

@@ -33,6 +33,7 @@ for command in (
     identify.identify,
     identify.verify,
     people.people,
+    people.merge,
     people.remove,
     archive.export,
     archive.restore,

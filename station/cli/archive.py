@@ -2,35 +2,29 @@
 
 import os
 import sys
-from contextlib import ExitStack
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
-from station.cli.common import PATH, open_gallery, progress_bar, say, shared_options, show
+from station.cli.common import PATH, open_desk, progress_bar, say, shared_options, show
 from station.core.folders import gallery_folder
-from station.errors import GalleryError
 
 
 @click.command()
 @click.argument("file", type=PATH)
 @click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
 @shared_options
-def export(
-    file: Path, overwrite: bool, gallery: Path | None, as_json: bool, **unused: object
-) -> None:
+def export(file: Path, overwrite: bool, as_json: bool, **where: Any) -> None:
     """Write the gallery to one passphrase-protected file.
 
     The passphrase is asked for, or comes from STATION_PASSPHRASE or standard input.
     """
-    from station.gallery import archive
-
-    with open_gallery(gallery) as opened:
-        if opened.folder is None:
-            raise _absent(gallery)
+    with open_desk(**_existing(where)) as desk:
         passphrase = _passphrase(confirm=True)
         with progress_bar() as progress:
-            count = archive.export(opened, file, passphrase, overwrite=overwrite, progress=progress)
+            count = desk.storage.export(file, passphrase, overwrite=overwrite, progress=progress)
     show(f"{count} exported to {file}", {"exported": count}, as_json=as_json)
 
 
@@ -42,36 +36,40 @@ def restore(
     file: Path, bring_back_removed: bool, gallery: Path | None, as_json: bool, **unused: object
 ) -> None:
     """Add an export's people to the gallery. The passphrase is given as for `export`."""
-    from station.gallery import archive
+    from station.app.storage import notes_on, restore_into
 
     passphrase = _passphrase(confirm=False)
-    with ExitStack() as stack, progress_bar() as progress:
-        restored = archive.restore(
-            lambda: stack.enter_context(open_gallery(gallery, create=True)),
-            file,
-            passphrase,
-            bring_back_removed=bring_back_removed,
-            progress=progress,
+    with progress_bar() as progress:
+        restored = restore_into(
+            gallery, file, passphrase, bring_back_removed=bring_back_removed, progress=progress
         )
-    counts = {end: getattr(restored, end) for end in ("added", "updated", "unchanged", "skipped")}
-    show(", ".join(f"{count} {end}" for end, count in counts.items()), counts, as_json=as_json)
+    for note in notes_on(restored):
+        say(note)
+    counts = [
+        f"{getattr(restored, end)} {end}" for end in ("added", "updated", "unchanged", "skipped")
+    ]
+    show(", ".join(counts), asdict(restored), as_json=as_json)
 
 
 @click.command()
 @click.option("--recover", is_flag=True, help="Enter a recovery key, to replace a lost key.")
 @shared_options
-def key(recover: bool, gallery: Path | None, as_json: bool, **unused: object) -> None:
+def key(recover: bool, as_json: bool, **where: Any) -> None:
     """Print the gallery's recovery key. Keep it away from this machine."""
-    from station.gallery import keys
+    from station.app.storage import recover_key
 
     if recover:
-        keys.recover(gallery or gallery_folder(), _secret("Recovery key", confirm=False))
+        recover_key(where["gallery"], _secret("Recovery key", confirm=False))
         say("The key is stored again, and the gallery opens.")
         return
-    with open_gallery(gallery) as opened:
-        if opened.folder is None:
-            raise _absent(gallery)
-        show(opened.recovery_key(), {"recovery_key": opened.recovery_key()}, as_json=as_json)
+    with open_desk(**_existing(where)) as desk:
+        spelled = desk.storage.recovery_key()
+    show(spelled, {"recovery_key": spelled}, as_json=as_json)
+
+
+def _existing(where: dict[str, Any]) -> dict[str, Any]:
+    """With the gallery named, so that an absent one is an error and not an empty one."""
+    return where | {"gallery": where["gallery"] or gallery_folder()}
 
 
 def _passphrase(*, confirm: bool) -> str:
@@ -83,7 +81,3 @@ def _secret(what: str, *, confirm: bool) -> str:
     if sys.stdin.isatty():
         return str(click.prompt(what, hide_input=True, confirmation_prompt=confirm, err=True))
     return sys.stdin.readline().rstrip("\r\n")
-
-
-def _absent(gallery: Path | None) -> GalleryError:
-    return GalleryError(f"There is no gallery in {gallery or gallery_folder()}.")

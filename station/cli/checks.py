@@ -11,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
+import station
 from station.app.logs import explain
-from station.cli.common import open_gallery, say
+from station.cli.common import say
 from station.core.biometrics import RATE
-from station.errors import DeviceError, ModelError, StationError
+from station.errors import DeviceError, ModelError, NoGalleryError, StationError
 from station.gallery.keys import describe_key_storage
 from station.media import picture_monitor
 from station.media.camera import NO_CAMERA, OpenCvCamera, list_cameras
@@ -175,7 +176,9 @@ def _models(folder: Path) -> str:
 
 
 def _gallery(folder: Path) -> str:
-    with open_gallery(folder) as gallery:
-        if gallery.folder is None:
-            return f"none yet; the first enrollment makes one in {folder}"
-        return f"{len(gallery.people())} enrolled in {folder}"
+    try:
+        desk = station.open(folder, create=False)
+    except NoGalleryError:
+        return f"none yet; the first enrollment makes one in {folder}"
+    with desk:
+        return f"{len(desk.people)} enrolled in {folder}"

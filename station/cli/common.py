@@ -10,14 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from station.core.folders import gallery_folder, models_folder
+import station
+from station.core.folders import models_folder
 from station.core.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from station.engine.method import Method
-    from station.engine.station import Station
-    from station.gallery.records import Person
-    from station.gallery.store import Gallery
+    from station import Desk, Person
 
 NO_MATCH, ERROR = 1, 2
 METHODS = ("standard", "alam2014", "agrawal2007")
@@ -44,6 +42,9 @@ models_option = click.option(
 )
 method_option = click.option("--method", type=click.Choice(METHODS), help="[default: standard]")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+prompt_option = click.option(
+    "--prompt", default="", metavar="DIGITS", help="The digits that the person was asked to say."
+)
 iris_option = click.option(
     "--iris", "irises", type=PATH, multiple=True, metavar="FILE", help="An iris image."
 )
@@ -89,39 +90,34 @@ def progress_bar() -> Iterator[Progress]:
         yield report
 
 
-def open_gallery(folder: Path | None, *, create: bool = False) -> "Gallery":
-    """A command that only reads sees an absent gallery as an empty one, and leaves it absent."""
-    from station.gallery.keys import DATABASE_NAME
-    from station.gallery.store import Gallery
+def advise_on_models(models: Path | None, method: str | None, *, always: bool = False) -> None:
+    """Say so if the standard method has to do without the pretrained models."""
+    from station.app.models import WITHOUT_MODELS
+    from station.networks.catalogue import is_installed
 
-    folder = folder or gallery_folder()
-    return (
-        Gallery.open(folder) if create or (folder / DATABASE_NAME).exists() else Gallery.temporary()
+    folder = models or models_folder()
+    # A script is told only where it named a folder, which may be mistyped.
+    worth_saying = always or models or os.environ.get("STATION_MODELS") or sys.stderr.isatty()
+    if worth_saying and method in (None, METHODS[0]) and not is_installed(folder):
+        say(f"Run `station models` first: they are not in {folder}. {WITHOUT_MODELS}")
+
+
+def open_desk(
+    gallery: Path | None, models: Path | None, method: str | None, *, create: bool = False
+) -> "Desk":
+    """The desk that the shared options name. A command that only reads creates no gallery."""
+    return station.open(
+        gallery, models=models, method=method or METHODS[0], create=create, warn=say
     )
 
 
-def open_method(name: str | None, models: Path | None) -> "Method":
-    from station.engine.methods import load_method
-
-    folder = models or models_folder()
-    method = load_method(name or METHODS[0], folder)
-    # A script is told only where it named a folder, which may be mistyped.
-    worth_saying = models or os.environ.get("STATION_MODELS") or sys.stderr.isatty()
-    if method.name == METHODS[0] and not method.pretrained and worth_saying:
-        say(
-            f"Using the built-in recognizers, as the models are not in {folder}; "
-            "`station models` fetches far better ones."
-        )
-    return method
-
-
 @contextmanager
-def open_station(
+def recognizing_desk(
     gallery: Path | None, models: Path | None, method: str | None, *, create: bool = False
-) -> Iterator["Station"]:
-    from station.engine.station import Station
-
-    with open_gallery(gallery, create=create) as opened:
+) -> Iterator["Desk"]:
+    """`open_desk` for a command that recognizes, with a bar while templates are built."""
+    with open_desk(gallery, models, method, create=create) as desk:
         with progress_bar() as progress:
-            station = Station(opened, open_method(method, models), progress=progress)
-        yield station
+            is_first = not desk.engine(progress).watchlist().people
+        advise_on_models(models, method, always=create and is_first)
+        yield desk

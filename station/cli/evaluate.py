@@ -7,14 +7,16 @@ import click
 
 from station.cli.common import (
     FOLDER,
+    METHODS,
     PATH,
-    open_gallery,
-    open_method,
+    advise_on_models,
+    open_desk,
     progress_bar,
     say,
     shared_options,
     show,
 )
+from station.core.folders import models_folder
 
 PROBLEMS_SHOWN = 5
 
@@ -64,8 +66,9 @@ def evaluate(
     gallery is evaluated with some of its takes left out. The gallery is never changed.
     """
     from station.engine.decision import DEFAULT_FPIR
+    from station.engine.methods import load_method
     from station.evaluation import evaluation
-    from station.evaluation.corpus import gallery_corpus, open_corpus
+    from station.evaluation.corpus import open_corpus
     from station.evaluation.papers.alam2014 import ALAM
     from station.evaluation.report import tables
     from station.evaluation.report.as_json import to_json
@@ -76,9 +79,9 @@ def evaluate(
     with ExitStack() as stack:
         progress = stack.enter_context(progress_bar())
         if folder is None:
-            own = stack.enter_context(open_gallery(gallery))
-            corpus = gallery_corpus(own, seed=seed, progress=progress)
-            fpir = fpir or own.settings().fpir
+            own = stack.enter_context(open_desk(gallery, models, method))
+            corpus = own.people.as_corpus(seed=seed, progress=progress)
+            fpir = fpir or own.settings.fpir
         else:
             corpus = open_corpus(
                 folder, on=on, seed=seed, skipped=lambda path, why: say(f"Skipped: {path} {why}.")
@@ -86,8 +89,9 @@ def evaluate(
         if out is not None:
             # Before the long work, so that a folder which cannot be made costs nothing.
             out.mkdir(parents=True, exist_ok=True)
+        advise_on_models(models, method)
         found = evaluation.evaluate(
-            open_method(method, models),
+            load_method(method or METHODS[0], models or models_folder()),
             corpus,
             fpir=fpir or DEFAULT_FPIR,
             noise_grid=method == ALAM if noise is None else noise,

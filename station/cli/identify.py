@@ -10,31 +10,29 @@ from station.cli.common import (
     PATH,
     iris_option,
     label,
-    open_station,
     progress_bar,
+    prompt_option,
+    recognizing_desk,
     say,
     shared_options,
     show,
 )
 from station.core import wording
-from station.core.reasons import Code, Reason
-from station.errors import GalleryError, MediaError
 
 if TYPE_CHECKING:
-    from station.engine.probe import Probe
-    from station.engine.result import Result
-    from station.engine.station import Station
-    from station.media.takes import TakeFiles
+    from station import Result
 
 
 @click.command()
 @click.argument("files", type=PATH, nargs=-1)
 @iris_option
+@prompt_option
 @click.option("--each", type=PATH, metavar="DIR", help="Every take below DIR, a line each.")
 @shared_options
 def identify(
     files: tuple[Path, ...],
     irises: tuple[Path, ...],
+    prompt: str,
     each: Path | None,
     as_json: bool,
     **where: Any,
@@ -42,67 +40,47 @@ def identify(
     """Say who is in the files, which are one probe."""
     if bool(each) == bool(files or irises):
         raise click.UsageError("Give files, or --each DIR.")
-    with open_station(**where) as station:
-        if each:
-            _identify_each(station, each, as_json=as_json)
-        else:
-            _conclude(station, station.identify(_probe(station, files, irises)), as_json=as_json)
+    if each and prompt:
+        raise click.UsageError("With --each, a take's prompt is in TAKE.prompt.txt beside it.")
+    with recognizing_desk(**where) as desk:
+        if not each:
+            _conclude(desk.identify(files, irises=irises, prompt=prompt), as_json=as_json)
+            return
+        with progress_bar() as progress:
+            for result in desk.identify_each(each, progress=progress):
+                for reason in result.presentation.unreadable:
+                    say(str(reason.arguments["message"]))
+                show_line(result, as_json=as_json)
 
 
 @click.command()
 @click.argument("name")
 @click.argument("files", type=PATH, nargs=-1)
 @iris_option
+@prompt_option
 @shared_options
 def verify(
-    name: str, files: tuple[Path, ...], irises: tuple[Path, ...], as_json: bool, **where: Any
+    name: str,
+    files: tuple[Path, ...],
+    irises: tuple[Path, ...],
+    prompt: str,
+    as_json: bool,
+    **where: Any,
 ) -> None:
     """Say whether the files are of the person NAME."""
     if not files and not irises:
         raise click.UsageError("Give at least one file.")
-    with open_station(**where) as station:
-        result = station.verify(station.gallery.find(name), _probe(station, files, irises))
-        _conclude(station, result, as_json=as_json)
+    with recognizing_desk(**where) as desk:
+        _conclude(desk.verify(name, files, irises=irises, prompt=prompt), as_json=as_json)
 
 
-def _probe(station: "Station", files: tuple[Path, ...], irises: tuple[Path, ...]) -> "Probe":
-    from station.media.files import read_take
-    from station.media.takes import group_takes
-
-    name = group_takes(files or irises)[0].name
-    return station.method.probe(read_take(files, irises=irises, name=name))
+def show_line(result: "Result", *, as_json: bool) -> None:
+    """One result among many."""
+    show(f"{result.presentation.name}: {_verdict(result)}", result.to_dict(), as_json=as_json)
 
 
-def _identify_each(station: "Station", root: Path, *, as_json: bool) -> None:
-    from station.core.biometrics import Modality
-    from station.core.parallel import in_parallel
-    from station.engine.probe import Presentation
-    from station.media.takes import find_takes
-
-    def probe(files: "TakeFiles") -> "Probe":
-        try:
-            return station.method.probe(files.read())
-        except MediaError as error:
-            say(str(error))
-            unread = {Modality.FACE: Reason.of(Code.UNREADABLE, message=str(error))}
-            return station.method.extract(Presentation(files.name, problems=unread))
-
-    if not (takes := find_takes(root)):
-        raise MediaError(f"{root} has no photos, recordings or videos in it.")
-    with progress_bar() as progress:
-        for done, result in enumerate(map(station.identify, in_parallel(probe, takes)), 1):
-            progress("Identifying", done, len(takes))
-            show(f"{result.presentation.name}: {_verdict(result)}", _data(result), as_json=as_json)
-
-
-def _conclude(station: "Station", result: "Result", *, as_json: bool) -> None:
-    show("\n".join([_verdict(result), *_table(result)]), _data(result), as_json=as_json)
-    from station.gallery.records import Source
-
-    try:
-        station.record(result, Source.COMMAND)
-    except GalleryError as error:
-        say(f"The attempt was not added to the history. {error}")
+def _conclude(result: "Result", *, as_json: bool) -> None:
+    show("\n".join([_verdict(result), *_table(result)]), result.to_dict(), as_json=as_json)
     if not result.subject:
         raise click.exceptions.Exit(NO_MATCH)
 
@@ -123,31 +101,3 @@ def _table(result: "Result") -> list[str]:
         row = f"  {place}. {candidate.score:6.2f}  {label(candidate.person)}  {standing}"
         lines.append(row + "  tied" * candidate.tied)
     return lines
-
-
-def _data(result: "Result") -> dict[str, Any]:
-    return {
-        "probe": result.presentation.name,
-        "decision": result.decision,
-        "subject": result.subject.name if result.subject else None,
-        "subject_id": result.subject.id if result.subject else None,
-        "reason": wording.sentence(result.reason),
-        "reason_code": result.reason.code if result.reason else None,
-        "live": result.presentation.live,
-        "confidence": {m: round(sure.probability, 4) for m, sure in result.confidence.items()},
-        "quality": {m: round(q.value, 3) for m, q in result.presentation.qualities.items()},
-        "threshold": round(result.ranking.boundary.threshold, 4),
-        "candidates": [
-            {
-                "subject": candidate.person.name,
-                "subject_id": candidate.person.id,
-                "score": round(candidate.score, 4),
-                "tied": candidate.tied,
-                "modalities": {
-                    modality: {"rank": standing.rank, "score": round(standing.score, 4)}
-                    for modality, standing in candidate.modalities.items()
-                },
-            }
-            for candidate in result.candidates
-        ],
-    }

@@ -1,24 +1,23 @@
-"""`station people` and `station remove`."""
+"""`station people`, `station merge` and `station remove`."""
 
 import sys
-from pathlib import Path
+from typing import Any
 
 import click
 
-from station.cli.common import label, open_gallery, say, shared_options, show
-from station.errors import StationError
+from station.cli.common import label, open_desk, recognizing_desk, say, shared_options, show
+from station.errors import StationError, UnconfirmedError
 
 
 @click.command()
 @shared_options
-def people(gallery: Path | None, as_json: bool, **unused: object) -> None:
+def people(as_json: bool, **where: Any) -> None:
     """List who is enrolled, a line each."""
-    with open_gallery(gallery) as opened, opened.transaction(write=False):
-        everyone, counts = opened.people(), opened.sample_counts()
+    with open_desk(**where) as desk:
+        everyone = desk.people.listing()
     if not everyone:
         say("Nobody is enrolled.")
-    for person in everyone:
-        samples = counts.get(person.id, {})
+    for person, samples in everyone:
         notes = [f"{modality} {count}" for modality, count in samples.items()]
         notes += ["expired"] * person.is_expired()
         data = {
@@ -34,17 +33,33 @@ def people(gallery: Path | None, as_json: bool, **unused: object) -> None:
 
 @click.command()
 @click.argument("name")
+@click.argument("other")
+@click.option("--confirm", is_flag=True, help="Merge although their samples do not confirm it.")
+@shared_options
+def merge(name: str, other: str, confirm: bool, as_json: bool, **where: Any) -> None:
+    """Give NAME the samples, notes and history of OTHER, who is the same person."""
+    with recognizing_desk(**where) as desk:
+        try:
+            person = desk.merge(name, other, confirm=confirm)
+        except UnconfirmedError as error:
+            raise UnconfirmedError(f"{error} If you are sure, add --confirm.") from error
+    data = {"subject": person.name, "subject_id": person.id}
+    show(f"merged into {label(person)}", data, as_json=as_json)
+
+
+@click.command()
+@click.argument("name")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 @shared_options
-def remove(name: str, yes: bool, gallery: Path | None, as_json: bool, **unused: object) -> None:
+def remove(name: str, yes: bool, as_json: bool, **where: Any) -> None:
     """Erase a person: samples, templates and history."""
-    with open_gallery(gallery) as opened:
-        person = opened.find(name)
+    with open_desk(**where) as desk:
+        person = desk.people.find(name)
         if not yes and not sys.stdin.isatty():
             raise StationError(f"{label(person)} was not removed: add --yes to confirm.")
         if not yes:
             click.confirm(f"Erase {label(person)} for good?", abort=True, err=True)
-        opened.remove(person.id)
+        desk.people.remove(person)
     show(
         f"{label(person)} removed",
         {"subject": person.name, "subject_id": person.id},

@@ -20,6 +20,8 @@ RATE = 16_000
 
 
 class Modality(StrEnum):
+    """The kind of trait that a sample shows."""
+
     FACE = "face"
     VOICE = "voice"
     IRIS = "iris"
@@ -28,6 +30,9 @@ class Modality(StrEnum):
     def axis(self) -> int:
         """Its place in any array with a column for each modality."""
         return list(Modality).index(self)
+
+
+EVERY_MODALITY = frozenset(Modality)
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,6 +51,7 @@ class Code(StrEnum):
     OTHER_PERSON = auto()
     THIRD_EYE = auto()
     NOT_CONSENTED = auto()
+    ERASED = auto()
 
     # A sample is left out unless the operator confirms it.
     UNLIKE_OTHER_TAKES = auto()

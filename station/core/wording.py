@@ -43,6 +43,7 @@ _CLAUSES = {
     Code.FIRST_OF_MODALITY: "{name} has no {modality} enrolled to confirm this one by",
     Code.SECOND_EYE: "the iris is of another eye, and one eye cannot confirm the other",
     Code.SOMEONE_ELSES: "the {modality} matches {name} (ID {id})",
+    Code.ERASED: "this {modality} was erased here, and is brought back only when that is asked for",
     Code.NOT_CONSENTED: "the person did not agree to have their {modality} kept",
     Code.NOTHING_TO_COMPARE: "there was nothing to compare",
     Code.NOTHING_USABLE: "nothing was usable",

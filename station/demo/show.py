@@ -2,18 +2,13 @@
 
 import math
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from station.core.biometrics import Take
-from station.core.progress import Progress, silent
 from station.demo.script import Role, Script, Turn
-from station.engine.enrollment import Review, screen
-from station.engine.method import Method
-from station.engine.station import Station
 from station.errors import CancelledError, MediaError
 from station.live.activity import PATIENCE_SECONDS, Activity
 from station.live.source import Source
@@ -61,19 +56,10 @@ class Show(Source):
         self._stopped = threading.Event()
         self._worker = ThreadPoolExecutor(1, "show")
 
-    def enroll(self, station: Station, progress: Progress = silent) -> None:
-        """Enroll the demo's regular visitors in `station`, and report to `progress`."""
-        roles = self._script.enrolled
-        progress("Enrolling", 0, len(roles))
-        with ThreadPoolExecutor(2, "show") as pool:
-            reviews = pool.map(partial(_prepare, station.method), roles)
-            try:
-                for done, (role, review) in enumerate(zip(roles, reviews, strict=True), 1):
-                    if review.kept:
-                        station.enroll(role.name, review)
-                    progress("Enrolling", done, len(roles))
-            finally:
-                pool.shutdown(cancel_futures=True)
+    @property
+    def regulars(self) -> Sequence[Role]:
+        """Who must be enrolled before the show begins, and with which takes."""
+        return self._script.enrolled
 
     def follow(self, activity: Activity | None) -> None:
         if activity is not self._activity:
@@ -130,11 +116,3 @@ class Show(Source):
         wait(STAY_SECONDS)
         replay.clear()
         wait(GAP_SECONDS)
-
-
-def _prepare(method: Method, role: Role) -> Review:
-    takes = []
-    for make in role.takes:
-        with suppress(MediaError):
-            takes.append(method.acquire(make(), enrolling=True))
-    return screen(method, takes)

@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from station.core import wording
 from station.core.biometrics import Array, Modality, Quality
 from station.core.reasons import Reason
 from station.engine.comparison import Comparison, Reading
@@ -19,6 +21,8 @@ from station.gallery.records import Person
 
 
 class Decision(StrEnum):
+    """Named; nobody enrolled; two people's traits at once; or nothing that can be judged."""
+
     MATCH = "match"
     UNKNOWN = "unknown"
     CONFLICT = "conflict"
@@ -35,6 +39,8 @@ class Standing:
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
+    """An enrolled person, as one probe ranks them."""
+
     person: Person
     row: int
     """Where this person is in the `Ranking`'s arrays."""
@@ -49,9 +55,24 @@ class Candidate:
     modalities: Mapping[Modality, Standing]
     """Only those that both the probe and this person have."""
 
+    def to_dict(self) -> dict[str, Any]:
+        """As it stands among a result's `candidates` in JSON."""
+        return {
+            "subject": self.person.name,
+            "subject_id": self.person.id,
+            "score": round(self.score, 4),
+            "tied": self.tied,
+            "modalities": {
+                modality.value: {"rank": standing.rank, "score": round(standing.score, 4)}
+                for modality, standing in self.modalities.items()
+            },
+        }
+
 
 @dataclass(frozen=True)
 class Confidence:
+    """How sure one modality is of the first candidate."""
+
     probability: float
     """That the probe is the leading candidate, on this modality's evidence alone."""
     margin: float | None
@@ -158,6 +179,8 @@ class Ranking:
 
 @dataclass(frozen=True, eq=False)
 class Result:
+    """The answer to one probe."""
+
     decision: Decision
     reason: Reason | None
     """A plain match needs none."""
@@ -166,14 +189,47 @@ class Result:
     confidence: Mapping[Modality, Confidence]
     """Of the leading candidate. An absent modality is not here."""
     ranking: Ranking
+    attempt_id: int | None = None
+    """Its place in the history, once it has been recorded there."""
 
     @property
     def subject(self) -> Person | None:
+        """The person who was named. None unless the decision is a match."""
         return self.candidates[0].person if self.decision is Decision.MATCH else None
 
     @property
     def presentation(self) -> Presentation:
+        """The samples that were found in the take, and why any were not."""
         return self.ranking.comparison.presentation
+
+    @property
+    def live(self) -> bool | None:
+        """Whether the face in view was the one that spoke. None where that was not judged."""
+        return self.presentation.live
+
+    @property
+    def digits(self) -> bool | None:
+        """Whether the prompt was said. None with no prompt, or no digit model."""
+        return self.presentation.digits
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `station identify --json` prints it: plain values, and nothing biometric."""
+        subject = self.subject
+        return {
+            "probe": self.presentation.name,
+            "decision": self.decision.value,
+            "subject": subject.name if subject else None,
+            "subject_id": subject.id if subject else None,
+            "reference": (subject.reference or None) if subject else None,
+            "reason": wording.sentence(self.reason),
+            "reason_code": self.reason.code.value if self.reason else None,
+            "live": self.live,
+            "digits": self.digits,
+            "confidence": {m.value: round(c.probability, 4) for m, c in self.confidence.items()},
+            "quality": {m.value: round(q.value, 3) for m, q in self.presentation.qualities.items()},
+            "threshold": round(self.ranking.boundary.threshold, 4),
+            "candidates": [candidate.to_dict() for candidate in self.candidates],
+        }
 
 
 def _standing(reading: Reading, row: int) -> Standing:

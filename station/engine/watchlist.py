@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection, Mapping, Sequence
+from datetime import UTC, datetime
 
 import numpy as np
 
@@ -13,6 +14,11 @@ from station.gallery.records import Person
 
 Templates = Mapping[str, Mapping[int, Array]]
 """By template name, then by person's ID."""
+
+
+def stand_in(id: int, name: str = "") -> Person:
+    """A person who is compared with but is in no gallery."""
+    return Person(id, name, "", "", datetime.now(UTC), None)
 
 
 class Watchlist:
@@ -56,8 +62,8 @@ class Watchlist:
         kept = [person for person in self.people if person.id not in changed]
         return Watchlist(self.method, [*kept, *people], merged)
 
-    def compare(self, probe: Probe) -> Comparison:
-        """The probe's scores against everyone whose retention has not expired."""
+    def compare(self, probe: Probe, *, with_expired: bool = False) -> Comparison:
+        """The probe's scores against everyone, but for those whose retention has expired."""
         scores = {
             modality: {name: self._score(name, feature) for name, feature in features.items()}
             for modality, features in probe.features.items()
@@ -65,7 +71,7 @@ class Watchlist:
         comparison = Comparison(
             probe.presentation, self.people, scores, self._quality, self._amount
         )
-        current = self._expiry > time.time()
+        current = (self._expiry > time.time()) | with_expired
         return comparison if current.all() else comparison.among(np.flatnonzero(current))
 
     def _score(self, name: str, feature: Array) -> Array:

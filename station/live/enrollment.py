@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from station.core.biometrics import Modality
 from station.core.reasons import Code, Reason
-from station.engine.enrollment import screen, stand_in
+from station.engine.enrollment import check_enrollment
 from station.engine.probe import Presentation
-from station.engine.station import Station
-from station.engine.watchlist import Watchlist
+from station.engine.search import Engine
+from station.engine.watchlist import Watchlist, stand_in
 from station.live.activity import FACE_AND_VOICE, MUTED, PATIENCE_SECONDS, Activity
 from station.live.guidance import Cue, Message, explain
 from station.live.video import VideoObservation
@@ -62,7 +62,7 @@ class GuidedEnrollment(Activity):
 
     def __init__(
         self,
-        station: Station,
+        station: Engine,
         *,
         modalities: Collection[Modality] = FACE_AND_VOICE,
         takes: int = 4,
@@ -148,7 +148,7 @@ class GuidedEnrollment(Activity):
         if fault := self._fault(visit, take) or self._mismatch(visit, take):
             self._reject(fault)
             return
-        review = screen(self._method, [*self.state.takes, take])
+        review = check_enrollment(self._method, [*self.state.takes, take])
         if review.skipped:
             self._reject(Message(Cue.PROBLEM, reason=review.skipped[-1][1]))
             return

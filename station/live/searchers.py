@@ -6,12 +6,12 @@ from typing import Protocol
 from station.engine.method import Method
 from station.engine.probe import Probe
 from station.engine.result import Result
-from station.engine.station import Station
+from station.engine.search import Engine
 from station.gallery.records import Person
 
 
 class Searcher(Protocol):
-    """Enrolled people and a method, such as a `Station`."""
+    """Enrolled people and a method, such as an `Engine`."""
 
     @property
     def method(self) -> Method: ...
@@ -24,7 +24,7 @@ class Searcher(Protocol):
 class Claim:
     """A searcher that verifies each visitor against one person of `station`."""
 
-    station: Station
+    station: Engine
     person: Person
 
     @property

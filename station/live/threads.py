@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from station.core.biometrics import Modality
 from station.engine.liveness import Delay
-from station.engine.station import Station
+from station.engine.search import Engine
 from station.live.activity import FACE_AND_VOICE, Activity, Observation
 from station.live.audio import AudioAnalyzer
 from station.live.video import VideoAnalyzer, VideoObservation
@@ -39,7 +39,7 @@ class CaptureThreads:
 
     def __init__(
         self,
-        station: Station,
+        station: Engine,
         camera: Camera,
         microphone: Microphone,
         *,

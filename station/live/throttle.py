@@ -8,10 +8,10 @@ import math
 from dataclasses import dataclass
 
 from station.core.biometrics import Modality
-from station.engine.enrollment import evidence_for, stand_in
+from station.engine.identity import evidence_for
 from station.engine.method import Method
 from station.engine.probe import Probe
-from station.engine.watchlist import Watchlist
+from station.engine.watchlist import Watchlist, stand_in
 
 FREE_FAILURES = 2
 FIRST_WAIT, LONGEST_WAIT = 10.0, 60.0

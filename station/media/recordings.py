@@ -13,8 +13,8 @@ from station.core.biometrics import RATE, Array, Audio
 from station.media.containers import MAX_SECONDS, TOO_LONG, open_container, stated_seconds
 from station.media.reading import CUT_SHORT, refusal
 
-_MAX_CHANNELS = 8
-_SAMPLE_RATES = (4_000, 384_000)
+MAX_CHANNELS = 8
+SAMPLE_RATES = (4_000, 384_000)
 _GAP_SECONDS = (0.08, 5.0)
 """A jump of the clock within this range is lost sound. Less is jitter, and more is a splice."""
 _AMR_PAUSES = {"amr_nb": (8, 15), "amr_wb": (9, 15)}
@@ -131,7 +131,7 @@ class _Track:
         if self._bad_packets > 2 + self._packets // 20:
             raise refusal(self._path, CUT_SHORT)
         self._convert(last=True)
-        return _mono(self._blocks) if self._blocks else None
+        return mono(self._blocks) if self._blocks else None
 
     def _add_frame(self, frame: av.AudioFrame) -> None:
         shape = (frame.format.name, frame.layout.name, frame.sample_rate)
@@ -157,9 +157,9 @@ class _Track:
             self._convert()
 
     def _restart(self, frame: av.AudioFrame) -> None:
-        if frame.layout.nb_channels > _MAX_CHANNELS:
-            raise refusal(self._path, f"has more than the limit of {_MAX_CHANNELS} channels")
-        if not _SAMPLE_RATES[0] <= frame.sample_rate <= _SAMPLE_RATES[1]:
+        if frame.layout.nb_channels > MAX_CHANNELS:
+            raise refusal(self._path, f"has more than the limit of {MAX_CHANNELS} channels")
+        if not SAMPLE_RATES[0] <= frame.sample_rate <= SAMPLE_RATES[1]:
             raise refusal(self._path, f"is sampled at {frame.sample_rate} Hz, not 4 to 384 kHz")
         self._convert(last=True)
         self._waiting, self._resampler = av.AudioFifo(), av.AudioResampler("fltp", rate=RATE)
@@ -170,7 +170,7 @@ class _Track:
         self._blocks += [frame.to_ndarray() for frame in frames]
 
 
-def _mono(blocks: Sequence[Array]) -> Audio:
+def mono(blocks: Sequence[Array]) -> Audio:
     """The strongest channel, since a mean would halve or cancel a badly wired recording.
 
     Each block is (channels, n).

@@ -6,19 +6,20 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from station.app.logs import explain
+from station.app.preferences import Preferences
+from station.app.roster import Roster
+from station.core.progress import Progress
 from station.engine.result import Result
 from station.errors import StationError
-from station.gallery.records import Person
+from station.gallery.records import Person, Source
 from station.live.searchers import Claim
 from station.live.source import DigitStatus
 from station.live.walkup import WalkUp
 from station.ui.live.feed import Feed
 from station.ui.opening import real_devices
 from station.ui.portraits import Portraits
-from station.ui.preferences import Preferences
 from station.ui.recognizers import Recognizers
 from station.ui.session import Session
-from station.ui.snapshot import Snapshot
 from station.ui.tasks import Tasks
 from station.ui.theme.colours import Tone
 from station.ui.theme.current import theme
@@ -34,7 +35,7 @@ class Context(QObject):
     results_dropped = Signal()
     """Someone was removed, so whoever holds a `Result` must let go of it."""
     people_changed = Signal()
-    policy_changed = Signal()
+    settings_changed = Signal()
     method_changed = Signal()
     preferences_changed = Signal()
 
@@ -50,16 +51,17 @@ class Context(QObject):
     def __init__(self, session: Session, preferences: Preferences) -> None:
         super().__init__()
         self.session = session
-        self.station = session.station
+        self.desk = session.desk
+        self.station = session.desk.models.engine()
         self.preferences = preferences
-        self.snapshot = session.snapshot
+        self.roster = session.roster
         """The gallery as of a second ago at most, whichever process changed it."""
         self.theme = theme()
         self.tasks = Tasks(self)
         self.run = self.tasks.run
         self.feed = Feed(session, self.tasks)
-        self.portraits = Portraits(self.station.gallery, self.tasks)
-        self.recognizers = Recognizers(self.station, session.models, self.tasks)
+        self.portraits = Portraits(self.desk.people, self.tasks)
+        self.recognizers = Recognizers(self.desk.models, self.tasks)
         self.last_result: Result | None = None
         self._results: dict[int, Result] = {}
         self._is_looking = self._look_again = False
@@ -74,14 +76,14 @@ class Context(QObject):
     @property
     def people(self) -> Sequence[Person]:
         """In order of name."""
-        return self.snapshot.people
+        return self.roster.people
 
     @property
     def digit_status(self) -> DigitStatus:
         """Whether visitors must say the digits, and if not, why."""
         return self.session.source.digit_status(
             has_model=self.station.method.digits is not None,
-            is_on=self.snapshot.policy.check_digits,
+            is_on=self.roster.settings.check_digits,
         )
 
     @property
@@ -95,8 +97,8 @@ class Context(QObject):
             Claim(self.station, claimed) if claimed else self.station,
             check_liveness=self.session.source.check_liveness,
             check_digits=self.wants_digits,
-            record=self.station.record,
-            mark_disputed=self.station.gallery.history.dispute,
+            record=lambda result: self.desk.record(result, Source.WALK_UP).attempt_id,
+            mark_disputed=self.desk.history.dispute,
         )
 
     def notify(self, sentence: str, tone: Tone = Tone.GOOD) -> None:
@@ -136,12 +138,12 @@ class Context(QObject):
         return self._results.get(attempt_id)
 
     def look_for_changes(self) -> None:
-        """Bring `snapshot` up to date now, without waiting for the next look."""
+        """Bring `roster` up to date now, without waiting for the next look."""
         self._look_again = self._is_looking
         if not self._is_looking:
-            self._is_looking, old = True, self.snapshot
+            self._is_looking, old = True, self.roster
             self.run(
-                lambda progress: Snapshot.of(self.station, old),
+                lambda progress: self._catch_up(old, progress),
                 done=self._adopt,
                 failed=self._look_failed,
             )
@@ -158,8 +160,13 @@ class Context(QObject):
         self.feed.capture.stop()
         self.session.close()
 
-    def _adopt(self, new: Snapshot) -> None:
-        old, self.snapshot = self.snapshot, new
+    def _catch_up(self, old: Roster, progress: Progress) -> Roster:
+        if not self.recognizers.is_busy:
+            self.desk.engine(progress)  # Builds the templates of anyone enrolled elsewhere.
+        return self.desk.people.roster(old)
+
+    def _adopt(self, new: Roster) -> None:
+        old, self.roster = self.roster, new
         self._is_looking, self._fault = False, ""
         if new.people is not old.people:
             if new.changed - new.ids:
@@ -170,8 +177,8 @@ class Context(QObject):
             self.portraits.forget(new.changed)
         if new.people is not old.people or new.expired != old.expired:
             self.people_changed.emit()
-        if new.policy != old.policy:
-            self.policy_changed.emit()
+        if new.settings != old.settings:
+            self.settings_changed.emit()
         if self._look_again:
             self.look_for_changes()
 

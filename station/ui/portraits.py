@@ -6,9 +6,9 @@ from collections.abc import Collection
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QImage
 
+from station.app.people import People
 from station.core.biometrics import Image
 from station.core.progress import Progress
-from station.gallery.store import Gallery
 from station.ui.tasks import Tasks
 from station.ui.widgets.painting import to_qimage
 
@@ -21,9 +21,9 @@ SIDE = 192
 class Portraits(QObject):
     arrived = Signal()
 
-    def __init__(self, gallery: Gallery, tasks: Tasks) -> None:
+    def __init__(self, people: People, tasks: Tasks) -> None:
         super().__init__(tasks)
-        self._gallery, self._tasks = gallery, tasks
+        self._people, self._tasks = people, tasks
         self._images: OrderedDict[int, QImage | None] = OrderedDict()
         self._wanted: list[int] = []
         self._outdated: set[int] = set()
@@ -51,7 +51,7 @@ class Portraits(QObject):
         self._outdated.clear()
 
         def read(progress: Progress) -> dict[int, QImage | None]:
-            faces = {id: self._gallery.portrait(id) for id in ids}
+            faces = {id: self._people.portrait(id) for id in ids}
             return {id: None if face is None else portrait_of(face) for id, face in faces.items()}
 
         self._tasks.run(read, done=self._keep, failed=lambda _: self._keep(dict.fromkeys(ids)))

@@ -1,4 +1,4 @@
-"""A station with its devices. It holds no Qt, so any thread may make it."""
+"""A desk with its devices. It holds no Qt, so any thread may make it."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from station.engine.station import Station
+    from station.app.desk import Desk
+    from station.app.roster import Roster
     from station.live.source import Source
-    from station.ui.snapshot import Snapshot
 
 
 class Mode(Enum):
@@ -34,14 +34,11 @@ class Launch:
 @dataclass(frozen=True, eq=False)
 class Session:
     mode: Mode
-    station: "Station"
-    snapshot: "Snapshot"
+    desk: "Desk"
+    roster: "Roster"
     """Of the gallery as it was opened."""
     source: "Source"
-    models: Path
-    warning: str = ""
-    """What the operator must know of how it opened, such as a damaged model."""
 
     def close(self) -> None:
         self.source.close()
-        self.station.gallery.close()
+        self.desk.close()

@@ -25,7 +25,10 @@ _SYMBOLS = {
     **{str(digit): str(digit) for digit in range(10)},
     **{word: str(value) for value, word in enumerate(_TEENS.split(), 10)},
     **{word: f"{value}_" for value, word in enumerate(_TENS.split(), 2)},
-    **{"double": "D", "triple": "T", "hundred": "H", "thousand": "K"},
+    "double": "D",
+    "triple": "T",
+    "hundred": "H",
+    "thousand": "K",
 }
 
 

@@ -133,6 +133,7 @@ def test_a_gallery_moves_by_export_and_restore(run, folders, tmp_path, monkeypat
     monkeypatch.setattr("sys.stdin", io.StringIO("open sesame\nwrong\nopen sesame\n"))
     assert run("export", file).status == 0
     assert "passphrase" in run("restore", file, *there).err
+    assert not (tmp_path / "there").exists()
     assert run("restore", file, *there, "--json").json[0]["added"] == 1
     assert run("identify", *files(folders / "probe/ash"), *there).status == 0
 
@@ -148,9 +149,13 @@ def test_the_recovery_key_replaces_a_lost_key(run, tmp_path, monkeypatch):
 
 def test_reading_makes_no_gallery(run, folders, tmp_path):
     absent = ["--gallery", tmp_path / "absent"]
-    assert run("identify", *files(folders / "probe/ash"), *absent).status == 1
-    assert run("people", *absent).status == 0
+    assert run("identify", *files(folders / "probe/ash")).status == 1
+    assert run("people").status == 0
+    for command in (["identify", *files(folders / "probe/ash")], ["people"], ["remove", "ash"]):
+        mistyped = run(*command, *absent)
+        assert (mistyped.status, "There is no gallery in" in mistyped.err) == (2, True)
     assert not (tmp_path / "absent").exists()
+    assert not (tmp_path / "home/gallery").exists()
 
 
 def test_a_damaged_model_is_named_with_its_cure(run, folders, tmp_path):
@@ -164,10 +169,10 @@ def test_a_damaged_model_is_named_with_its_cure(run, folders, tmp_path):
 
 
 def test_a_fault_is_a_sentence_and_a_logged_traceback_without_the_name(run, monkeypatch, caplog):
-    def fail(folder):
+    def fail(**where):
         raise KeyError("".join(["Ada ", "Private"]))
 
-    monkeypatch.setattr("station.cli.people.open_gallery", fail)
+    monkeypatch.setattr("station.cli.people.open_desk", fail)
     ran = run("people")
     assert (ran.status, ran.err.count("\n"), "KeyError" in ran.err) == (2, 1, True)
     assert "in fail" in caplog.text

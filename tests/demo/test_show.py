@@ -3,6 +3,8 @@ import itertools
 import cv2
 import pytest
 
+from station.app.demo import enroll_regulars
+from station.app.desk import Desk
 from station.core.biometrics import Take
 from station.core.reasons import Code
 from station.demo import script
@@ -10,7 +12,6 @@ from station.demo.people import CAST, STRANGERS
 from station.demo.script import Script
 from station.demo.show import Show
 from station.engine.methods import load_method
-from station.engine.station import Station
 from station.errors import CancelledError, MediaError
 from station.gallery.store import Gallery
 from station.live.walkup import WalkUp
@@ -19,20 +20,25 @@ from tests.live.stage import Stage, decisions
 
 
 @pytest.fixture
-def station():
-    with Gallery.temporary() as gallery:
-        yield Station(gallery, load_method("standard", None))
+def desk():
+    with Desk(Gallery.temporary()) as desk:
+        yield desk
+
+
+@pytest.fixture
+def station(desk):
+    return desk.engine()
 
 
 @pytest.mark.parametrize("checks_digits", [False, True], ids=["no digit model", "digit model"])
 def test_the_first_five_come_out_as_their_captions_say(
-    station, checks_digits, request, monkeypatch
+    desk, station, checks_digits, request, monkeypatch
 ):
     monkeypatch.setattr(script, "CAST", CAST[:4])
     if checks_digits:
         station.use(load_method("standard", request.getfixturevalue("digit_model")))
     show = Show(Replay())
-    show.enroll(station)
+    enroll_regulars(desk, show.regulars)
     assert station.identify(station.method.probe(show.example())).subject.name == CAST[0].name
     stage, turns, captions = Stage(station, WalkUp(station)), Script.generated(), ""
     for digits in ("4821", "9370", "1659", "2048", "7315"):
@@ -74,9 +80,9 @@ def folders(tmp_path):
     return tmp_path
 
 
-def test_with_one_folder_a_person_the_last_take_walks_up(station, folders):
+def test_with_one_folder_a_person_the_last_take_walks_up(desk, station, folders):
     show = Show(Replay(), folders)
-    show.enroll(station)
+    enroll_regulars(desk, show.regulars)
     assert (show.check_digits, show.check_liveness) == (False, False)
     assert [person.name for person in station.gallery.people()] == ["a", "b"]
     turns = Script.of(folders)
@@ -89,11 +95,11 @@ def test_a_folder_of_nobody_is_refused(tmp_path):
         Show(Replay(), tmp_path)
 
 
-def test_enrolling_can_be_cancelled(station):
+def test_enrolling_can_be_cancelled(desk, station):
     def cancel(stage, done, total):
         if done == 1:
             raise CancelledError
 
     with pytest.raises(CancelledError):
-        Show(Replay()).enroll(station, cancel)
+        enroll_regulars(desk, Show(Replay()).regulars, cancel)
     assert len(station.gallery.people()) == 1

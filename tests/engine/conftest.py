@@ -2,7 +2,7 @@ import pytest
 
 from station.demo.people import CAST
 from station.engine.methods import load_method
-from station.engine.station import Station
+from station.engine.search import Engine
 from station.gallery.store import Gallery
 
 
@@ -19,7 +19,7 @@ def pretrained(models):
 @pytest.fixture
 def station(built_in):
     with Gallery.temporary() as gallery:
-        yield Station(gallery, built_in)
+        yield Engine(gallery, built_in)
 
 
 @pytest.fixture(scope="session")

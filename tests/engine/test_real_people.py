@@ -9,10 +9,10 @@ import pytest
 from station.core.biometrics import Modality
 from station.core.reasons import Code
 from station.engine.decision import decide
-from station.engine.enrollment import screen, stand_in
+from station.engine.enrollment import check_enrollment
 from station.engine.methods import load_method
 from station.engine.result import Decision
-from station.engine.watchlist import Watchlist
+from station.engine.watchlist import Watchlist, stand_in
 from station.media.takes import find_subjects
 from station.voice.rooms import noisy
 
@@ -27,7 +27,7 @@ def takes_of(folder, count):
 
 def watchlist(method, corpus):
     subjects = {
-        stand_in(id, name): screen(
+        stand_in(id, name): check_enrollment(
             method, [method.acquire(t, enrolling=True) for t in takes]
         ).samples
         for id, (name, takes) in enumerate(takes_of(corpus / "enroll", ENROLLED).items())
@@ -82,6 +82,6 @@ def test_enrollment_leaves_out_another_persons_take(pretrained, visitors, corpor
     [own] = takes_of(corpora / "desk" / "enroll", 1).values()
     intruder = replace(list(visitors.values())[5], name="intruder")
     takes = [pretrained.acquire(take, enrolling=True) for take in (intruder, *own[:3])]
-    review = screen(pretrained, takes)
+    review = check_enrollment(pretrained, takes)
     assert [take.name for take in review.kept] == [take.name for take in own[:3]]
     assert [name for name, why in review.skipped if why.code is Code.OTHER_PERSON] == ["intruder"]

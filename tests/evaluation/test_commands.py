@@ -6,11 +6,12 @@ from click.testing import CliRunner
 
 from station.cli.evaluate import evaluate
 from station.cli.fuse import fuse
-from station.engine.station import Station
+from station.engine.search import Engine
 from station.errors import StationError
 from station.evaluation.corpus import open_corpus
 from station.evaluation.scores.spreadsheet import write_matrix
 from station.gallery.store import Gallery
+from tests.enrolling import enroll
 
 
 def run(command, *arguments):
@@ -27,10 +28,10 @@ def test_one_folder_a_person_gives_tables_with_its_name_as_text(folder, tmp_path
 
 def test_the_gallery_is_evaluated_at_its_own_setting_and_left_as_it_was(alam, folder, tmp_path):
     with Gallery.open(tmp_path) as gallery:
-        station = Station(gallery, alam)
-        station.fpir = 0.001
+        station = Engine(gallery, alam)
+        gallery.configure(fpir=0.001)
         for name, sources in open_corpus(folder).enroll.items():
-            station.enroll(name, station.review([alam.acquire(s.read()) for s in sources]))
+            enroll(station, name, [alam.acquire(s.read()) for s in sources])
         revision = gallery.revision()
         found = json.loads(run(evaluate, "--gallery", tmp_path, "--json"))
         assert gallery.revision() == revision

@@ -7,7 +7,7 @@ import pytest
 
 from station.core.biometrics import Modality
 from station.engine.decision import decide
-from station.engine.station import Station
+from station.engine.search import Engine
 from station.errors import CancelledError, StationError
 from station.evaluation.corpus import open_corpus
 from station.evaluation.evaluation import Counts, evaluate
@@ -17,6 +17,7 @@ from station.evaluation.papers.agrawal2007 import Stage
 from station.evaluation.papers.alam2014 import ALAM_FIGURES, claims
 from station.fusion.ranks import Rule
 from station.gallery.store import Gallery
+from tests.enrolling import enroll
 
 FACE, VOICE = Modality.FACE, Modality.VOICE
 
@@ -26,10 +27,10 @@ def real(alam, folder):
     """The station itself with the corpus enrolled, and each probe with its subject."""
     corpus = open_corpus(folder)
     with Gallery.temporary() as gallery:
-        station = Station(gallery, alam)
+        station = Engine(gallery, alam)
         for name, sources in corpus.enroll.items():
             takes = [alam.acquire(source.read(), enrolling=True) for source in sources]
-            station.enroll(name, station.review(takes))
+            enroll(station, name, takes)
         yield station, [(source.subject, alam.probe(source.read())) for source in corpus.probes]
 
 
@@ -57,7 +58,7 @@ def test_decisions_are_those_of_the_station(in_noise, real, view):
 
 def test_joining_comparisons_is_comparing_joined_probes(alam, real):
     station, ((_, one), (_, other), *_) = real
-    compare = station.refresh().compare
+    compare = station.watchlist().compare
     ours = decide(alam, compare(other).only(VOICE) | compare(one).only(FACE))
     theirs = station.identify(one.only(FACE) | other.only(VOICE))
     assert (ours.decision, ours.reason) == (theirs.decision, theirs.reason)

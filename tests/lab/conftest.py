@@ -5,9 +5,8 @@ import pytest
 
 from station.demo.eyes import draw_eye
 from station.demo.people import CAST
-from station.engine.enrollment import stand_in
 from station.engine.methods import load_method
-from station.engine.watchlist import Watchlist
+from station.engine.watchlist import Watchlist, stand_in
 from station.lab.experiment import Experiment
 
 

@@ -4,10 +4,11 @@ import pytest
 
 from station.core.biometrics import Modality
 from station.demo.people import CAST
-from station.engine.enrollment import screen
+from station.engine.enrollment import check_enrollment
 from station.engine.methods import load_method
-from station.engine.station import Station
+from station.engine.search import Engine
 from station.gallery.store import Gallery
+from tests.enrolling import enroll
 
 VOICELESS = CAST[3]
 
@@ -20,7 +21,7 @@ def regulars():
         takes = [method.acquire(person.take(take), enrolling=True) for take in range(3)]
         if person is VOICELESS:
             takes = [take.only(Modality.FACE) for take in takes]
-        reviews[person.name] = screen(method, takes)
+        reviews[person.name] = check_enrollment(method, takes)
     return method, reviews
 
 
@@ -28,9 +29,9 @@ def regulars():
 def station(regulars):
     method, reviews = regulars
     with Gallery.temporary() as gallery:
-        station = Station(gallery, method)
+        station = Engine(gallery, method)
         for name, review in reviews.items():
-            station.enroll(name, review)
+            enroll(station, name, review)
         yield station
 
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from station.app.enrollment import Enrollment
 from station.core.biometrics import RATE, Modality, Take
 from station.core.reasons import Code
 from station.demo.people import CAST, STRANGERS
@@ -11,6 +12,7 @@ from station.live.activity import MUTED
 from station.live.enrollment import GuidedEnrollment
 from station.live.walkup import WalkUp
 from station.live.wording import say
+from tests.enrolling import enroll
 from tests.live.stage import Stage, decisions
 
 NEW = STRANGERS[0]
@@ -29,7 +31,7 @@ def test_four_takes_enroll_someone_who_is_then_recognized(station, still):
     assert state is stage.activity.state
     assert [set(take.samples) for take in state.takes] == [{Modality.FACE, Modality.VOICE}] * 4
     assert len(station.gallery.people()) == 4
-    person = station.enroll("New", station.review(state.takes))
+    person = enroll(station, "New", state.takes)
     later = Stage(station, WalkUp(station, check_liveness=False), rate=10).play(still(NEW, 5))
     assert decisions(later)[0].subject == person
 
@@ -118,4 +120,4 @@ def test_models_that_arrive_in_mid_enrollment_lose_no_take(station, still, model
     for person in station.gallery.people():
         station.gallery.remove(person.id)
     station.use(load_method("standard", models))
-    assert len(station.review(stage.play(still(NEW, 1))[-1].takes).kept) == 2
+    assert len(Enrollment(station).review(stage.play(still(NEW, 1))[-1].takes).kept) == 2

@@ -2,23 +2,24 @@ from statistics import median
 
 import pytest
 
-from station.engine.enrollment import screen
+from station.engine.enrollment import check_enrollment
 from station.engine.methods import load_method
-from station.engine.station import Station
+from station.engine.search import Engine
 from station.gallery.store import Gallery
 from station.live.guidance import Cue
 from station.live.walkup import WalkUp
 from station.media.files import read_audio
 from station.media.takes import find_subjects
+from tests.enrolling import enroll
 from tests.live.photos import held
 from tests.live.stage import Stage, decisions
 
 
-def enroll(gallery, method, subjects, takes):
-    station = Station(gallery, method)
+def enrolled(gallery, method, subjects, takes):
+    station = Engine(gallery, method)
     for name, own in subjects.items():
         found = [method.acquire(take.read(), enrolling=True) for take in own[:takes]]
-        station.enroll(name, screen(method, found))
+        enroll(station, name, check_enrollment(method, found))
     return station
 
 
@@ -29,7 +30,7 @@ def test_a_queue_of_thirty(corpora):
     for place, stranger in enumerate(list(probes)[-6:]):
         queue.insert(5 * place + 2, stranger)
     with Gallery.temporary() as gallery:
-        station = enroll(gallery, load_method("standard", None), subjects, 3)
+        station = enrolled(gallery, load_method("standard", None), subjects, 3)
         stage = Stage(station, WalkUp(station, check_liveness=False), rate=10)
         results = [
             (name, r) for name in queue for r in decisions(stage.play(probes[name][0].read()))
@@ -47,7 +48,7 @@ def test_printed_photos_of_enrolled_people_are_not_matched(corpora, models, soun
     attacks = find_subjects(corpora / "webcam/photo-attack")
     with Gallery.temporary() as gallery:
         subjects = find_subjects(corpora / "webcam/enroll")
-        station = enroll(gallery, load_method("standard", models), subjects, 2)
+        station = enrolled(gallery, load_method("standard", models), subjects, 2)
         stage = Stage(station, WalkUp(station), rate=12)
         states = []
         for takes in attacks.values():

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from station.app.history import History
 from station.core import wording
 from station.core.biometrics import RATE, Modality, Take
 from station.core.reasons import Code
@@ -11,6 +12,7 @@ from station.demo.people import CAST, STRANGERS
 from station.engine.methods import load_method
 from station.engine.result import Decision
 from station.errors import GalleryError
+from station.gallery.records import Source
 from station.live import answers
 from station.live.activity import TOO_SLOW
 from station.live.guidance import Cue
@@ -30,8 +32,9 @@ def named(states):
 
 
 def recorded(station, **options):
-    dispute = station.gallery.history.dispute
-    return WalkUp(station, record=station.record, mark_disputed=dispute, **options)
+    history = History(station.gallery)
+    options = {"record": lambda result: history.record(result, Source.WALK_UP)} | options
+    return WalkUp(station, mark_disputed=history.dispute, **options)
 
 
 def without_liveness(station, **options):
@@ -230,12 +233,11 @@ def test_a_change_of_method_begins_a_new_visit(station, still):
     assert (named(states), states[-1].visit) == ([ONE.name], 2)
 
 
-def test_the_decision_shows_even_if_it_cannot_be_recorded(station, still, monkeypatch):
+def test_the_decision_shows_even_if_it_cannot_be_recorded(station, still):
     def full(result):
         raise GalleryError("The disk is full.")
 
-    monkeypatch.setattr(station, "record", full)
-    stage = without_liveness(station)
+    stage = without_liveness(station, record=full)
     with pytest.raises(GalleryError):
         stage.play(still(ONE))
     assert stage.activity.state.result.subject.name == ONE.name

@@ -8,11 +8,12 @@ import pytest
 from station.core.folders import settings_folder
 from station.demo.people import CAST
 from station.engine.methods import load_method
-from station.engine.station import Station
+from station.engine.search import Engine
 from station.gallery.store import Gallery
 from station.media.replay import Replay
 from station.ui import opening
 from station.ui.session import Launch, Mode
+from tests.enrolling import enroll
 from tests.ui.driver import Driver, spin, write_takes
 
 NAMES = ("Ada", "Grace", "Edith")
@@ -59,10 +60,10 @@ def start(no_leaks, replay, tmp_path):
 def three_people(tmp_path_factory):
     folder = tmp_path_factory.mktemp("three") / "gallery"
     with Gallery.open(folder) as gallery:
-        station = Station(gallery, load_method("standard", None))
+        station = Engine(gallery, load_method("standard", None))
         for name, person in zip(NAMES, CAST, strict=False):
             takes = [station.method.acquire(person.take(i), enrolling=True) for i in range(3)]
-            station.enroll(name, station.review(takes))
+            enroll(station, name, takes)
     return folder
 
 

@@ -13,10 +13,11 @@ import soundfile
 
 from station.core.biometrics import RATE
 from station.engine.methods import load_method
-from station.engine.station import Station
+from station.engine.search import Engine
 from station.gallery.store import Gallery
 from station.live.walkup import Phase
 from station.media.takes import find_subjects
+from tests.enrolling import enroll
 
 
 def test_a_queue_of_thirty_names_nobody_wrongly(start, replay, corpora, models, tmp_path):
@@ -24,11 +25,11 @@ def test_a_queue_of_thirty_names_nobody_wrongly(start, replay, corpora, models, 
     enrolled = {folder.name for folder in (corpora / "desk" / "enroll").iterdir()}
     known, strangers = sorted(enrolled)[:20], sorted(set(visitors) - enrolled)[:10]
     with Gallery.open(tmp_path / "gallery") as gallery:
-        station = Station(gallery, load_method("standard", models))
+        station = Engine(gallery, load_method("standard", models))
         for name, takes in find_subjects(corpora / "desk" / "enroll").items():
             if name in known:
                 found = [station.method.acquire(take.read(), enrolling=True) for take in takes[:2]]
-                station.enroll(name, station.review(found))
+                enroll(station, name, found)
     replay.speed = 3
     desk = start(models=models)
     page, results = desk.page, []

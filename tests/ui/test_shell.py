@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from station.app.preferences import Preferences
 from station.core.folders import keys_folder, settings_folder
 from station.demo import script
 from station.demo.people import CAST
@@ -25,7 +26,6 @@ from station.gallery.store import Gallery
 from station.networks.catalogue import MODELS
 from station.ui import opening, recognizers
 from station.ui.pages import PAGES
-from station.ui.preferences import Preferences
 from station.ui.session import Mode
 from station.ui.settings import devices
 from station.ui.theme.colours import DARK
@@ -128,13 +128,16 @@ def test_settings_take_effect_and_are_remembered(desk, start, replay, monkeypatc
     desk.write("What each person agrees to", "For the door only.")
     desk.choose("Method", "Alam")
     desk.see("alam2014:")
-    desk.until(lambda: desk.context.snapshot.policy.consent_text == "For the door only.")
+    desk.until(lambda: desk.context.roster.settings.consent_text == "For the door only.")
     assert colours() is DARK
     assert asked[-1] == "<b>Desk</b>"
     desk.window.shut_down()
 
     again = start()
-    assert (again.context.station.method.name, again.context.station.fpir) == ("alam2014", 0.001)
+    assert (again.context.station.method.name, again.context.desk.settings.fpir) == (
+        "alam2014",
+        0.001,
+    )
     assert again.context.preferences.camera == "<b>Desk</b>"
     assert again.window.workspace.banners.models.isHidden()
     form = again.go("Enroll").form

@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 
 from station.core.biometrics import Modality
-from station.engine.enrollment import stand_in
 from station.engine.methods import load_method
 from station.engine.result import Candidate
+from station.engine.watchlist import stand_in
 from station.ui.plots.svm_map import SvmMap
 from station.ui.theme.current import theme
 from tests.ui.driver import spin

@@ -13,10 +13,11 @@ from station.core.parallel import in_parallel
 from station.core.progress import Progress, silent
 from station.core.reasons import Code, Reason
 from station.engine.comparison import Comparison
-from station.engine.enrollment import Review, screen, stand_in
+from station.engine.enrollment import check_enrollment
 from station.engine.method import Method
 from station.engine.probe import Presentation, Probe
-from station.engine.watchlist import Watchlist
+from station.engine.review import Review
+from station.engine.watchlist import Watchlist, stand_in
 from station.errors import MediaError, StationError
 from station.evaluation.corpus import Source
 from station.evaluation.protocol.degradation import with_white_noise
@@ -74,8 +75,7 @@ class Enrollment:
         This enrollment must have been made with `keep_samples`.
         """
         reviews = {
-            subject: replace(review, kept=tuple(choose(review.kept)))
-            for subject, review in self.reviews.items()
+            subject: Review(tuple(choose(review.kept))) for subject, review in self.reviews.items()
         }
         samples = {person: reviews[person.name].samples for person in self.watchlist.people}
         return Enrollment(Watchlist.of(self.watchlist.method, samples), self.rows, reviews)
@@ -104,10 +104,10 @@ def enroll(
 
     def one(sources: Sequence[Source]) -> tuple[Review, Mapping[str, Array]]:
         takes = [_present(method, source, enrolling=True)[1] for source in sources]
-        review = screen(method, takes) if check else Review(tuple(takes), ())
+        review = check_enrollment(method, takes) if check else Review(tuple(takes))
         templates = method.templates(review.samples)
         if not keep_samples:
-            review = replace(review, kept=tuple(map(_without_data, review.kept)))
+            review = replace(review, takes=tuple(map(_without_data, review.takes)))
         return review, templates
 
     made = dict(

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
+from station.app.consent import consent_words, give_consent
 from station.core.biometrics import Modality
-from station.errors import GalleryError
+from station.errors import GalleryError, StationError
 from station.gallery.names import MAX_NAME, Details, clean_text
 from station.gallery.records import Consent
 from station.ui.context import Context
-from station.ui.policy import consent_now, retention_options
 from station.ui.theme.scale import XL, L
 from station.ui.widgets.controls import Button, Choice
 from station.ui.widgets.layout import Card, column, field, row, rule
+from station.ui.widgets.retention import retention_options
 from station.ui.widgets.states import Notice
 from station.ui.widgets.text import Label, counted
 
@@ -71,13 +72,13 @@ class ConsentForm(QWidget):
         self.text.textChanged.connect(self._withdraw)
         self.retention.activated.connect(self._withdraw)
         self.agreed.toggled.connect(self._follow_agreement)
-        context.policy_changed.connect(self._follow_policy)
+        context.settings_changed.connect(self._follow_settings)
         self.setFocusProxy(self.agreed)
         self.reset()
 
     def reset(self) -> None:
         self._withdraw()
-        self._follow_policy()
+        self._follow_settings()
         self.name.clear()
         self.reference.clear()
         self.error.clear()
@@ -100,17 +101,17 @@ class ConsentForm(QWidget):
         if agreed:
             self.name.setFocus()
 
-    def _follow_policy(self) -> None:
+    def _follow_settings(self) -> None:
         if not self.agreed.isChecked():
-            policy = self._context.snapshot.policy
-            self.text.setPlainText(policy.consent_text)
-            self.retention.offer(retention_options(policy.retention_days))
-            self.retention.select(policy.retention_days)
+            settings = self._context.roster.settings
+            self.text.setPlainText(consent_words(settings))
+            self.retention.offer(retention_options(settings.retention_days))
+            self.retention.select(settings.retention_days)
 
     def _submit(self, *, is_live: bool) -> None:
         try:
             applicant = self._applicant()
-        except GalleryError as error:
+        except StationError as error:
             self.error.setText(str(error))
         else:
             self.completed.emit(applicant, is_live)
@@ -123,5 +124,5 @@ class ConsentForm(QWidget):
         if not self.agreed.isChecked():
             raise GalleryError("Nobody is enrolled without consent. Tick the box if they agree.")
         details = Details.clean(self.name.text(), self.reference.text(), "")
-        consent = consent_now(text, self.retention.value, [*modalities, Modality.IRIS])
+        consent = give_consent(text, self.retention.value, [*modalities, Modality.IRIS])
         return Applicant(details, consent, modalities)

@@ -4,16 +4,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from station.app.enrollment import Enrollment
 from station.core.biometrics import Modality
 from station.core.progress import Progress
-from station.engine.enrollment import Review
 from station.engine.probe import Presentation
+from station.engine.review import Review
 from station.gallery.records import Person
 from station.iris.sample import IrisSample
 from station.live.enrollment import EnrollmentState, GuidedEnrollment
 from station.ui.context import Context
 from station.ui.enroll.consent import Applicant
-from station.ui.files import acquire_files
 from station.ui.widgets.text import counted
 
 
@@ -25,6 +25,7 @@ class Draft(QObject):
     def __init__(self, context: Context, applicant: Applicant) -> None:
         super().__init__()
         self._context, self._station = context, context.station
+        self._steps = Enrollment(self._station)
         self.applicant = applicant
         self.guide: GuidedEnrollment | None = None
         self.state = EnrollmentState()
@@ -77,16 +78,15 @@ class Draft(QObject):
         self._revise()
 
     def add_files(self, paths: list[Path]) -> None:
-        def keep(found: tuple[list[Presentation], list[str]]) -> None:
-            takes, faults = found
+        def keep(takes: list[Presentation]) -> None:
             # What the person waived is not kept, even if a file holds it.
             given = (take.only(*self.applicant.modalities, Modality.IRIS) for take in takes)
-            self.extras += tuple(take for take in given if take.samples or take.problems)
+            self.extras += tuple(take for take in given if take.samples or take.problem)
             self.is_capturing = self.is_capturing and bool(self.state.takes)
-            self._revise(" ".join(faults[:3]))
+            self._revise()
 
         self._context.run(
-            lambda progress: acquire_files(self._station.method, paths, progress=progress),
+            lambda progress: self._steps.acquire(paths, progress=progress),
             done=keep,
             owner=self,
             title="Reading the files",
@@ -96,15 +96,16 @@ class Draft(QObject):
         """As a new person, or as more samples and a fresh consent of `person`."""
         if (review := self.review) is None or self.is_saving:
             return
-        station, (name, reference, _) = self._station, self.applicant.details
+        steps, takes = self._steps, self.takes
+        name, reference, _ = self.applicant.details
         consent = self.applicant.consent
 
         def work(progress: Progress) -> str:
             if person is None:
-                station.enroll(name, review, consent=consent, reference=reference)
+                steps.save_new(name, review, consent, reference=reference, new=True)
                 return f"{name} is enrolled."
-            count = station.add(person, review)
-            station.gallery.renew(person.id, consent)
+            checked = steps.review(takes, person=person, consent=consent)
+            count = steps.save_addition(checked, consent, reference=reference).added
             return f"Added {counted(count, 'sample')} to {person.name}."
 
         def fail(sentence: str) -> None:
@@ -127,7 +128,10 @@ class Draft(QObject):
         self.changed.emit()
         if takes and not self.is_capturing:
             self._context.run(
-                lambda progress: (self._station.review(takes), self._station.gallery.named(name)),
+                lambda progress: (
+                    self._steps.review(takes, consent=self.applicant.consent),
+                    self._steps.namesakes(name),
+                ),
                 done=adopt,
                 owner=self,
             )

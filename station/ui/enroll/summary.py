@@ -2,7 +2,7 @@
 
 from station.core import wording
 from station.core.biometrics import RATE, Modality
-from station.engine.enrollment import Review
+from station.engine.review import Review
 from station.gallery.records import Person
 from station.ui.context import Context
 from station.ui.enroll.draft import Draft
@@ -49,7 +49,7 @@ class Summary(Card):
         return [review.lookalike] if review.lookalike else self._draft.namesakes
 
     def refresh(self) -> None:
-        review = self._draft.review or Review((), ())
+        review = self._draft.review or Review()
         faces = review.best.samples.get(Modality.FACE)
         self._portrait.set_image(portrait_of(faces[0].data) if faces else None)
         clear(self._amounts)

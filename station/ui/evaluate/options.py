@@ -35,7 +35,7 @@ class OptionsCard(Card):
         self._method = Choice(
             "Method", [(text, name) for name, text in METHODS.items()], self._suit
         )
-        fpir = context.snapshot.policy.fpir
+        fpir = context.roster.settings.fpir
         shares = sorted({*TARGETS, fpir}, reverse=True)
         self._target = Choice("Target FPIR", [(f"{100 * share:g}%", share) for share in shares])
         self._target.setToolTip(plain_tip("The share of strangers who may be given a name"))

@@ -12,13 +12,12 @@ from PySide6.QtWidgets import QStackedWidget
 
 from station.core.progress import Progress
 from station.engine.methods import load_method
-from station.evaluation.corpus import gallery_corpus, open_corpus
+from station.evaluation.corpus import open_corpus
 from station.evaluation.evaluation import Evaluation, evaluate
 from station.evaluation.report import Section, sections, write_report
 from station.ui.context import Context
 from station.ui.evaluate.options import OptionsCard
 from station.ui.evaluate.results import Results
-from station.ui.recognizers import warm
 from station.ui.tasks import Task
 from station.ui.theme.colours import Tone
 from station.ui.widgets.controls import Button
@@ -70,8 +69,7 @@ class EvaluatePage(Page):
         def work(progress: Progress) -> Found:
             skipped: list[tuple[str, str]] = []
             if options.folder is None:
-                gallery = context.station.gallery
-                corpus = gallery_corpus(gallery, seed=options.seed, progress=progress)
+                corpus = context.desk.people.as_corpus(seed=options.seed, progress=progress)
             else:
                 corpus = open_corpus(
                     options.folder,
@@ -80,7 +78,7 @@ class EvaluatePage(Page):
                     skipped=lambda path, why: skipped.append((str(path), why)),
                 )
             if (method := context.station.method).name != options.method:
-                warm(method := load_method(options.method, context.session.models))
+                method = load_method(options.method, context.desk.models.folder)
             found = evaluate(
                 method,
                 corpus,

@@ -6,12 +6,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTableView
 
-from station.core import wording
-from station.core.csv_writer import write_csv
 from station.engine.result import Result
-from station.gallery.files import replacing
 from station.gallery.records import Attempt
-from station.gallery.store import Gallery
 from station.ui.context import RESULTS_KEPT, Context
 from station.ui.history.table import COLUMNS, AttemptModel
 from station.ui.theme.scale import S
@@ -27,7 +23,7 @@ SHOWN = 1000
 class HistoryPage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__("History")
-        self._context, self._history = context, context.station.gallery.history
+        self._context, self._history = context, context.desk.history
         self.model = AttemptModel(self)
         self.table = _table(self.model)
         self._lab = Button("Open in the lab", self._open_in_lab, icon="lab")
@@ -100,37 +96,9 @@ class HistoryPage(Page):
 
     def _write(self, path: Path) -> None:
         self._context.run(
-            lambda progress: _write_csv(self._context.station.gallery, path),
+            lambda progress: self._history.write_csv(path),
             done=lambda _: self._context.notify(f"The history was written to {path.name}."),
         )
-
-
-def _write_csv(gallery: Gallery, path: Path) -> None:
-    header = (
-        "time (UTC)",
-        "decision",
-        "reason",
-        "method",
-        "person ID",
-        "name",
-        "score",
-        "disputed",
-    )
-    rows = [
-        (
-            f"{attempt.at:%Y-%m-%d %H:%M:%S}",
-            attempt.decision,
-            wording.sentence(attempt.reason),
-            attempt.method,
-            attempt.person_id,
-            attempt.name,
-            None if attempt.score is None else round(attempt.score, 4),
-            "yes" if attempt.disputed else "no",
-        )
-        for attempt in reversed(gallery.history.recent(-1))
-    ]
-    with replacing(path, spare=gallery.database.path) as draft:
-        write_csv(draft, [header, *rows])
 
 
 def _table(model: AttemptModel) -> QTableView:

@@ -41,7 +41,7 @@ class MapCard(Card):
         if result is not None:
             self.map.show_boundary(result.ranking.boundary, pair, result.candidates)
         else:
-            fmr = context.snapshot.policy.fpir / max(len(context.people), SMALLEST_GALLERY)
+            fmr = context.roster.settings.fpir / max(len(context.people), SMALLEST_GALLERY)
             self.map.show_boundary(context.station.method.fusion.boundary({}, fmr=fmr), pair)
 
     def _offer_pairs(self) -> None:

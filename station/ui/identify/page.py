@@ -7,16 +7,15 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCheckBox, QStackedWidget
 
+from station.app.inputs import as_probe
 from station.core.biometrics import Modality, Take
 from station.core.progress import Progress
 from station.engine.probe import Presentation, Probe
 from station.engine.result import Result
-from station.errors import GalleryError
 from station.gallery.records import Person, Source
 from station.iris.sample import IrisSample
 from station.live.view import LiveView
 from station.live.walkup import Phase, WalkUpState
-from station.media.files import read_take
 from station.ui.context import Context
 from station.ui.identify.candidates import CandidatesCard
 from station.ui.identify.decision import DecisionCard
@@ -27,7 +26,6 @@ from station.ui.live.iris import IrisDialog
 from station.ui.live.pane import LivePane
 from station.ui.session import Mode
 from station.ui.tasks import Task
-from station.ui.theme.colours import Tone
 from station.ui.theme.scale import M
 from station.ui.widgets.controls import Button
 from station.ui.widgets.dialogs import choose_files
@@ -65,7 +63,7 @@ class IdentifyPage(Page):
         self.live.ticked.connect(self._tick)
         self.decision.disputed.connect(self._dispute)
         context.results_dropped.connect(self._forget)
-        for signal in (context.people_changed, context.method_changed, context.policy_changed):
+        for signal in (context.people_changed, context.method_changed, context.settings_changed):
             signal.connect(self._refresh)
         self._go_live()
 
@@ -73,7 +71,7 @@ class IdentifyPage(Page):
         """All the files are one probe."""
 
         def find() -> tuple[Probe, Take]:
-            take = read_take(paths)
+            take = as_probe(paths)
             return self._context.station.method.probe(take), take
 
         self._judge(find, tuple(paths))
@@ -115,27 +113,22 @@ class IdentifyPage(Page):
             self._conclude(Shown(state.result, state.attempt_id, is_walk_up=True))
 
     def _judge(self, find: Callable[[], tuple[Probe, Take]], paths: tuple[Path, ...]) -> None:
-        station, claimed = self._context.station, self.claimed
+        desk, claimed = self._context.desk, self.claimed
 
-        def work(progress: Progress) -> tuple[Result, int | None, LiveView]:
+        def work(progress: Progress) -> tuple[Result, LiveView]:
             probe, take = find()
             progress("Comparing", 0, 0)
-            result = station.verify(claimed, probe) if claimed else station.identify(probe)
-            view = view_of(probe.presentation, take, station.method.finder)
+            view = view_of(probe.presentation, take, desk.models.method.finder)
             progress("Comparing", 0, 0)
-            try:
-                return result, station.record(result, Source.FILE), view
-            except GalleryError as error:
-                self._context.notify(f"The attempt is not in the history. {error}", Tone.WARNING)
-                return result, None, view
+            return desk.search(probe, Source.FILE, claimed=claimed), view
 
-        def done(found: tuple[Result, int | None, LiveView]) -> None:
+        def done(found: tuple[Result, LiveView]) -> None:
             if task.is_cancelled:  # Too late to stop it, but something newer is on show.
                 return
-            result, attempt_id, view = found
+            result, view = found
             self.stills.show_probe(result.presentation, view)
             self._left.setCurrentWidget(self.stills)
-            self._conclude(Shown(result, attempt_id, paths=paths))
+            self._conclude(Shown(result, result.attempt_id, paths=paths))
 
         self._task.cancel()
         self._task = task = self._context.run(work, done=done, owner=self, title="Reading")
@@ -162,11 +155,11 @@ class IdentifyPage(Page):
         self._show(self.shown)
 
     def _forget(self) -> None:
-        is_gone = self.claimed is not None and self.claimed.id not in self._context.snapshot.ids
+        is_gone = self.claimed is not None and self.claimed.id not in self._context.roster.ids
         self.verify(None if is_gone else self.claimed)
 
     def _dispute(self) -> None:
-        history, attempt_id = self._context.station.gallery.history, self.shown.attempt_id
+        history, attempt_id = self._context.desk.history, self.shown.attempt_id
         if self.walk_up.state.result is self.shown.result:
             self._context.change(self.walk_up.dispute)
         elif attempt_id is not None:

@@ -55,7 +55,7 @@ class LabPage(Page):
         add(self.body, (self._stack, 1))
         self.bench.probe.degraded.connect(self._degrade)
         context.result_added.connect(self._offer_last)
-        for signal in (context.people_changed, context.method_changed, context.policy_changed):
+        for signal in (context.people_changed, context.method_changed, context.settings_changed):
             signal.connect(self._start_afresh)
         self._offer_last()
 
@@ -113,14 +113,14 @@ class LabPage(Page):
         self._open(lambda: self._context.station.method.probe(read()), name)
 
     def _open(self, find: Callable[[], Probe], name: str, *, is_new: bool = True) -> None:
-        station = self._context.station
+        station, fpir = self._context.station, self._context.roster.settings.fpir
 
         def work(progress: Progress) -> tuple[Probe, Experiment]:
             probe = find()
             progress("Comparing", 0, 0)
             # The search finds the samples again if the method has changed since the probe was made.
             clean = station.identify(probe).presentation
-            return probe, Experiment(station.refresh(), clean, fpir=station.fpir)
+            return probe, Experiment(station.watchlist(), clean, fpir=fpir)
 
         def done(found: tuple[Probe, Experiment]) -> None:
             if task.is_cancelled:

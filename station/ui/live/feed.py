@@ -23,7 +23,7 @@ class Feed(QObject):
         super().__init__(tasks)
         self._source, self._tasks = session.source, tasks
         self.capture = CaptureThreads(
-            session.station,
+            session.desk.models.engine(),
             session.source.camera,
             session.source.microphone,
             on_error=lambda error: tasks.failed.emit(explain(error)),

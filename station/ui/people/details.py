@@ -39,7 +39,7 @@ class DetailsForm(QWidget):
         is_same = bool(person and self._person and person.id == self._person.id)
         if is_same and (self._pause.isActive() or self._is_in_use()):
             return  # What is being typed is newer than what the gallery says.
-        if self._person is not None and self._person.id in self._context.snapshot.ids:
+        if self._person is not None and self._person.id in self._context.roster.ids:
             self._save()
         self._person = person
         self._saved = Details.of(person) if person else Details("", "", "")
@@ -72,4 +72,4 @@ class DetailsForm(QWidget):
         saved, self._saved = self._saved._asdict(), typed
         # Only what was edited, since another process may have changed the rest.
         if edits := {key: text for key, text in typed._asdict().items() if text != saved[key]}:
-            self._context.change(lambda: self._context.station.gallery.update(person.id, **edits))
+            self._context.change(lambda: self._context.desk.people.edit(person, **edits))

@@ -85,7 +85,7 @@ class PeoplePage(Page):
         self.list.keep_only(Person.is_expired if only_expired else None)
 
     def _refresh(self) -> None:
-        count, expired = len(self._context.people), self._context.snapshot.expired
+        count, expired = len(self._context.people), self._context.roster.expired
         self.subtitle.setText(f"{count:,} enrolled" if count else "")
         self._stack.setCurrentIndex(bool(count))
         self._export.setEnabled(bool(count))
@@ -95,14 +95,11 @@ class PeoplePage(Page):
             self._only_expired.setChecked(False)
 
     def _ask_to_erase_expired(self) -> None:
-        context, gallery = self._context, self._context.station.gallery
+        context = self._context
         expired = [person for person in context.people if person.is_expired()]
 
         def erase(progress: Progress) -> None:
-            for done, person in enumerate(expired):
-                progress("Erasing", done, len(expired))
-                if gallery.person(person.id).is_expired():  # Unless renewed meanwhile.
-                    gallery.remove(person.id)
+            context.desk.people.remove_expired(progress=progress)
 
         confirm(
             self,

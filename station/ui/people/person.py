@@ -2,15 +2,14 @@
 
 from pathlib import Path
 
+from station.app.consent import consent_words, give_consent
 from station.core import wording
 from station.core.biometrics import Modality
 from station.core.progress import Progress
 from station.gallery.records import Consent, Person, StoredSample
 from station.ui.context import Context
-from station.ui.files import acquire_files
 from station.ui.people.details import DetailsForm
 from station.ui.people.samples import SampleGrid
-from station.ui.policy import consent_now, retention_options
 from station.ui.theme.colours import Tone
 from station.ui.theme.scale import XL, XS, M
 from station.ui.widgets.controls import Button, Choice
@@ -18,6 +17,7 @@ from station.ui.widgets.dialogs import Dialog, choose_files, confirm
 from station.ui.widgets.layout import Card, add, column, field, row, rule, scrolling
 from station.ui.widgets.people_list import choose_person
 from station.ui.widgets.pictures import Portrait
+from station.ui.widgets.retention import retention_options
 from station.ui.widgets.states import Notice
 from station.ui.widgets.text import Label, counted, day
 
@@ -25,7 +25,7 @@ from station.ui.widgets.text import Label, counted, day
 class PersonCard(Card):
     def __init__(self, context: Context) -> None:
         super().__init__(gap=M, margin=XL)
-        self._context, self._gallery = context, context.station.gallery
+        self._context, self._people = context, context.desk.people
         self.person: Person | None = None
         self._portrait = Portrait(64)
         self._name, self._about = Label("", "title", elide=True), Label("", "muted", elide=True)
@@ -75,7 +75,7 @@ class PersonCard(Card):
         expired = f"Retention ended on {until}, so this person is not matched. Renew or remove."
         self.expiry.say(expired if person.is_expired() else "", Tone.WARNING)
         self._context.run(
-            lambda progress: (self._gallery.samples(person.id), self._gallery.consent(person.id)),
+            lambda progress: (self._people.samples(person), self._people.consent(person)),
             done=lambda found: self._fill(*found) if self.person is person else None,
             failed=lambda sentence: self._context.look_for_changes(),
             owner=self,
@@ -84,15 +84,13 @@ class PersonCard(Card):
     def add_files(self, paths: list[Path]) -> None:
         if (person := self.person) is None:
             return
-        context, station = self._context, self._context.station
+        context = self._context
 
         def work(progress: Progress) -> tuple[int, list[str]]:
-            takes, faults = acquire_files(station.method, paths, progress=progress)
-            if faults and not takes:
-                return 0, faults
-            review = station.review(takes)
+            steps = context.desk.enrollment()
+            review = steps.review(steps.acquire(paths, progress=progress), person=person)
             skipped = [f"{name}: {wording.clause(why)}." for name, why in review.skipped]
-            return station.add(person, review), faults + skipped
+            return steps.save_addition(review).added if review.kept else 0, skipped
 
         def report(outcome: tuple[int, list[str]]) -> None:
             count, faults = outcome
@@ -105,7 +103,9 @@ class PersonCard(Card):
         self.grid.fill(samples)
         counts = [f"{n} {m}" for m in Modality if (n := sum(s.modality is m for s in samples))]
         self._counts.setText(" · ".join(counts))
-        agreed = f"Agreed on {day(consent.given_at)}: {consent.text}" if consent else ""
+        agreed = (
+            f"Agreed on {day(consent.given_at)}: {consent.text}" if consent and consent.text else ""
+        )
         self._consent.setText(agreed or "No consent is recorded.")
         self._follow_sample()
 
@@ -127,7 +127,7 @@ class PersonCard(Card):
                 f"Delete this {sample.modality} sample?",
                 "The person is then recognized by their other samples. This cannot be undone.",
                 verb="Delete",
-                then=lambda: self._context.change(lambda: self._gallery.delete_sample(sample.id)),
+                then=lambda: self._context.change(lambda: self._people.delete_sample(sample)),
                 danger=True,
             )
 
@@ -140,7 +140,7 @@ class PersonCard(Card):
                 "It cannot be undone.",
                 verb="Remove",
                 then=lambda: self._context.change(
-                    lambda: self._gallery.remove(person.id), f"{person.name} was erased."
+                    lambda: self._people.remove(person), f"{person.name} was erased."
                 ),
                 danger=True,
             )
@@ -157,7 +157,7 @@ class PersonCard(Card):
                 "Do this only if both are one person: it cannot be undone.",
                 verb="Merge",
                 then=lambda: self._context.change(
-                    lambda: self._gallery.merge(person.id, other.id), f"Merged into {person.name}."
+                    lambda: self._context.desk.merge(person, other), f"Merged into {person.name}."
                 ),
                 danger=True,
             )
@@ -175,15 +175,15 @@ class PersonCard(Card):
     def _ask_to_renew(self) -> None:
         if (person := self.person) is None:
             return
-        policy = self._context.snapshot.policy
-        retention = Choice("Keep for", retention_options(policy.retention_days))
-        retention.select(policy.retention_days)
+        settings = self._context.roster.settings
+        retention = Choice("Keep for", retention_options(settings.retention_days))
+        retention.select(settings.retention_days)
 
         def renew() -> None:
-            consent = consent_now(policy.consent_text, retention.value)
-            self._context.change(lambda: self._gallery.renew(person.id, consent), "Renewed.")
+            consent = give_consent(consent_words(settings), retention.value)
+            self._context.change(lambda: self._people.renew(person, consent), "Renewed.")
 
-        words = scrolling(column(Label(policy.consent_text, wrap=True), None))
+        words = scrolling(column(Label(consent_words(settings), wrap=True), None))
         words.setFixedHeight(120)
         Dialog(
             self,

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
+from station.app.importing import Imported
+from station.app.storage import notes_on
 from station.core.progress import Progress
-from station.engine.importing import Imported, import_people
-from station.gallery.archive import Restored, export, restore
+from station.gallery.archive import Restored
 from station.ui.context import Context
 from station.ui.widgets.dialogs import (
     Dialog,
@@ -25,7 +26,7 @@ def ask_to_import(parent: QWidget, context: Context, root: Path) -> None:
     imported: list[Imported] = []
 
     def work(progress: Progress) -> None:
-        for one in import_people(context.station, root, progress=progress):
+        for one in context.desk.import_folder(root, progress=progress):
             imported.append(one)
 
     def report() -> None:
@@ -39,8 +40,8 @@ def ask_to_import(parent: QWidget, context: Context, root: Path) -> None:
     confirm(
         parent,
         f"Import {root.name}?",
-        "Each folder in it becomes one person, named after the folder. No consent is recorded and "
-        "no retention is set, so import only people who have agreed.",
+        "Each folder in it becomes one person, named after the folder. No consent is recorded, "
+        "so import only people who have agreed.",
         verb="Import",
         then=lambda: context.run(work, ended=report, owner=parent, title="Importing"),
     )
@@ -48,9 +49,9 @@ def ask_to_import(parent: QWidget, context: Context, root: Path) -> None:
 
 def ask_to_export(parent: QWidget, context: Context) -> None:
     def start(path: Path, passphrase: str) -> None:
-        gallery = context.station.gallery
+        storage = context.desk.storage
         context.run(
-            lambda progress: export(gallery, path, passphrase, overwrite=True, progress=progress),
+            lambda progress: storage.export(path, passphrase, overwrite=True, progress=progress),
             done=lambda count: context.notify(
                 f"Exported {counted(count, 'person', 'people')} to {path.name}."
             ),
@@ -76,7 +77,7 @@ def ask_to_restore(parent: QWidget, context: Context) -> None:
         left = f" {restored.skipped:,} removed here stayed out." if restored.skipped else ""
         context.notify(
             f"Restored: {restored.added:,} added, {restored.updated:,} updated, "
-            f"{restored.unchanged:,} unchanged.{left}"
+            f"{restored.unchanged:,} unchanged.{left} {' '.join(notes_on(restored)[-3:])}".strip()
         )
 
     def unlock(path: Path, why: str = "") -> None:
@@ -86,11 +87,10 @@ def ask_to_restore(parent: QWidget, context: Context) -> None:
             bring_back = removed.isChecked()
 
             def work(progress: Progress) -> Restored:
-                gallery = context.station.gallery
-                restored = restore(
-                    gallery, path, passphrase, bring_back_removed=bring_back, progress=progress
+                restored = context.desk.storage.restore(
+                    path, passphrase, bring_back_removed=bring_back, progress=progress
                 )
-                context.station.refresh(progress=progress)
+                context.desk.engine(progress)
                 return restored
 
             context.run(
@@ -117,12 +117,12 @@ def ask_to_restore(parent: QWidget, context: Context) -> None:
 
 
 def _report(parent: QWidget, imported: Sequence[Imported]) -> Dialog:
-    gained = [one for one in imported if one.added]
+    gained = [one.enrolled for one in imported if one.enrolled and one.enrolled.added]
     samples = counted(sum(one.added for one in gained), "sample")
     twins = [
-        f"{one.name} looks or sounds like {one.lookalike.name} (#{one.lookalike.id}). "
+        f"{one.person.name} looks or sounds like {one.lookalike.name} (#{one.lookalike.id}). "
         "Merge them if they are one person."
-        for one in imported
+        for one in gained
         if one.lookalike
     ]
     notes = [*twins, *(f"Skipped {line}" for one in imported for line in one.skipped)]

@@ -4,12 +4,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
+from station.app.consent import consent_words
 from station.ui.context import Context
-from station.ui.policy import CONSENT, RETENTION, retention_options
 from station.ui.theme.scale import M
 from station.ui.widgets.controls import Button, Choice
 from station.ui.widgets.layout import Card, add, field, row
 from station.ui.widgets.recovery import show_recovery_key
+from station.ui.widgets.retention import retention_options
 from station.ui.widgets.text import Label
 
 
@@ -19,7 +20,9 @@ class ConsentCard(Card):
         self._context = context
         self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setFixedHeight(104)
-        self.retention = Choice("Keep people for", chosen=lambda days: self._set(RETENTION, days))
+        self.retention = Choice(
+            "Keep people for", chosen=lambda days: self._set("retention_days", days)
+        )
         add(
             self.body,
             field("What each person agrees to", self.text),
@@ -33,7 +36,7 @@ class ConsentCard(Card):
         self._pause.timeout.connect(self._save_text)
         self._refresh()
         self.text.textChanged.connect(self._pause.start)
-        context.policy_changed.connect(self._refresh)
+        context.settings_changed.connect(self._refresh)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self._pause.isActive():
@@ -41,22 +44,22 @@ class ConsentCard(Card):
 
     def _save_text(self) -> None:
         self._pause.stop()
-        self._set(CONSENT, self.text.toPlainText())
+        self._set("consent_text", self.text.toPlainText())
 
     def _set(self, key: str, value: object) -> None:
-        self._context.change(lambda: self._context.station.gallery.configure(**{key: value}))
+        self._context.change(lambda: self._context.desk.configure(**{key: value}))
 
     def _refresh(self) -> None:
-        policy = self._context.snapshot.policy
-        self.retention.offer(retention_options(policy.retention_days))
-        self.retention.select(policy.retention_days)
+        settings = self._context.roster.settings
+        self.retention.offer(retention_options(settings.retention_days))
+        self.retention.select(settings.retention_days)
         if not (self.text.hasFocus() or self._pause.isActive()):
-            self.text.setPlainText(policy.consent_text)
+            self.text.setPlainText(consent_words(settings))
             self._pause.stop()
 
 
 def gallery_card(context: Context) -> Card:
-    card, folder = Card("Gallery", gap=M), context.station.gallery.folder
+    card, folder = Card("Gallery", gap=M), context.desk.storage.folder
     if folder is None:
         about = "This gallery is only in memory. It has no file, and needs no key."
         add(card.body, Label(about, "muted", wrap=True))

@@ -1,7 +1,6 @@
 """The method, how cautious it is, and the pretrained models."""
 
 from station.ui.context import Context
-from station.ui.policy import CHECK_DIGITS
 from station.ui.theme.colours import Tone
 from station.ui.theme.scale import M
 from station.ui.widgets.controls import Button, Choice
@@ -36,21 +35,20 @@ class RecognitionCard(Card):
             field("Spoken digits", self.digits, "Checking them needs the digit model."),
         )
         context.method_changed.connect(self._refresh)
-        context.policy_changed.connect(self._refresh)
+        context.settings_changed.connect(self._refresh)
         self._refresh()
 
     def _switch(self, name: str) -> None:
         self._context.recognizers.switch(name, then=lambda: self._context.prefer(method=name))
 
     def _set_target(self, share: float) -> None:
-        self._context.change(lambda: setattr(self._context.station, "fpir", share))
+        self._context.change(lambda: self._context.desk.configure(fpir=share))
 
     def _set_digit_check(self, is_on: bool) -> None:
-        gallery = self._context.station.gallery
-        self._context.change(lambda: gallery.set_setting(CHECK_DIGITS, str(is_on).lower()))
+        self._context.change(lambda: self._context.desk.configure(check_digits=is_on))
 
     def _refresh(self) -> None:
-        context, fpir = self._context, self._context.snapshot.policy.fpir
+        context, fpir = self._context, self._context.roster.settings.fpir
         self.method.setEnabled(not context.recognizers.is_busy)
         if not context.recognizers.is_busy or not self.isVisible():
             self.method.select(context.station.method.name)
@@ -59,7 +57,7 @@ class RecognitionCard(Card):
             for share in sorted({*TARGETS, fpir}, reverse=True)
         )
         self.target.select(fpir)
-        self.digits.select(context.snapshot.policy.check_digits)
+        self.digits.select(context.roster.settings.check_digits)
 
 
 class ModelsCard(Card):
@@ -68,7 +66,7 @@ class ModelsCard(Card):
         self._context = context
         self.state, self._about = Badge(), Label("", "muted", wrap=True)
         self._download = Button("", context.recognizers.download, icon="download")
-        folder = Label(str(context.session.models), "caption", elide=True)
+        folder = Label(str(context.desk.models.folder), "caption", elide=True)
         add(self.header, self.state)
         add(self.body, self._about, row((folder, 1), self._download))
         context.method_changed.connect(self._refresh)

@@ -73,7 +73,7 @@ class Banners(QWidget):
         )
         self._download.relabel(f"Download ({context.recognizers.missing_megabytes} MB)")
         self.models.say(offer if offers else "")
-        count = 0 if self._is_expiry_dismissed else context.snapshot.expired
+        count = 0 if self._is_expiry_dismissed else context.roster.expired
         who = counted(count, "person is", "people are")
         expired = f"{who} past their retention and no longer matched. Erase or renew them."
         self.expiry.say(expired if count else "", Tone.WARNING)

@@ -68,11 +68,11 @@ class KeyMissing(QWidget):
         self.setFocusProxy(self.key)
 
     def _recover(self) -> None:
-        from station.gallery.keys import recover
+        from station.app.storage import recover_key
 
         typed = self.key.text()
         self._tasks.run(
-            lambda progress: recover(self._gallery, typed),
+            lambda progress: recover_key(self._gallery, typed),
             done=lambda _: self._retry(),
             failed=self.error.say,
             owner=self,

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import (
     QDragEnterEvent,
     QDropEvent,
@@ -15,9 +15,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
+from station.app.preferences import Preferences
 from station.core.progress import Progress
 from station.ui.pages import PAGES
-from station.ui.preferences import Preferences
 from station.ui.session import Launch, Mode, Session
 from station.ui.shell.sidebar import Sidebar
 from station.ui.shell.toast import Toast
@@ -40,6 +40,8 @@ _OPENING = {Mode.OWN: "Opening", Mode.GUEST: "Starting guest mode", Mode.DEMO: "
 
 
 class Window(QMainWindow):
+    _warned = Signal(str)
+
     def __init__(self, launch: Launch) -> None:
         super().__init__()
         self._launch = launch
@@ -54,6 +56,7 @@ class Window(QMainWindow):
         self._box = row(self.sidebar, (self.content, 1), gap=0)
         self.setCentralWidget(holder(self._box))
         self.toast = Toast(self)
+        self._warned.connect(self._warn)
         self.sidebar.page_chosen.connect(self._go)
         self.sidebar.mode_chosen.connect(self._ask_to_enter)
         self.sidebar.kiosk_chosen.connect(self._ask_for_kiosk)
@@ -75,7 +78,9 @@ class Window(QMainWindow):
             from station.ui.opening import open_session
 
             try:
-                self._unclaimed.append(open_session(launch, mode, preferences, progress))
+                self._unclaimed.append(
+                    open_session(launch, mode, preferences, self._warned.emit, progress)
+                )
             except KeyMissingError as error:
                 return str(error)
             return self._unclaimed[-1]
@@ -143,9 +148,10 @@ class Window(QMainWindow):
         self._show(self.workspace)
         self.sidebar.set_mode(session.mode)
         self.sidebar.mark(self.workspace.current)
-        if session.warning:
-            self.toast.say(session.warning, Tone.WARNING)
         context.recognizers.warm_up()
+
+    def _warn(self, sentence: str) -> None:
+        self.toast.say(sentence, Tone.WARNING)
 
     def _leave(self) -> "Context | None":
         """Returns the context, which is still to be closed."""

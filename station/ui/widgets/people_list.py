@@ -87,7 +87,7 @@ class PeopleList(QWidget):
     def _fill(self) -> None:
         before, people = self.person, self._context.people
         if words := folded(self.search.text()).split():
-            keys, found = self._context.snapshot.search_keys, list(range(len(people)))
+            keys, found = self._context.roster.search_keys, list(range(len(people)))
             for word in words:
                 found = [place for place in found if word in keys[place]]
             people = [people[place] for place in found]

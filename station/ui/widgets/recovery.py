@@ -6,8 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from station.core.progress import Progress
-from station.gallery.files import replacing
 from station.ui.context import Context
 from station.ui.widgets.controls import Button
 from station.ui.widgets.dialogs import Dialog, choose_destination
@@ -17,13 +15,13 @@ from station.ui.widgets.text import Label
 
 def offer_recovery_key(parent: QWidget, context: Context) -> None:
     """Once for each gallery that has one, when it first holds something to lose."""
-    if context.station.gallery.folder and not context.snapshot.policy.recovery_offered:
+    if context.desk.storage.folder and not context.roster.settings.recovery_key_offered:
         show_recovery_key(parent, context)
 
 
 def show_recovery_key(parent: QWidget, context: Context) -> None:
-    gallery = context.station.gallery
-    key = gallery.recovery_key()
+    storage = context.desk.storage
+    key = storage.recovery_key()
     groups = key.split("-")
     shown = Label("\n".join(map("-".join, (groups[:7], groups[7:]))), "code", centred=True)
     shown.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
@@ -34,12 +32,11 @@ def show_recovery_key(parent: QWidget, context: Context) -> None:
         copier.relabel("Copied")
 
     def save(path: Path) -> None:
-        def write(progress: Progress) -> None:
-            with replacing(path, spare=gallery.database.path) as draft:
-                draft.write_text(key + "\n", encoding="ascii")
-
         context.run(
-            write, done=lambda _: saver.relabel("Saved"), failed=dialog.complain, owner=dialog
+            lambda progress: storage.save_recovery_key(path),
+            done=lambda _: saver.relabel("Saved"),
+            failed=dialog.complain,
+            owner=dialog,
         )
 
     copier = Button("Copy", copy, icon="copy")
@@ -61,4 +58,4 @@ def show_recovery_key(parent: QWidget, context: Context) -> None:
         width=520,
     )
     dialog.open()
-    context.change(lambda: gallery.configure(recovery_key_offered=True))
+    context.change(lambda: context.desk.configure(recovery_key_offered=True))

@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QSlider
 from station.core.biometrics import Modality
 from station.demo import script
 from station.demo.eyes import draw_eye
-from station.engine.enrollment import stand_in
-from station.engine.watchlist import Watchlist
+from station.engine.watchlist import Watchlist, stand_in
 from station.fusion.ranks import Rule
 from station.lab.degradation import CLEAN, Degradation
 from station.lab.experiment import Experiment
@@ -21,6 +20,7 @@ from station.media.files import read_take
 from station.ui.newest import Newest
 from station.ui.session import Mode
 from station.ui.tasks import Tasks
+from tests.enrolling import enroll
 from tests.ui.driver import spin
 from tests.ui.plots import point_at
 
@@ -150,7 +150,7 @@ def test_it_works_with_nobody_then_one_person_and_one_modality(start, ada):
 
     station = desk.context.station
     take = station.method.acquire(read_take(ada), enrolling=True)
-    station.enroll("<b>Ada</b>", station.review([take]))
+    enroll(station, "<b>Ada</b>", [take])
     desk.context.look_for_changes()
     desk.until(lambda: bench.run.orders and bench.run.degradation == Degradation(blur=0.2))
     draw_every_view(desk, bench)

@@ -9,19 +9,21 @@ from station.core.biometrics import RATE, Modality, Take
 from station.core.reasons import Code, Reason
 from station.demo.eyes import draw_eye
 from station.demo.people import CAST, STRANGERS
+from station.engine.enrollment import check_enrollment
 from station.engine.methods import NAMES, load_method
 from station.engine.result import Decision
-from station.engine.station import Station
-from station.errors import CancelledError, EnrollmentError, GalleryError
+from station.engine.search import Engine
+from station.errors import CancelledError, GalleryError
 from station.fusion.ranks import Rule
 from station.gallery.records import Consent
 from station.gallery.store import Gallery
+from tests.enrolling import enroll
 
 FACE, VOICE, IRIS = Modality
 
 
-def enroll(station, presented):
-    return [station.enroll(f"person {i}", station.review(own)) for i, own in enumerate(presented)]
+def enroll_all(station, presented):
+    return [enroll(station, f"person {i}", own) for i, own in enumerate(presented)]
 
 
 def identify(station, take):
@@ -31,7 +33,7 @@ def identify(station, take):
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("size", [1, 4])
 def test_enrolled_people_are_named_and_a_stranger_is_not(station, presented, name, size):
-    people = enroll(station, presented[:size])
+    people = enroll_all(station, presented[:size])
     station.use(load_method(name, None))
     for person, generated in zip(people, CAST, strict=False):
         assert identify(station, generated.take(7)).subject == person
@@ -46,7 +48,7 @@ def test_an_empty_gallery_names_nobody(station):
 
 
 def test_nothing_usable_is_a_retry_with_both_reasons(station, presented):
-    enroll(station, presented[:1])
+    enroll_all(station, presented[:1])
     blank = Take(frames=(np.full((240, 320, 3), 90, np.uint8),), audio=np.zeros(RATE, np.float32))
     result = identify(station, blank)
     assert result.decision is Decision.RETRY
@@ -54,13 +56,13 @@ def test_nothing_usable_is_a_retry_with_both_reasons(station, presented):
 
 
 def test_a_take_that_is_not_live_is_a_retry(station, presented):
-    enroll(station, presented[:1])
+    enroll_all(station, presented[:1])
     probe = station.method.extract(replace(presented[0][0], live=False))
     assert station.identify(probe).decision is Decision.RETRY
 
 
 def test_verification_judges_only_the_claim(station, presented):
-    first, second, *_ = enroll(station, presented)
+    first, second, *_ = enroll_all(station, presented)
     probe = station.method.probe(CAST[0].take(7))
     assert station.verify(first, probe).subject == first
     refused = station.verify(second, probe)
@@ -70,7 +72,7 @@ def test_verification_judges_only_the_claim(station, presented):
 
 def test_a_person_without_a_voice_is_neither_favoured_nor_buried(station, presented):
     mute = [take.only(FACE) for take in presented[0]]
-    first, second, *_ = enroll(station, [mute, *presented[1:]])
+    first, second, *_ = enroll_all(station, [mute, *presented[1:]])
     own = identify(station, CAST[0].take(7))
     assert own.subject == first
     assert list(own.confidence) == [FACE]
@@ -79,7 +81,7 @@ def test_a_person_without_a_voice_is_neither_favoured_nor_buried(station, presen
 
 
 def test_every_rule_orders_the_same_result(station, presented):
-    people = enroll(station, presented)
+    people = enroll_all(station, presented)
     ranking = identify(station, CAST[2].take(7)).ranking
     for rule in Rule:
         candidates = ranking.candidates(rule)
@@ -88,7 +90,7 @@ def test_every_rule_orders_the_same_result(station, presented):
 
 
 def test_a_tie_is_shown_and_settled_by_the_svm(station, presented):
-    enroll(station, presented)
+    enroll_all(station, presented)
     mixed = Take(frames=(CAST[3].photo(7),), audio=CAST[0].speak())
     first, second, third, _ = identify(station, mixed).ranking.candidates(Rule.HIGHEST)
     assert (first.tied, second.tied, first.fused_rank) == (True, True, 1)
@@ -104,13 +106,14 @@ def test_either_enrolled_eye_names_its_owner(station, name):
         takes = [Take(irises=(draw_eye(seed, take),)) for seed in seeds for take in range(2)]
         return [station.method.acquire(take, enrolling=True) for take in takes]
 
-    first, _ = enroll(station, [eyes(1, 2), eyes(3)])
+    first = enroll(station, "two-eyed", check_enrollment(station.method, eyes(1, 2)).confirm())
+    enroll(station, "other", eyes(3))
     named = [identify(station, Take(irises=(draw_eye(seed, 5),))).subject for seed in (1, 2, 4)]
     assert named == [first, first, None]
 
 
 def test_an_eye_in_a_webcam_frame_is_never_scored(station, presented):
-    enroll(station, presented[:1])
+    enroll_all(station, presented[:1])
     result = identify(station, Take(irises=(CAST[0].photo()[..., 1],)))
     assert result.decision is Decision.RETRY
     assert result.reason.code is Code.NO_IRIS
@@ -118,8 +121,8 @@ def test_an_eye_in_a_webcam_frame_is_never_scored(station, presented):
 
 def test_changes_by_another_process_are_seen(tmp_path, built_in, presented):
     with Gallery.open(tmp_path) as one, Gallery.open(tmp_path) as other:
-        window, command = Station(one, built_in), Station(other, built_in)
-        [person] = enroll(command, presented[:1])
+        window, command = Engine(one, built_in), Engine(other, built_in)
+        [person] = enroll_all(command, presented[:1])
         assert identify(window, CAST[0].take(7)).subject == person
         other.update(person.id, name="renamed")
         assert identify(window, CAST[0].take(7)).subject.name == "renamed"
@@ -130,7 +133,7 @@ def test_changes_by_another_process_are_seen(tmp_path, built_in, presented):
 def test_an_expired_person_is_not_matched_until_renewed(station, presented):
     now = datetime.now(UTC)
     lapsed = Consent("text", now - timedelta(2), now - timedelta(1), frozenset(Modality))
-    person = station.enroll("lapsed", station.review(presented[0]), consent=lapsed)
+    person = enroll(station, "lapsed", presented[0], lapsed)
     probe = station.method.probe(CAST[0].take(7))
     assert station.identify(probe).candidates == ()
     with pytest.raises(GalleryError, match="expired"):
@@ -140,7 +143,7 @@ def test_an_expired_person_is_not_matched_until_renewed(station, presented):
 
 
 def test_a_cancelled_rebuild_leaves_the_old_method_at_work(station, presented):
-    people = enroll(station, presented)
+    people = enroll_all(station, presented)
 
     def cancel(stage, done, total):
         if done == 2:
@@ -152,62 +155,29 @@ def test_a_cancelled_rebuild_leaves_the_old_method_at_work(station, presented):
 
 
 def test_nobody_enrolls_again_when_the_models_arrive(station, presented, pretrained):
-    people = enroll(station, presented)
+    people = enroll_all(station, presented)
     earlier = station.method.probe(CAST[1].take(7))
     station.use(pretrained)
     assert identify(station, CAST[2].take(7)).subject == people[2]
     assert station.identify(earlier).subject == people[1]
 
 
-def test_the_models_may_arrive_at_any_step_of_an_enrollment(station, presented, pretrained):
-    reviewed = station.review(presented[0])
-    station.use(pretrained)
-    people = station.enroll("a", reviewed), station.enroll("b", station.review(presented[1]))
-    named = tuple(identify(station, Take(frames=(who.photo(7),))).subject for who in CAST[:2])
-    assert named == people
-
-
-def test_a_modality_that_a_person_lacks_is_not_taken_from_someone_else(station, presented):
-    mute, _ = enroll(station, [[take.only(FACE) for take in presented[0]], presented[1]])
-    theirs = station.method.acquire(Take(audio=CAST[1].speak("7315", 8)), enrolling=True)
-    with pytest.raises(EnrollmentError, match="voice is that of person 1"):
-        station.add(mute, station.review([theirs]))
-    assert station.add(mute, station.review([presented[0][0].only(VOICE)])) == 1
-
-
-def test_a_third_eye_is_refused(station):
-    def eyes(*seeds):
-        takes = [Take(f"eye {seed}", irises=(draw_eye(seed, n),)) for n, seed in enumerate(seeds)]
-        return station.review([station.method.acquire(take, enrolling=True) for take in takes])
-
-    assert [name for name, _ in eyes(1, 3, 2, 1, 2).skipped] == ["eye 3"]
-    person = station.enroll("two-eyed", eyes(1, 1))
-    assert station.add(person, eyes(2)) == 1
-    with pytest.raises(EnrollmentError, match="neither of the two eyes"):
-        station.add(person, eyes(3))
-
-
 def test_a_voiceless_persons_face_with_someone_elses_voice_is_a_conflict(
     station, presented, pretrained
 ):
-    mute, *_ = enroll(station, [[take.only(FACE) for take in presented[0]], *presented[1:]])
+    mute, *_ = enroll_all(station, [[take.only(FACE) for take in presented[0]], *presented[1:]])
     station.use(pretrained)
     mixed = Take(frames=(CAST[0].photo(7),), audio=CAST[1].speak())
     assert identify(station, mixed).decision is Decision.CONFLICT
     assert identify(station, Take(audio=STRANGERS[0].speak())).candidates[-1].person == mute
 
 
-def test_the_same_person_under_another_name_is_noticed(station, presented):
-    first, _ = enroll(station, presented[:2])
-    again = [station.method.acquire(CAST[0].take(8), enrolling=True)]
-    assert station.review(again).lookalike == first
-    assert station.review(presented[2]).lookalike is None
-
-
-def test_only_a_persons_own_new_samples_are_added(station, presented):
-    [person] = enroll(station, [presented[0][:2]])
-    assert station.add(person, station.review(presented[0])) == 2
-    assert station.add(person, station.review(presented[0])) == 0
-    with pytest.raises(EnrollmentError, match="could not be confirmed as that of person 0"):
-        station.add(person, station.review(presented[1]))
-    assert station.gallery.sample_counts()[person.id] == {FACE: 3, VOICE: 3}
+def test_a_search_builds_no_templates(tmp_path, built_in, presented, monkeypatch):
+    with Gallery.open(tmp_path) as one, Gallery.open(tmp_path) as other:
+        door = Engine(one, built_in)
+        person = enroll(Engine(other, load_method("alam2014", None)), "ash", presented[0])
+        with monkeypatch.context() as patch:
+            patch.setattr(one, "store_templates", lambda *_: pytest.fail("a template was built"))
+            assert identify(door, CAST[0].take(7)).candidates == ()
+        door.build_templates()
+        assert identify(door, CAST[0].take(7)).subject == person

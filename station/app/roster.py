@@ -1,18 +1,18 @@
-"""What the pages show of the gallery, read off the GUI thread so that they never wait for it."""
+"""The people and the settings at one moment, so that a window never waits for the gallery."""
 
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from station.engine.station import Station
 from station.gallery.names import folded
 from station.gallery.records import Person
-from station.ui.policy import Policy
+from station.gallery.settings import Settings
+from station.gallery.store import Gallery
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot:
+class Roster:
     revision: int
     people: Sequence[Person]
     """In order of name."""
@@ -23,14 +23,14 @@ class Snapshot:
     expiries: Sequence[datetime]
     """Earliest first."""
     expired: int
-    policy: Policy
+    settings: Settings
 
     @classmethod
-    def of(cls, station: Station, old: "Snapshot | None" = None) -> "Snapshot":
+    def of(cls, gallery: Gallery, old: "Roster | None" = None) -> "Roster":
         """It keeps the very `people` of `old` if nobody has changed."""
-        gallery, now, policy = station.gallery, datetime.now(UTC), Policy.of(station)
+        now, settings = datetime.now(UTC), gallery.settings()
         if old is not None and gallery.revision() == old.revision:
-            return replace(old, expired=bisect(old.expiries, now), policy=policy)
+            return replace(old, expired=bisect(old.expiries, now), settings=settings)
         with gallery.transaction(write=False):
             revision, changed = gallery.changes(old.revision if old else gallery.revision())
             people = gallery.people()
@@ -44,5 +44,5 @@ class Snapshot:
             frozenset(changed),
             expiries,
             bisect(expiries, now),
-            policy,
+            settings,
         )

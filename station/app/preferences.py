@@ -1,4 +1,4 @@
-"""What the window remembers of this machine. What concerns a gallery is kept in the gallery."""
+"""What is remembered of this machine: its devices and its looks. A gallery has its own settings."""
 
 import json
 from contextlib import suppress

@@ -1,0 +1,270 @@
+"""A desk: one gallery, its recognizers, and all that an operator can do with them."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from station.app import merging
+from station.app.consent import GUEST_SETTINGS, in_absence
+from station.app.enrollment import Enrolled, Enrollment
+from station.app.history import History
+from station.app.importing import Imported, ImportOptions, import_folder
+from station.app.inputs import Inputs, PathLike, as_probe
+from station.app.models import Models, Warn
+from station.app.people import People, Who
+from station.app.storage import Storage, open_gallery
+from station.core.folders import models_folder
+from station.core.parallel import in_parallel
+from station.core.progress import Progress, silent
+from station.engine.acquisition import acquire
+from station.engine.probe import Probe
+from station.engine.result import Result
+from station.engine.search import Engine
+from station.errors import GalleryError, MediaError
+from station.gallery.records import Consent, Person, Source
+from station.gallery.settings import Settings
+from station.gallery.store import Gallery
+from station.media.prompts import parse_prompt
+from station.media.takes import find_takes
+
+
+class Desk:
+    """Get one from `station.open`, and close it, or use it in a `with` block.
+
+    Threads may share a desk, and other programs may use its gallery meanwhile. Every failure that
+    a user can mend is a `StationError`, whose message is one sentence.
+
+    Attributes:
+        people: Those who are enrolled.
+        history: The attempts that were made.
+        models: The method in use, and the pretrained models.
+        storage: The gallery's folder, its recovery key, and exports.
+    """
+
+    def __init__(
+        self,
+        gallery: Gallery,
+        *,
+        models: PathLike | None = None,
+        method: str = "standard",
+        warn: Warn = warnings.warn,
+    ) -> None:
+        self._gallery, self._warn = gallery, warn
+        self.people = People(gallery)
+        self.history = History(gallery)
+        self.models = Models(gallery, Path(models or models_folder()), method, warn)
+        self.storage = Storage(gallery)
+
+    @classmethod
+    def temporary(cls, *, models: Path, method: str, warn: Warn, guests: bool = False) -> Self:
+        """A desk whose gallery is only in memory. With `guests`, its consent says so."""
+        gallery = Gallery.temporary()
+        if guests:
+            gallery.configure(**GUEST_SETTINGS)
+        return cls(gallery, models=models, method=method, warn=warn)
+
+    def close(self) -> None:
+        self._gallery.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def settings(self) -> Settings:
+        """The operator's rules. They are kept in the gallery, so every program obeys them."""
+        return self._gallery.settings()
+
+    def configure(self, **changes: object) -> None:
+        """Change settings by name, as in `configure(fpir=0.001)`. A bad value changes nothing."""
+        self._gallery.configure(**changes)
+
+    def enroll(
+        self,
+        name: str,
+        inputs: Inputs = (),
+        *,
+        irises: Inputs = (),
+        reference: str = "",
+        consent: Consent | bool = False,
+        new: bool = False,
+        confirm: bool = False,
+        progress: Progress = silent,
+    ) -> Enrolled:
+        """Enroll one person. If any input is of no use, nothing is stored.
+
+        Args:
+            name: What to call them.
+            inputs: Photos, recordings and videos: paths, pictures, or `(samples, rate)`.
+            irises: Iris images. Files with `.iris.` in their names may also be among `inputs`.
+            reference: Their badge or staff ID.
+            consent: What they agreed to, from `give_consent`; or whether you hold their consent
+                elsewhere, and they then get the gallery's retention.
+            new: Allow a name that someone else has.
+            confirm: You vouch for the samples that the station cannot confirm as one person's.
+            progress: Called with (stage, done, total). It cancels by raising `CancelledError`.
+
+        Raises:
+            NameTakenError: Someone has this name, and `new` is not set.
+            UnconfirmedError: A sample is in doubt, and `confirm` is not set.
+        """
+        enrollment, given = self.enrollment(progress), self._consent(consent)
+        if not new:
+            enrollment.require_free(name)
+        review = enrollment.review_inputs(
+            inputs, irises, person=None, consent=given, confirm=confirm, progress=progress
+        )
+        return enrollment.save_new(name, review, given, reference=reference, new=new)
+
+    def add(
+        self,
+        who: Who,
+        inputs: Inputs = (),
+        *,
+        irises: Inputs = (),
+        reference: str = "",
+        consent: Consent | bool = False,
+        confirm: bool = False,
+        progress: Progress = silent,
+    ) -> Enrolled:
+        """Add samples to someone who is enrolled. A take that they have is not added again.
+
+        The arguments are as for `enroll`. With `consent` their retention starts again, and
+        without it only the modalities that they agreed to are taken.
+        """
+        enrollment, person = self.enrollment(progress), self.people.find(who)
+        given = self._consent(consent) if consent else None
+        review = enrollment.review_inputs(
+            inputs, irises, person=person, consent=given, confirm=confirm, progress=progress
+        )
+        return enrollment.save_addition(review, given, reference=reference)
+
+    def import_folder(
+        self,
+        folder: PathLike,
+        *,
+        consent: bool = False,
+        bring_back_removed: bool = False,
+        progress: Progress = silent,
+    ) -> Iterator[Imported]:
+        """Enroll each folder in `folder` as a person, or add to the person of its name.
+
+        Each person is stored as they are yielded. What cannot be used or confirmed is reported
+        and passed over, and a second run adds nothing.
+
+        Args:
+            folder: With one folder of photos, recordings and videos for each person.
+            consent: Whether you hold the consent of everyone in it.
+            bring_back_removed: Also take the files of people and samples that were erased here.
+            progress: As for `enroll`.
+        """
+        options = ImportOptions(consent, bring_back_removed)
+        return import_folder(self.engine(progress), Path(folder), options, progress)
+
+    def identify(self, inputs: Inputs = (), *, irises: Inputs = (), prompt: str = "") -> Result:
+        """Say who is in the inputs, which are one probe, and add the attempt to the history.
+
+        Args:
+            inputs: As for `enroll`.
+            irises: As for `enroll`.
+            prompt: The digits that the person was asked to say, if any.
+        """
+        return self.search(self._probe(inputs, irises, prompt), Source.COMMAND)
+
+    def verify(
+        self, who: Who, inputs: Inputs = (), *, irises: Inputs = (), prompt: str = ""
+    ) -> Result:
+        """As `identify`, but compare the probe with this one person."""
+        person = self.people.find(who)
+        return self.search(self._probe(inputs, irises, prompt), Source.COMMAND, claimed=person)
+
+    def identify_each(self, folder: PathLike, *, progress: Progress = silent) -> Iterator[Result]:
+        """A result for every take below `folder`, in order of name. None goes into the history."""
+        engine = self.engine(progress)
+        method = engine.method
+        if not (takes := find_takes(Path(folder))):
+            raise MediaError(f"{folder} has no photos, recordings or videos in it.")
+        probes = in_parallel(lambda files: method.extract(acquire(method, files)), takes)
+        for done, probe in enumerate(probes, 1):
+            progress("Identifying", done, len(takes))
+            yield engine.identify(probe)
+
+    def search(self, probe: Probe, source: Source, *, claimed: Person | None = None) -> Result:
+        """Decide on a probe that has been made already, and record the attempt."""
+        engine = self.engine()
+        result = engine.verify(claimed, probe) if claimed else engine.identify(probe)
+        return self.record(result, source)
+
+    def record(self, result: Result, source: Source) -> Result:
+        """The result with its `attempt_id`. A full disk costs a warning, and not the result."""
+        try:
+            return replace(result, attempt_id=self.history.record(result, source))
+        except GalleryError as error:
+            self._warn(f"The attempt was not added to the history. {error}")
+            return result
+
+    def compare(self, one: Who, other: Who) -> merging.Likeness:
+        """Whether two entries are one person, by their stored samples."""
+        return merging.compare_people(self.engine(), self.people.find(one), self.people.find(other))
+
+    def lookalikes(self, who: Who) -> list[Person]:
+        """Other entries that may be this person, the likeliest first."""
+        return merging.most_alike(self.engine(), self.people.find(who))
+
+    def merge(self, keep: Who, other: Who, *, confirm: bool = False) -> Person:
+        """Give one entry the other's samples, notes and history. It cannot be undone.
+
+        Raises:
+            UnconfirmedError: Their samples do not show one person, and `confirm` is not set.
+        """
+        kept = self.people.find(keep)
+        merging.merge(self.engine(), kept, self.people.find(other), confirm=confirm)
+        return self.people.find(kept)
+
+    def enrollment(self, progress: Progress = silent) -> Enrollment:
+        """The steps of `enroll` and `add`, for a caller that shows each."""
+        return Enrollment(self.engine(progress))
+
+    def engine(self, progress: Progress = silent) -> Engine:
+        """The search engine, once it has templates of everyone, whoever enrolled them."""
+        engine = self.models.engine(progress)
+        engine.build_templates(progress=progress)
+        return engine
+
+    def _consent(self, consent: Consent | bool) -> Consent:
+        if isinstance(consent, Consent):
+            return consent
+        return in_absence(self.settings, held_by_operator=consent)
+
+    def _probe(self, inputs: Inputs, irises: Inputs, prompt: str) -> Probe:
+        digits = parse_prompt(prompt) if prompt else ""
+        take = as_probe(inputs, irises)
+        method = self.engine().method
+        if digits and method.digits is None:
+            self._warn("The digits were not checked: `station models` fetches the digit model.")
+        return method.probe(replace(take, prompt=digits or take.prompt))
+
+
+def open(
+    gallery: PathLike | None = None,
+    *,
+    models: PathLike | None = None,
+    method: str = "standard",
+    create: bool = True,
+    warn: Warn = warnings.warn,
+) -> Desk:
+    """Open a desk on a gallery.
+
+    Args:
+        gallery: Its folder. By default it is the user's own, which the window also uses.
+        models: The folder of the pretrained models. By default it is `STATION_MODELS`, or where
+            `station models` puts them. If they are not there, the built-in recognizers serve.
+        method: `standard`, `alam2014` or `agrawal2007`.
+        create: Create the gallery if there is none. Otherwise a named folder must hold one.
+        warn: Is told of faults that the work went on in spite of, such as a full disk.
+    """
+    return Desk(open_gallery(gallery, create=create), models=models, method=method, warn=warn)

@@ -1,0 +1,204 @@
+"""Enrolling someone new, and adding to someone who is enrolled."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from station.app.consent import in_absence, renew
+from station.app.inputs import Inputs, as_takes
+from station.core import wording
+from station.core.biometrics import EVERY_MODALITY, Modality, Take
+from station.core.progress import Progress, silent
+from station.core.reasons import Reason
+from station.engine.acquisition import acquire_all
+from station.engine.addition import check_addition, find_lookalike
+from station.engine.enrollment import check_enrollment
+from station.engine.probe import Presentation
+from station.engine.review import Review
+from station.engine.search import Engine
+from station.errors import EnrollmentError, NameTakenError, UnconfirmedError
+from station.gallery.names import Details, spelled_id
+from station.gallery.records import Consent, Person
+from station.media.takes import TakeFiles
+
+
+@dataclass(frozen=True)
+class Enrolled:
+    """What an enrollment or an addition stored."""
+
+    person: Person
+    added: int
+    """How many samples were new."""
+    skipped: tuple[tuple[str, Reason], ...] = ()
+    """The name of each take that was left out, whole or in part, and the reason."""
+    lookalike: Person | None = None
+    """Someone else who is enrolled, and whom the new person's samples match."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `station enroll --json` prints it."""
+        return {
+            "subject": self.person.name,
+            "subject_id": self.person.id,
+            "reference": self.person.reference or None,
+            "added": self.added,
+            "lookalike_id": self.lookalike.id if self.lookalike else None,
+        }
+
+
+class Enrollment:
+    """The steps of an enrollment, for a caller that shows each: acquire, review, then save."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._gallery = engine, engine.gallery
+
+    def acquire(
+        self, inputs: Inputs, irises: Inputs = (), *, progress: Progress = silent
+    ) -> list[Presentation]:
+        """Find the samples in files or arrays. A file that cannot be read is a take's problem."""
+        return self._acquire(as_takes(inputs, irises), progress)
+
+    def review(
+        self,
+        takes: Sequence[Presentation],
+        *,
+        person: Person | None = None,
+        consent: Consent | None = None,
+    ) -> Review:
+        """Check the takes. Nothing is stored.
+
+        Args:
+            takes: From `acquire`, or from a guided enrollment.
+            person: Whom they are to be added to. None for someone new.
+            consent: Given with these takes. Without it, the person's recorded consent holds.
+        """
+        self._engine.build_templates()
+        if person is None:
+            return self.with_lookalike(
+                check_enrollment(self._engine.method, takes, consented=_covered(consent))
+            )
+        consented = _covered(consent or self._gallery.consent(person.id))
+        return check_addition(self._engine, self._gallery.person(person.id), takes, consented)
+
+    def with_lookalike(self, review: Review) -> Review:
+        """The review of someone new, with whoever they may already be enrolled as."""
+        return replace(review, lookalike=find_lookalike(self._engine, review))
+
+    def review_inputs(
+        self,
+        inputs: Inputs,
+        irises: Inputs,
+        *,
+        person: Person | None,
+        consent: Consent | None,
+        confirm: bool,
+        progress: Progress,
+    ) -> Review:
+        """`acquire` and `review` for a caller that shows nothing, so each input must be of use."""
+        given = as_takes(inputs, irises)
+        review = self.review(self._acquire(given, progress), person=person, consent=consent)
+        review = review.confirm() if confirm else review
+        for index, (source, take) in enumerate(zip(given, review.outcome, strict=True)):
+            doubts = [why for part, why in review.doubts.items() if part[0] == index]
+            if doubts and not confirm:
+                raise UnconfirmedError(
+                    f"{take.name}: {wording.clause(doubts[0])}; nothing was stored."
+                )
+            # A video that gives a face but no speech is still of use.
+            files = len(source.paths + source.irises) if isinstance(source, TakeFiles) else 1
+            if take.unreadable:
+                raise EnrollmentError(str(take.unreadable[0].arguments["message"]))
+            if take.problems and len(take.samples) < files:
+                raise EnrollmentError(
+                    f"{take.name}: {wording.clause(take.problem)}; nothing was stored."
+                )
+        return review
+
+    def namesakes(self, name: str) -> list[Person]:
+        """Those whom this name already stands for: by name, or by the ID that it spells."""
+        found = self._gallery.named(name)
+        if number := spelled_id(name.strip()):
+            found += [p for p in self._gallery.people() if p.id == number and p not in found]
+        return found
+
+    def require_free(self, name: str) -> None:
+        """Raise `NameTakenError` if the name stands for anyone."""
+        if taken := self.namesakes(name):
+            who = " and ".join(f"{person.name} (ID {person.id})" for person in taken)
+            raise NameTakenError(f"{who} {'are' if taken[1:] else 'is'} enrolled already.")
+
+    def save_new(
+        self,
+        name: str,
+        review: Review,
+        consent: Consent | None = None,
+        *,
+        reference: str = "",
+        new: bool = False,
+    ) -> Enrolled:
+        """Store a new person, whole or not at all.
+
+        Args:
+            name: Their name.
+            review: Of their takes, with no person.
+            consent: What they agreed to. Without one they get the gallery's retention.
+            reference: Their badge or staff ID.
+            new: Allow a name that someone else has.
+        """
+        _require_samples(review)
+        consent = consent or in_absence(self._gallery.settings(), held_by_operator=False)
+        templates = self._engine.templates(review)
+        with self._gallery.transaction():
+            if not new:
+                self.require_free(name)
+            person = self._gallery.add_person(
+                name, review.new_samples(), consent=consent, reference=reference
+            )
+            self._gallery.store_templates(person.id, templates)
+        return Enrolled(person, len(review.samples), review.skipped, review.lookalike)
+
+    def save_addition(
+        self, review: Review, consent: Consent | None = None, *, reference: str = ""
+    ) -> Enrolled:
+        """Add samples to the person whom they were reviewed for.
+
+        Args:
+            review: Of the takes, with a person.
+            consent: A fresh one, which also renews a retention that has expired.
+            reference: One that was typed with the takes. A different former one goes to the notes.
+        """
+        if review.person is None:
+            raise ValueError("the takes must be reviewed for the person to whom they are added")
+        _require_samples(review)
+        with self._gallery.transaction():
+            person = self._gallery.person(review.person.id)
+            if consent is not None:
+                renew(self._gallery, person, consent)
+            elif person.is_expired():
+                raise EnrollmentError(
+                    f"The retention of {person.name} has expired; renew it first."
+                )
+            if reference.strip():
+                typed = Details.clean(person.name, reference, "").joined(Details.of(person))
+                self._gallery.update(person.id, reference=typed.reference, notes=typed.notes)
+            added = self._gallery.add_samples(person.id, review.new_samples())
+            person = self._gallery.person(person.id)
+        self._engine.build_templates()
+        return Enrolled(person, added, review.skipped)
+
+    def _acquire(self, takes: Sequence[Take | TakeFiles], progress: Progress) -> list[Presentation]:
+        found: list[Presentation] = []
+        progress("Reading the files", 0, len(takes))
+        for take in acquire_all(self._engine.method, takes, enrolling=True):
+            found.append(take)
+            progress("Reading the files", len(found), len(takes))
+        return found
+
+
+def _covered(consent: Consent | None) -> Collection[Modality]:
+    return EVERY_MODALITY if consent is None else consent.modalities
+
+
+def _require_samples(review: Review) -> None:
+    if not review.kept:
+        reasons = "; ".join(f"{name}: {wording.clause(why)}" for name, why in review.skipped[:3])
+        raise EnrollmentError(f"There is nothing to enroll ({reasons or 'no take was given'}).")

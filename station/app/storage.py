@@ -1,0 +1,133 @@
+"""Where a gallery is kept: opening it, its recovery key, and moving it through an export."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from station.app.inputs import PathLike
+from station.core.folders import gallery_folder
+from station.core.progress import Progress, silent
+from station.errors import GalleryError, NoGalleryError
+from station.gallery import archive, keys
+from station.gallery.archive import Restored
+from station.gallery.files import replacing
+from station.gallery.store import Gallery
+
+
+def open_gallery(folder: PathLike | None, *, create: bool) -> Gallery:
+    """The gallery in `folder`, or the user's own.
+
+    Without `create`, the user's own counts as empty until someone is enrolled in it. A named
+    folder that holds none is an error, since its name is most likely mistyped.
+    """
+    if create or Gallery.exists(_folder(folder)):
+        return Gallery.open(_folder(folder))
+    if folder is not None:
+        raise NoGalleryError(f"There is no gallery in {folder}.")
+    return Gallery.temporary()
+
+
+def restore_into(
+    folder: PathLike | None,
+    file: PathLike,
+    passphrase: str,
+    *,
+    bring_back_removed: bool = False,
+    progress: Progress = silent,
+) -> Restored:
+    """As `Storage.restore`, but a gallery is created only once the export has proved good."""
+    with ExitStack() as opened:
+        return archive.restore(
+            lambda: opened.enter_context(Gallery.open(_folder(folder))),
+            Path(file),
+            passphrase,
+            bring_back_removed=bring_back_removed,
+            progress=progress,
+        )
+
+
+def notes_on(restored: Restored) -> list[str]:
+    """What an operator must know of a restore besides its counts, a sentence each."""
+    notes = [
+        f"ID {old} of the export is ID {new} here." for old, new in restored.renumbered.items()
+    ]
+    if restored.settings_not_taken:
+        notes.append(f"These settings were not taken: {', '.join(restored.settings_not_taken)}.")
+    if count := restored.samples_not_taken:
+        notes.append(f"Samples left out because no consent covers them: {count}.")
+    return notes
+
+
+def recover_key(folder: PathLike | None, recovery_key: str) -> None:
+    """Put a recovery key in the place of a gallery's lost key."""
+    keys.recover(_folder(folder), recovery_key)
+
+
+class Storage:
+    """A desk's gallery as a whole."""
+
+    def __init__(self, gallery: Gallery) -> None:
+        self._gallery = gallery
+
+    @property
+    def folder(self) -> Path | None:
+        """None for a gallery that is only in memory."""
+        return self._gallery.folder
+
+    def recovery_key(self) -> str:
+        """What opens the gallery if this computer loses its key. Keep it away from here."""
+        return self._gallery.recovery_key()
+
+    def save_recovery_key(self, file: PathLike) -> None:
+        """Write it to a text file that only this user can read."""
+        with replacing(Path(file), spare=self._gallery.database.path) as draft:
+            draft.write_text(self.recovery_key() + "\n", encoding="ascii")
+
+    def export(
+        self,
+        file: PathLike,
+        passphrase: str,
+        *,
+        overwrite: bool = False,
+        progress: Progress = silent,
+    ) -> int:
+        """Write everything but the templates to one encrypted file. Returns how many people.
+
+        Args:
+            file: It appears whole or not at all.
+            passphrase: Nothing else opens the file. Several unrelated words make a good one.
+            overwrite: Replace the file if it exists.
+            progress: Called with (stage, done, total).
+        """
+        return archive.export(
+            self._gallery, Path(file), passphrase, overwrite=overwrite, progress=progress
+        )
+
+    def restore(
+        self,
+        file: PathLike,
+        passphrase: str,
+        *,
+        bring_back_removed: bool = False,
+        progress: Progress = silent,
+    ) -> Restored:
+        """Add what an export has and the gallery lacks. Nobody is removed.
+
+        Args:
+            file: Made by `export`.
+            passphrase: The one that it was made with.
+            bring_back_removed: Also restore people and samples that were erased here.
+            progress: Called with (stage, done, total).
+        """
+        return archive.restore(
+            self._gallery,
+            Path(file),
+            passphrase,
+            bring_back_removed=bring_back_removed,
+            progress=progress,
+        )
+
+
+def _folder(folder: PathLike | None) -> Path:
+    if folder == "":
+        raise GalleryError("The gallery's path is empty.")
+    return gallery_folder() if folder is None else Path(folder)

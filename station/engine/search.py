@@ -1,0 +1,141 @@
+"""A method and a gallery at work together: the templates are kept in memory, and searched."""
+
+import threading
+from collections.abc import Collection
+
+from station.core.biometrics import Array, Modality, Sample
+from station.core.progress import Progress, silent
+from station.engine.comparison import Comparison
+from station.engine.decision import decide
+from station.engine.identity import evidence_for
+from station.engine.method import Method
+from station.engine.probe import Presentation, Probe
+from station.engine.result import Result
+from station.engine.review import Review
+from station.engine.watchlist import Templates, Watchlist
+from station.errors import GalleryError
+from station.gallery.records import Person
+from station.gallery.store import Gallery
+
+
+class Engine:
+    """Any thread may call it. A search sees every change that any program has made.
+
+    A search never builds templates, so no visitor waits for that. Someone whose templates are
+    missing, because a program with other recognizers enrolled them, is searched for from the next
+    `build_templates` on.
+    """
+
+    def __init__(self, gallery: Gallery, method: Method, *, progress: Progress = silent) -> None:
+        self.gallery = gallery
+        self._lock = threading.Lock()
+        self._building = threading.RLock()
+        self.use(method, progress=progress)
+
+    @property
+    def method(self) -> Method:
+        return self._watchlist.method
+
+    def use(self, method: Method, *, progress: Progress = silent) -> None:
+        """Change to `method` once its templates are built. The old one serves until then."""
+        with self._building:
+            revision = self._build_lacking(method, progress)
+            self.gallery.prune_templates(method.template_names)
+            watchlist = Watchlist(method, *self._load(method, None))
+            with self._lock:
+                self._built = self._revision = revision
+                self._watchlist = watchlist
+
+    def build_templates(self, *, progress: Progress = silent) -> None:
+        """Build those that are missing. It costs next to nothing where nothing has changed."""
+        if self.gallery.revision() != self._built:
+            with self._building:
+                self._built = self._build_lacking(self.method, progress)
+            self.watchlist()
+
+    def watchlist(self) -> Watchlist:
+        """Everyone who has templates, as the gallery is now."""
+        with self._lock:
+            if self.gallery.revision() != self._revision:
+                revision, changed = self.gallery.changes(self._revision)
+                people, templates = self._load(self.method, changed)
+                self._watchlist = self._watchlist.revised(changed, people, templates)
+                self._revision = revision
+            return self._watchlist
+
+    def identify(self, probe: Probe, *, share: float = 1.0, with_expired: bool = False) -> Result:
+        """Search for the probe among everyone (1:N).
+
+        Args:
+            probe: From `method.probe`.
+            share: The part of the gallery's false-positive rate that this search may spend.
+            with_expired: Also search those whose retention has expired, to find a lookalike.
+        """
+        watchlist = self.watchlist()
+        comparison = watchlist.compare(_suited(probe, watchlist.method), with_expired=with_expired)
+        return decide(watchlist.method, comparison, fpir=self.gallery.settings().fpir * share)
+
+    def verify(self, person: Person, probe: Probe, *, share: float = 1.0) -> Result:
+        """Compare the probe with one person (1:1). The other arguments are as for `identify`."""
+        if self.gallery.person(person.id).is_expired():
+            raise GalleryError(f"The retention of {person.name} has expired; renew it first.")
+        method, comparison = self._compare_with(person, probe)
+        return decide(method, comparison, fpir=self.gallery.settings().fpir * share, verifying=True)
+
+    def evidence(self, person: Person, probe: Probe) -> dict[Modality, float]:
+        """That the probe is this person, expired or not, from each modality that both have."""
+        return evidence_for(*self._compare_with(person, probe))
+
+    def templates(self, review: Review) -> dict[str, Array]:
+        """The templates of the samples that a review keeps, by name."""
+        method = self.method
+        return method.templates(Review(tuple(map(method.adopt, review.kept))).samples)
+
+    def stored_takes(self, person_id: int, method: Method | None = None) -> list[Presentation]:
+        """A person's stored samples as a method finds them, a take of one modality at a time."""
+        method = method or self.method
+        stored = [s for s in self.gallery.samples(person_id) if s.modality in method.modalities]
+        takes: dict[tuple[Modality, str], tuple[Sample, ...]] = {}
+        for sample in stored:
+            key = sample.modality, sample.take
+            takes[key] = takes.get(key, ()) + method.reacquire(sample.modality, sample.data)
+        return [Presentation(samples={key[0]: own}) for key, own in takes.items() if own]
+
+    def _compare_with(self, person: Person, probe: Probe) -> tuple[Method, Comparison]:
+        watchlist = self.watchlist()
+        comparison = watchlist.compare(_suited(probe, watchlist.method), with_expired=True)
+        rows = [row for row, other in enumerate(comparison.people) if other.id == person.id]
+        return watchlist.method, comparison.among(rows)
+
+    def _build_lacking(self, method: Method, progress: Progress) -> int:
+        """Build missing templates from stored samples. Returns a revision that lacks none."""
+        while True:
+            revision = self.gallery.revision()
+            if not (lacking := self.gallery.lacking(method.template_names)):
+                return revision
+            for done, id in enumerate(lacking):
+                progress("Building templates", done, len(lacking))
+                self._build(method, id)
+            progress("Building templates", len(lacking), len(lacking))
+
+    def _build(self, method: Method, id: int) -> None:
+        revision = self.gallery.revision()
+        templates = method.templates(Review(tuple(self.stored_takes(id, method))).samples)
+        with self.gallery.transaction():
+            # Someone may have edited or removed the person meanwhile.
+            if id not in self.gallery.changes(revision)[1]:
+                self.gallery.store_templates(id, templates)
+
+    def _load(self, method: Method, ids: Collection[int] | None) -> tuple[list[Person], Templates]:
+        with self.gallery.transaction(write=False):
+            templates = {name: self.gallery.templates(name, ids) for name in method.template_names}
+            whole = set.intersection(*(set(own) for own in templates.values()))
+            if ids is None:
+                return [p for p in self.gallery.people() if p.id in whole], templates
+            return [self.gallery.person(id) for id in sorted(whole)], templates
+
+
+def _suited(probe: Probe, method: Method) -> Probe:
+    """The probe as `method` sees it, should the method have changed since it was made."""
+    names = {name for features in probe.features.values() for name in features}
+    return probe if names <= set(method.template_names) else method.extract(probe.presentation)

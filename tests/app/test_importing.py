@@ -1,0 +1,57 @@
+from datetime import UTC, datetime
+
+import cv2
+import pytest
+
+from station.demo.people import CAST
+
+
+def write(root, name, person, take):
+    (root / name).mkdir(exist_ok=True)
+    cv2.imwrite(str(root / name / f"{take}.png"), person.photo(take))
+
+
+@pytest.fixture
+def first(desk, tmp_path):
+    write(tmp_path, "ash", CAST[0], 0)
+    return next(desk.import_folder(tmp_path)).enrolled.person
+
+
+def test_an_import_takes_the_gallerys_retention(desk, tmp_path):
+    desk.configure(retention_days=7)
+    write(tmp_path, "ash", CAST[0], 0)
+    [imported] = desk.import_folder(tmp_path, consent=True)
+    assert (imported.enrolled.person.expires_at - datetime.now(UTC)).days == 6
+    assert desk.people.consent("ash").held_by_operator
+
+
+def test_a_renamed_person_is_not_imported_again(desk, tmp_path, first):
+    desk.people.edit(first, name="Ash Tree")
+    [again] = desk.import_folder(tmp_path)
+    assert (again.enrolled.person.id, again.enrolled.added) == (first.id, 0)
+    assert again.skipped == ("ash: these very files are enrolled as Ash Tree",)
+
+
+def test_an_expired_person_does_not_stop_an_import(desk, tmp_path, first, lapsed):
+    desk.people.renew(first, lapsed)
+    write(tmp_path, "ash", CAST[0], 1)
+    write(tmp_path, "birch", CAST[1], 0)
+    ash, birch = desk.import_folder(tmp_path)
+    assert "expired" in ash.skipped[0]
+    assert (ash.enrolled, birch.enrolled.added) == (None, 1)
+
+
+def test_someone_who_was_erased_comes_back_only_when_asked_for(desk, tmp_path, first):
+    desk.people.remove(first)
+    [again] = desk.import_folder(tmp_path)
+    assert (again.enrolled, "erased here" in again.skipped[0], len(desk.people)) == (None, True, 0)
+    [asked] = desk.import_folder(tmp_path, bring_back_removed=True)
+    assert asked.enrolled.added == 1
+
+
+def test_a_stray_photo_is_left_out(desk, tmp_path):
+    for take, person in enumerate([CAST[1], CAST[0], CAST[0], CAST[0]]):
+        write(tmp_path, "ash", person, take)
+    [imported] = desk.import_folder(tmp_path)
+    assert (imported.enrolled.added, [line[:5] for line in imported.skipped]) == (3, ["ash/0"])
+    assert desk.identify(CAST[1].photo(7)).subject is None
