@@ -31,8 +31,8 @@ LEAD = 0.6
 class TimedStage(Stage):
     """Adds up the CPU spent on frames, and notes how long the deciding step took."""
 
-    def __init__(self, station: Engine, walk_up: WalkUp, *, rate: int = 25) -> None:
-        super().__init__(station, walk_up, rate=rate)
+    def __init__(self, engine: Engine, walk_up: WalkUp, *, rate: int = 25) -> None:
+        super().__init__(engine, walk_up, rate=rate)
         self.frames, self.frame_seconds, self.deciding_seconds = 0, 0.0, 0.0
         self._observe, walk_up.observe = walk_up.observe, self._timed_observe
 
@@ -54,27 +54,27 @@ class TimedStage(Stage):
 
 def live(bench: Bench) -> Iterator[Figure]:
     with Gallery.open(bench.gallery("desk")) as gallery:
-        station = Engine(gallery, load_method("standard", bench.models))
-        if station.method.digits:
-            yield from digits(bench, station)
-        yield from _latency(bench, station)
+        engine = Engine(gallery, load_method("standard", bench.models))
+        if engine.method.digits:
+            yield from digits(bench, engine)
+        yield from _latency(bench, engine)
         for size in ((640, 480), (1280, 720)):
-            yield from _frames(bench, station, size)
+            yield from _frames(bench, engine, size)
 
 
-def digits(bench: Bench, station: Engine, count: int = 20) -> Iterator[Figure]:
+def digits(bench: Bench, engine: Engine, count: int = 20) -> Iterator[Figure]:
     """In real time, through the capture threads: real people's digits under a talking face."""
-    station.method.digits.warm_up()
+    engine.method.digits.warm_up()
     film = read_take([min((bench.corpora / "clips").iterdir())])
-    station.method.probe(film)
+    engine.method.probe(film)
     replay, waits, gaps = Replay(), [], []
-    threads = CaptureThreads(station, replay.camera, replay.microphone, on_error=print)
+    threads = CaptureThreads(engine, replay.camera, replay.microphone, on_error=print)
     threads.start()
     for files in find_takes(bench.corpora / "digits/adults")[::3][:count]:
         spoken = files.read()
         times = np.arange(0, len(spoken.audio) / RATE + 1.5, 1 / 30)
         frames = tuple(film.frames[i % len(film.frames)] for i in range(len(times)))
-        threads.activity = walk_up = WalkUp(station, recorded_prompt=spoken.prompt)
+        threads.activity = walk_up = WalkUp(engine, recorded_prompt=spoken.prompt)
         replay.play(Take("", frames, spoken.audio, times=tuple(times)), lead=LEAD, tail=0)
         last_digit = (
             replay.now() + LEAD + np.flatnonzero(find_speech(spoken.audio))[-1] * HOP / RATE
@@ -99,13 +99,13 @@ def digits(bench: Bench, station: Engine, count: int = 20) -> Iterator[Figure]:
     yield Figure("  between preview frames meanwhile, 99th percentile", slowest, "ms", at_most=100)
 
 
-def _latency(bench: Bench, station: Engine) -> Iterator[Figure]:
+def _latency(bench: Bench, engine: Engine) -> Iterator[Figure]:
     """On strangers, since an enrolled person is mostly named before they finish."""
     desk = bench.corpora / "desk"
     strangers = [
         t for t in find_takes(desk / "dev") if not (desk / "enroll" / t.name).parent.exists()
     ]
-    played = TimedStage(station, WalkUp(station, check_liveness=False, check_digits=False), rate=30)
+    played = TimedStage(engine, WalkUp(engine, check_liveness=False, check_digits=False), rate=30)
     latencies, waits = [], []
     for number, files in enumerate(strangers[::2]):
         take, began, first = files.read(), played.now, len(played.states)
@@ -126,18 +126,18 @@ def _latency(bench: Bench, station: Engine) -> Iterator[Figure]:
     )
     yield Figure(f"detected end of speech to decision, median of {len(latencies)}", ours, "ms")
     yield Figure("  glued, on that frame and utterance", theirs, "ms")
-    yield Figure("  the station's speed over glued", theirs / ours, "x", at_least=5)
+    yield Figure("  the engine's speed over glued", theirs / ours, "x", at_least=5)
     yield Figure("  wait to detect the end of speech, median", median(waits), "ms", at_most=400)
     yield Figure("  the same, longest", max(waits), "ms")
 
 
-def _frames(bench: Bench, station: Engine, size: tuple[int, int]) -> Iterator[Figure]:
+def _frames(bench: Bench, engine: Engine, size: tuple[int, int]) -> Iterator[Figure]:
     clips = [
         _resized(read_take([path]), size) for path in sorted((bench.corpora / "clips").iterdir())
     ]
     ours = []
     for clip in clips:
-        played = TimedStage(station, WalkUp(station, check_digits=False))
+        played = TimedStage(engine, WalkUp(engine, check_digits=False))
         # Not `play`, which would fit the frames to its own canvas.
         played._show(Scene(clip.times[-1], 0, clip.times, clip.frames.__getitem__, clip.audio, 0))
         ours.append(1000 * played.frame_seconds / played.frames)
@@ -147,7 +147,7 @@ def _frames(bench: Bench, station: Engine, size: tuple[int, int]) -> Iterator[Fi
         f"a {size[0]}x{size[1]} frame with a face, embeddings included", mean(ours), "ms CPU"
     )
     yield Figure("  OpenCV detecting and embedding", theirs, "ms CPU")
-    yield Figure("  OpenCV's CPU over the station's", theirs / mean(ours), "x", at_least=10)
+    yield Figure("  OpenCV's CPU over the engine's", theirs / mean(ours), "x", at_least=10)
 
 
 def _resized(clip: Take, size: tuple[int, int]) -> Take:

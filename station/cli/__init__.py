@@ -7,7 +7,7 @@ import sys
 import click
 
 from station.app.logs import explain, start_log
-from station.cli import archive, enroll, evaluate, fuse, identify, people, setup, window
+from station.cli import archive, enroll, evaluate, fuse, identify, people, setup, watch, window
 from station.cli.common import ERROR, say
 
 
@@ -32,6 +32,7 @@ for command in (
     enroll.import_,
     identify.identify,
     identify.verify,
+    watch.watch,
     people.people,
     people.merge,
     people.remove,

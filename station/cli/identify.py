@@ -76,16 +76,17 @@ def verify(
 
 def show_line(result: "Result", *, as_json: bool) -> None:
     """One result among many."""
-    show(f"{result.presentation.name}: {_verdict(result)}", result.to_dict(), as_json=as_json)
+    show(f"{result.presentation.name}: {verdict(result)}", result.to_dict(), as_json=as_json)
 
 
 def _conclude(result: "Result", *, as_json: bool) -> None:
-    show("\n".join([_verdict(result), *_table(result)]), result.to_dict(), as_json=as_json)
+    show("\n".join([verdict(result), *_table(result)]), result.to_dict(), as_json=as_json)
     if not result.subject:
         raise click.exceptions.Exit(NO_MATCH)
 
 
-def _verdict(result: "Result") -> str:
+def verdict(result: "Result") -> str:
+    """The decision and its reason, in a line."""
     said = f"match: {label(result.subject)}." if result.subject else f"{result.decision}:"
     return f"{said} {wording.sentence(result.reason)}".strip()
 

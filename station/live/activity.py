@@ -34,6 +34,8 @@ class Activity(ABC):
 
     def __init__(self, modalities: frozenset[Modality] = FACE_AND_VOICE) -> None:
         self.modalities = modalities
+        self.lag = 0.0
+        """Seconds of observations that wait behind the present one. Its feeder sets this."""
         self._now = -math.inf
         self._seen: VideoObservation | None = None
         self._microphone_problem: Reason | None = None

@@ -54,7 +54,7 @@ class GuidedEnrollment(Activity):
     """Asks for takes until it has enough good ones. `state` is safe to read on any thread.
 
     Args:
-        station: Its method finds and checks the samples.
+        engine: Its method finds and checks the samples.
         modalities: The face, the voice or both. Any other is ignored.
         takes: How many takes to collect.
         check_liveness: Whether the speech must come from the face that is enrolled.
@@ -62,7 +62,7 @@ class GuidedEnrollment(Activity):
 
     def __init__(
         self,
-        station: Engine,
+        engine: Engine,
         *,
         modalities: Collection[Modality] = FACE_AND_VOICE,
         takes: int = 4,
@@ -73,8 +73,8 @@ class GuidedEnrollment(Activity):
         if not (self._face or self._voice):
             raise ValueError(f"modalities must hold the face or the voice, not {modalities!r}")
         self.check_liveness = check_liveness
-        self._station = station
-        self._method = station.method
+        self._engine = engine
+        self._method = engine.method
         self._track: int | None = None
         """The track of the face in the last take that was accepted."""
         self.state = EnrollmentState(wanted=takes)
@@ -111,7 +111,7 @@ class GuidedEnrollment(Activity):
             self._reject(explain(self._camera_problem) or Message(Cue.FACE_LEFT))
 
     def _step(self) -> None:
-        if self._station.method is not self._method:
+        if self._engine.method is not self._method:
             self._follow_method()
         visit = self._visit
         if visit and not self.state.done:
@@ -210,7 +210,7 @@ class GuidedEnrollment(Activity):
 
     def _follow_method(self) -> None:
         """Another finder marks other landmarks, so the faces taken so far are found again."""
-        self._method = method = self._station.method
+        self._method = method = self._engine.method
         adopted = map(method.adopt, self.state.takes)
         self._accept(tuple(take for take in adopted if not take.problems))
 

@@ -19,11 +19,11 @@ CHUNK = RATE // 10
 
 
 class Player:
-    """Feeds `activity` on a clock of its own. The method of `station` finds the faces."""
+    """Feeds `activity` on a clock of its own. The method of `searcher` finds the faces."""
 
-    def __init__(self, station: Searcher, activity: Activity) -> None:
-        self.station, self.activity = station, activity
-        self._video, self._audio = VideoAnalyzer(station.method), AudioAnalyzer()
+    def __init__(self, searcher: Searcher, activity: Activity) -> None:
+        self.searcher, self.activity = searcher, activity
+        self._video, self._audio = VideoAnalyzer(searcher.method), AudioAnalyzer()
         self._played = 0
 
     @property
@@ -58,8 +58,8 @@ class Player:
 
     def see(self, frame: Frame) -> VideoObservation:
         """Analyze one frame."""
-        if self._video.method is not self.station.method:
-            self._video = VideoAnalyzer(self.station.method)
+        if self._video.method is not self.searcher.method:
+            self._video = VideoAnalyzer(self.searcher.method)
         return self._video.analyze(frame)
 
     def hear(self, sound: Sound) -> Iterable[Observation]:

@@ -22,14 +22,14 @@ class Searcher(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """A searcher that verifies each visitor against one person of `station`."""
+    """A searcher that verifies each visitor against one person of `engine`."""
 
-    station: Engine
+    engine: Engine
     person: Person
 
     @property
     def method(self) -> Method:
-        return self.station.method
+        return self.engine.method
 
     def identify(self, probe: Probe, *, share: float = 1.0) -> Result:
-        return self.station.verify(self.person, probe, share=share)
+        return self.engine.verify(self.person, probe, share=share)

@@ -31,7 +31,7 @@ class CaptureThreads:
     """Feeds what a camera and a microphone capture to `activity`, in real time.
 
     Args:
-        station: Its method finds the faces.
+        engine: Its method finds the faces.
         camera: Opened by `start`, if the face is wanted.
         microphone: Opened by `start`, if the voice is wanted.
         on_error: Called on one of these threads with any fault. The thread then carries on.
@@ -39,13 +39,13 @@ class CaptureThreads:
 
     def __init__(
         self,
-        station: Engine,
+        engine: Engine,
         camera: Camera,
         microphone: Microphone,
         *,
         on_error: Callable[[BaseException], None],
     ) -> None:
-        self.station, self.camera, self.microphone = station, camera, microphone
+        self.engine, self.camera, self.microphone = engine, camera, microphone
         self.activity: Activity | None = None
         self.modalities = frozenset[Modality]()
         """The modalities whose devices are on."""
@@ -97,7 +97,7 @@ class _Run:
         self._audio = AudioAnalyzer()
         self._hint = SteadyHint()
         self._picture = LiveView()
-        self._frame_time = 0.0
+        self._frame_time = self._newest = 0.0
         self._was_playing = False
         self._backlog: deque[tuple[Activity, Observation]] = deque(maxlen=BACKLOG)
         self._arrived = threading.Event()
@@ -143,7 +143,7 @@ class _Run:
 
     def _watch(self) -> None:
         frame = self._camera.wait(self._frame_time, FRAME_SECONDS)
-        method, problem = self._owner.station.method, self._camera.problem
+        method, problem = self._owner.engine.method, self._camera.problem
         if frame:
             self._frame_time = frame.time
         if problem or (frame is None and self._camera.latest() is None):
@@ -181,6 +181,7 @@ class _Run:
 
     def _tell(self, observation: Observation) -> None:
         if (activity := self._owner.activity) and not self.stopped.is_set():
+            self._newest = max(self._newest, observation.time)
             self._backlog.append((activity, observation))
             self._arrived.set()
 
@@ -191,4 +192,5 @@ class _Run:
             return
         activity, observation = self._backlog.popleft()
         if activity is self._owner.activity:
+            activity.lag = self._newest - observation.time
             activity.observe(observation)

@@ -35,6 +35,8 @@ PROMPT_SECONDS = 30.0
 """Unanswered digits are replaced after this long, which leaves no time to edit a recording."""
 MOUTH_SECONDS = 0.8
 """The time between comparisons of someone who moves their mouth in place of speaking."""
+MOST_LAG = 0.25
+"""Seconds. Further behind the devices, digits are checked only when an utterance ends."""
 ABANDONED = 0.25
 """The part of a failure that it counts to leave without answering, perhaps to get other digits."""
 
@@ -102,7 +104,7 @@ class WalkUp(Activity):
     """Prompts each visitor, and decides who they are. `state` is safe to read on any thread.
 
     Args:
-        station: The people to search among, and the method. A `Claim` verifies one person.
+        searcher: The people to search among, and the method. A `Claim` verifies one person.
         check_liveness: Whether the speech must come from a face in view.
         check_digits: Whether the prompt must be said, if the digit model is installed. It may be
             changed at any time, and holds from the next try on.
@@ -114,7 +116,7 @@ class WalkUp(Activity):
 
     def __init__(
         self,
-        station: Searcher,
+        searcher: Searcher,
         *,
         check_liveness: bool = True,
         check_digits: bool = True,
@@ -126,7 +128,7 @@ class WalkUp(Activity):
         super().__init__()
         self.check_liveness, self.check_digits = check_liveness, check_digits
         self.state = WalkUpState()
-        self._station = station
+        self._searcher = searcher
         self._recorded_prompt, self._patience = recorded_prompt, patience
         self._record, self._mark_disputed = record, mark_disputed
         self._try: _Try | None = None
@@ -142,7 +144,7 @@ class WalkUp(Activity):
     @property
     def checks_digits(self) -> bool:
         """Whether the next try's digits will be checked."""
-        return self.check_digits and self._station.method.digits is not None
+        return self.check_digits and self._searcher.method.digits is not None
 
     def dispute(self) -> None:
         """Mark the match on show as wrong. This visitor is not given that name again."""
@@ -250,6 +252,8 @@ class WalkUp(Activity):
 
     def _follow_answer(self, attempt: _Try) -> None:
         visit, answer = attempt.visit, attempt.answer
+        if self.lag > MOST_LAG and answer.said is not None and visit.speaking:
+            return
         answer.listen()
         if visit.seconds >= LONGEST_SPEECH or answer.is_finished(self._now, attempt.interim):
             if not self._set_aside_talk(attempt):
@@ -327,6 +331,8 @@ class WalkUp(Activity):
             return self._microphone_problem or silence
         if Modality.FACE not in probe.features:
             return Reason(Code.OUT_OF_VIEW)
+        if probe.presentation.digits is False and not (attempt.speaker and attempt.speaker.still):
+            return Reason(Code.WRONG_DIGITS)
         if live is False:
             return self._lip_failure()
         return Reason(Code.SEVERAL_FACES) if attempt.speaker and not attempt.speaker.clear else None
@@ -340,7 +346,7 @@ class WalkUp(Activity):
         return bool(attempt.speaker and attempt.speaker.live)
 
     def _compare(self, probe: Probe, share: float) -> Result:
-        return self._station.identify(probe, share=share)
+        return self._searcher.identify(probe, share=share)
 
     def _show_progress(self, attempt: _Try) -> None:
         visit, probe = attempt.visit, attempt.running.probe

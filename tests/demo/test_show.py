@@ -26,21 +26,21 @@ def desk():
 
 
 @pytest.fixture
-def station(desk):
+def engine(desk):
     return desk.engine()
 
 
 @pytest.mark.parametrize("checks_digits", [False, True], ids=["no digit model", "digit model"])
 def test_the_first_five_come_out_as_their_captions_say(
-    desk, station, checks_digits, request, monkeypatch
+    desk, engine, checks_digits, request, monkeypatch
 ):
     monkeypatch.setattr(script, "CAST", CAST[:4])
     if checks_digits:
-        station.use(load_method("standard", request.getfixturevalue("digit_model")))
+        engine.use(load_method("standard", request.getfixturevalue("digit_model")))
     show = Show(Replay())
     enroll_regulars(desk, show.regulars)
-    assert station.identify(station.method.probe(show.example())).subject.name == CAST[0].name
-    stage, turns, captions = Stage(station, WalkUp(station)), Script.generated(), ""
+    assert engine.identify(engine.method.probe(show.example())).subject.name == CAST[0].name
+    stage, turns, captions = Stage(engine, WalkUp(engine)), Script.generated(), ""
     for digits in ("4821", "9370", "1659", "2048", "7315"):
         monkeypatch.setattr("station.live.visit.new_prompt", lambda digits=digits: digits)
         turn = turns.next_visitor(checks_digits=checks_digits)
@@ -80,11 +80,11 @@ def folders(tmp_path):
     return tmp_path
 
 
-def test_with_one_folder_a_person_the_last_take_walks_up(desk, station, folders):
+def test_with_one_folder_a_person_the_last_take_walks_up(desk, engine, folders):
     show = Show(Replay(), folders)
     enroll_regulars(desk, show.regulars)
     assert (show.check_digits, show.check_liveness) == (False, False)
-    assert [person.name for person in station.gallery.people()] == ["a", "b"]
+    assert [person.name for person in engine.gallery.people()] == ["a", "b"]
     turns = Script.of(folders)
     names = [turns.next_visitor(checks_digits=False).answer(None).name for _ in range(4)]
     assert names == ["a/3", "b/2", "c/1", "a/3"]
@@ -95,11 +95,11 @@ def test_a_folder_of_nobody_is_refused(tmp_path):
         Show(Replay(), tmp_path)
 
 
-def test_enrolling_can_be_cancelled(desk, station):
+def test_enrolling_can_be_cancelled(desk, engine):
     def cancel(stage, done, total):
         if done == 1:
             raise CancelledError
 
     with pytest.raises(CancelledError):
         enroll_regulars(desk, Show(Replay()).regulars, cancel)
-    assert len(station.gallery.people()) == 1
+    assert len(engine.gallery.people()) == 1

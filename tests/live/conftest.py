@@ -26,13 +26,13 @@ def regulars():
 
 
 @pytest.fixture
-def station(regulars):
+def engine(regulars):
     method, reviews = regulars
     with Gallery.temporary() as gallery:
-        station = Engine(gallery, method)
+        engine = Engine(gallery, method)
         for name, review in reviews.items():
-            enroll(station, name, review)
-        yield station
+            enroll(engine, name, review)
+        yield engine
 
 
 @pytest.fixture(scope="session")

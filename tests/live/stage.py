@@ -12,8 +12,8 @@ from station.media.scenes import Scene, stage
 
 
 class Stage(Player):
-    def __init__(self, station, activity, *, rate=25):
-        super().__init__(station, activity)
+    def __init__(self, engine, activity, *, rate=25):
+        super().__init__(engine, activity)
         self.rate = rate
         self.camera_problem = self.microphone_problem = ""
         self.suppresses_noise = False
@@ -30,7 +30,7 @@ class Stage(Player):
 
     def see(self, frame):
         if self.camera_problem:
-            return VideoObservation(frame.time, self.station.method, problem=self.camera_problem)
+            return VideoObservation(frame.time, self.searcher.method, problem=self.camera_problem)
         return super().see(frame)
 
     def hear(self, sound):

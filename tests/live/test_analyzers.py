@@ -53,12 +53,12 @@ def test_advice_on_noise(snr, noisy):
     assert ("noisy" in say(hear(audio, 533)[0].hint)) is noisy
 
 
-def test_advice_on_the_picture(station):
+def test_advice_on_the_picture(engine):
     photo = CAST[0].photo()
     far = empty_room().copy()
     far[176:305, 234:406] = cv2.resize(photo, (172, 129), interpolation=cv2.INTER_AREA)
     pictures = [photo, empty_room(), far, photo // 6, np.tile(photo[:, 160:480], (1, 2, 1))]
-    assert [say(VideoAnalyzer(station.method).analyze(Frame(p, 0)).hint) for p in pictures] == [
+    assert [say(VideoAnalyzer(engine.method).analyze(Frame(p, 0)).hint) for p in pictures] == [
         "",
         "",
         "Move closer",
@@ -70,8 +70,8 @@ def test_advice_on_the_picture(station):
 @pytest.mark.parametrize(
     ("gaps", "hint"), [([1 / 7], "More light, please"), ([1 / 15], ""), ([0.3, 0.3, 1 / 30], "")]
 )
-def test_a_slow_camera_asks_for_light_and_a_busy_computer_does_not(station, gaps, hint):
-    analyzer, photo = VideoAnalyzer(station.method), CAST[0].photo()
+def test_a_slow_camera_asks_for_light_and_a_busy_computer_does_not(engine, gaps, hint):
+    analyzer, photo = VideoAnalyzer(engine.method), CAST[0].photo()
     seen = [analyzer.analyze(Frame(photo, time)) for time in np.cumsum(gaps * 10)]
     assert say(seen[-1].hint) == hint
 

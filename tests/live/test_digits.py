@@ -27,15 +27,15 @@ def listening(digit_model):
 
 
 @pytest.fixture
-def station(station, listening):
-    station.use(listening)
-    return station
+def engine(engine, listening):
+    engine.use(listening)
+    return engine
 
 
 @pytest.fixture
-def stage(station):
+def stage(engine):
     """It always asks for `PROMPT`, and takes still pictures for live."""
-    return Stage(station, WalkUp(station, check_liveness=False, recorded_prompt=PROMPT), rate=10)
+    return Stage(engine, WalkUp(engine, check_liveness=False, recorded_prompt=PROMPT), rate=10)
 
 
 def says(person, *parts, gap=0.0):
@@ -67,8 +67,8 @@ def test_other_digits_or_too_few_are_a_retry_that_says_so(stage, digits):
     assert (result.decision, result.reason.code) == (Decision.RETRY, Code.WRONG_DIGITS)
 
 
-def test_each_try_has_new_digits_and_unanswered_ones_are_replaced(station):
-    stage = Stage(station, WalkUp(station), rate=10)
+def test_each_try_has_new_digits_and_unanswered_ones_are_replaced(engine):
+    stage = Stage(engine, WalkUp(engine), rate=10)
     states = stage.play(says(ONE, PROMPT), lead=80, until=75)
     prompts = {state.visit: state.digits for state in states if state.digits}
     assert len(prompts) == 4
@@ -89,8 +89,8 @@ def test_digits_said_before_the_prompt_appeared_do_not_count(stage):
     assert result.reason.code is Code.NO_SPEECH
 
 
-def test_someone_without_a_voice_says_the_digits_too(station):
-    stage = Stage(station, WalkUp(station, recorded_prompt=PROMPT))
+def test_someone_without_a_voice_says_the_digits_too(engine):
+    stage = Stage(engine, WalkUp(engine, recorded_prompt=PROMPT))
     film = VOICELESS.take(3, digits=PROMPT, video=True)
     states = stage.play(replace(film, audio=None), tail=0) + stage.pause(1)
     assert not decisions(states)
@@ -98,8 +98,8 @@ def test_someone_without_a_voice_says_the_digits_too(station):
     assert decisions(stage.play(film))[0].subject.name == VOICELESS.name
 
 
-def test_a_failed_microphone_excuses_only_someone_without_a_voice(station, film):
-    stage = Stage(station, WalkUp(station), rate=15)
+def test_a_failed_microphone_excuses_only_someone_without_a_voice(engine, film):
+    stage = Stage(engine, WalkUp(engine), rate=15)
     stage.microphone_problem = "Unplugged."
     [result] = decisions(stage.play(film(VOICELESS)))
     assert (result.subject.name, result.presentation.digits) == (VOICELESS.name, None)

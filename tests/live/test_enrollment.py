@@ -18,26 +18,26 @@ from tests.live.stage import Stage, decisions
 NEW = STRANGERS[0]
 
 
-def guide(station, **options):
-    return Stage(station, GuidedEnrollment(station, check_liveness=False, **options), rate=10)
+def guide(engine, **options):
+    return Stage(engine, GuidedEnrollment(engine, check_liveness=False, **options), rate=10)
 
 
-def test_four_takes_enroll_someone_who_is_then_recognized(station, still):
-    stage = guide(station)
+def test_four_takes_enroll_someone_who_is_then_recognized(engine, still):
+    stage = guide(engine)
     for take in range(5):
         stage.play(still(NEW, take))
     done_at, state = next(pair for pair in stage.states if pair[1].done)
     assert done_at < 40
     assert state is stage.activity.state
     assert [set(take.samples) for take in state.takes] == [{Modality.FACE, Modality.VOICE}] * 4
-    assert len(station.gallery.people()) == 4
-    person = enroll(station, "New", state.takes)
-    later = Stage(station, WalkUp(station, check_liveness=False), rate=10).play(still(NEW, 5))
+    assert len(engine.gallery.people()) == 4
+    person = enroll(engine, "New", state.takes)
+    later = Stage(engine, WalkUp(engine, check_liveness=False), rate=10).play(still(NEW, 5))
     assert decisions(later)[0].subject == person
 
 
-def test_retake_drops_that_take_at_once(station, still):
-    stage = guide(station, takes=2)
+def test_retake_drops_that_take_at_once(engine, still):
+    stage = guide(engine, takes=2)
     stage.play(still(NEW, 0))
     stage.play(still(NEW, 1))
     kept = stage.activity.state.takes[1]
@@ -59,8 +59,8 @@ def test_retake_drops_that_take_at_once(station, still):
     ],
     ids=["another person", "short", "dim", "crowded"],
 )
-def test_a_bad_take_is_rejected_with_its_reason(station, still, spoil, why):
-    stage = guide(station)
+def test_a_bad_take_is_rejected_with_its_reason(engine, still, spoil, why):
+    stage = guide(engine)
     stage.play(still(NEW, 0))
     state = stage.play(spoil(still(NEW, 1)), tail=2)[-1]
     assert (len(state.takes), state.rejected) == (1, True)
@@ -68,56 +68,56 @@ def test_a_bad_take_is_rejected_with_its_reason(station, still, spoil, why):
     assert len(stage.play(still(NEW, 2))[-1].takes) == 2
 
 
-def test_a_silent_person_is_not_enrolled_with_a_bystanders_voice(station, still, film):
-    stage = Stage(station, GuidedEnrollment(station))
+def test_a_silent_person_is_not_enrolled_with_a_bystanders_voice(engine, still, film):
+    stage = Stage(engine, GuidedEnrollment(engine))
     state = stage.play(replace(still(NEW), audio=still(CAST[1]).audio))[-1]
     assert (state.takes, state.message.reason.code) == ((), Code.NOT_SPEAKING)
     assert len(stage.play(film(NEW))[-1].takes) == 1
 
 
-def test_zeros_are_called_muted_only_once_the_prompt_has_gone_unanswered(station, still):
-    stage = guide(station)
+def test_zeros_are_called_muted_only_once_the_prompt_has_gone_unanswered(engine, still):
+    stage = guide(engine)
     stage.suppresses_noise = True
     assert stage.play(still(NEW), lead=30, until=7)[-1].message is None
     state = stage.play(still(NEW), lead=30, until=2)[-1]
     assert (state.message.reason, len(state.digits)) == (MUTED, 4)
 
 
-def test_a_take_needs_the_face_throughout(station, still):
-    stage = guide(station)
+def test_a_take_needs_the_face_throughout(engine, still):
+    stage = guide(engine)
     stage.play(still(NEW, 0), until=1.5)
     state = stage.play(Take(audio=still(NEW, 0).audio[RATE:]), lead=0)[-1]
     assert not state.takes
     assert "left the picture" in say(state.message)
 
 
-def test_the_face_alone_needs_no_microphone(station, still):
-    stage = guide(station, modalities=[Modality.FACE], takes=2)
+def test_the_face_alone_needs_no_microphone(engine, still):
+    stage = guide(engine, modalities=[Modality.FACE], takes=2)
     stage.microphone_problem = "No microphone was found."
     states = stage.play(Take(frames=still(NEW, 0).frames), tail=2)
     assert not any(state.digits for state in states)
     assert [set(take.samples) for take in states[-1].takes] == [{Modality.FACE}] * 2
 
 
-def test_the_voice_alone_needs_no_camera(station, still):
-    stage = guide(station, modalities=[Modality.VOICE], takes=1)
+def test_the_voice_alone_needs_no_camera(engine, still):
+    stage = guide(engine, modalities=[Modality.VOICE], takes=1)
     stage.camera_problem = "No camera was found."
     [take] = stage.play(still(NEW, 0))[-1].takes
     assert set(take.samples) == {Modality.VOICE}
 
 
-def test_a_microphone_that_fails_in_mid_take_says_so(station, still):
-    stage = guide(station)
+def test_a_microphone_that_fails_in_mid_take_says_so(engine, still):
+    stage = guide(engine)
     stage.play(still(NEW, 0), until=1.5)
     stage.microphone_problem = "Unplugged."
     state = stage.play(still(NEW, 0))[-1]
     assert (state.takes, say(state.message), say(state.prompt)) == ((), "Unplugged.", "Unplugged.")
 
 
-def test_models_that_arrive_in_mid_enrollment_lose_no_take(station, still, models):
-    stage = guide(station, takes=2)
+def test_models_that_arrive_in_mid_enrollment_lose_no_take(engine, still, models):
+    stage = guide(engine, takes=2)
     stage.play(still(NEW, 0))
-    for person in station.gallery.people():
-        station.gallery.remove(person.id)
-    station.use(load_method("standard", models))
-    assert len(Enrollment(station).review(stage.play(still(NEW, 1))[-1].takes).kept) == 2
+    for person in engine.gallery.people():
+        engine.gallery.remove(person.id)
+    engine.use(load_method("standard", models))
+    assert len(Enrollment(engine).review(stage.play(still(NEW, 1))[-1].takes).kept) == 2

@@ -16,11 +16,11 @@ from tests.live.stage import Stage, decisions
 
 
 def enrolled(gallery, method, subjects, takes):
-    station = Engine(gallery, method)
+    engine = Engine(gallery, method)
     for name, own in subjects.items():
         found = [method.acquire(take.read(), enrolling=True) for take in own[:takes]]
-        enroll(station, name, check_enrollment(method, found))
-    return station
+        enroll(engine, name, check_enrollment(method, found))
+    return engine
 
 
 def test_a_queue_of_thirty(corpora):
@@ -30,8 +30,8 @@ def test_a_queue_of_thirty(corpora):
     for place, stranger in enumerate(list(probes)[-6:]):
         queue.insert(5 * place + 2, stranger)
     with Gallery.temporary() as gallery:
-        station = enrolled(gallery, load_method("standard", None), subjects, 3)
-        stage = Stage(station, WalkUp(station, check_liveness=False), rate=10)
+        engine = enrolled(gallery, load_method("standard", None), subjects, 3)
+        stage = Stage(engine, WalkUp(engine, check_liveness=False), rate=10)
         results = [
             (name, r) for name in queue for r in decisions(stage.play(probes[name][0].read()))
         ]
@@ -48,8 +48,8 @@ def test_printed_photos_of_enrolled_people_are_not_matched(corpora, models, soun
     attacks = find_subjects(corpora / "webcam/photo-attack")
     with Gallery.temporary() as gallery:
         subjects = find_subjects(corpora / "webcam/enroll")
-        station = enrolled(gallery, load_method("standard", models), subjects, 2)
-        stage = Stage(station, WalkUp(station), rate=12)
+        engine = enrolled(gallery, load_method("standard", models), subjects, 2)
+        stage = Stage(engine, WalkUp(engine), rate=12)
         states = []
         for takes in attacks.values():
             take = held(takes[sound].read().frames[0], audio, "all", rate=12)

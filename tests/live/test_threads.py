@@ -31,9 +31,9 @@ def errors():
 
 
 @pytest.fixture
-def capture(station, replay, errors):
-    capture = CaptureThreads(station, replay.camera, replay.microphone, on_error=errors.append)
-    capture.activity = WalkUp(station, check_liveness=False)
+def capture(engine, replay, errors):
+    capture = CaptureThreads(engine, replay.camera, replay.microphone, on_error=errors.append)
+    capture.activity = WalkUp(engine, check_liveness=False)
     yield capture
     capture.stop()
     assert not errors

@@ -1,0 +1,90 @@
+"""The walk-up without a window: from the devices, or from recorded takes."""
+
+import queue
+import time
+from collections.abc import Callable, Generator
+from functools import partial
+from pathlib import Path
+
+from station.app.desk import Desk
+from station.app.preferences import Preferences
+from station.core.parallel import in_parallel
+from station.core.progress import Progress, silent
+from station.engine.result import Result
+from station.errors import MediaError
+from station.gallery.records import Source as Origin
+from station.live.recorded import walk_up_with
+from station.live.source import DigitStatus, Source
+from station.live.threads import CaptureThreads
+from station.live.walkup import WalkUp, WalkUpState
+from station.media.camera import OpenCvCamera
+from station.media.microphone import PortAudioMicrophone
+from station.media.takes import find_takes
+
+POLL_SECONDS = 0.05
+CATCH_UP_SECONDS = 1.0
+"""How soon people and settings that another program has changed take effect."""
+
+
+def chosen_devices() -> Source:
+    """The camera and the microphone that were chosen in the window's settings."""
+    preferences = Preferences.load()
+    return Source(OpenCvCamera(preferences.camera), PortAudioMicrophone(preferences.microphone))
+
+
+def digit_status(desk: Desk, source: Source) -> DigitStatus:
+    """Whether `desk` checks the digits of the visitors from `source`, and if not, why."""
+    has_model = desk.models.method.digits is not None
+    return source.digit_status(has_model=has_model, is_on=desk.settings.check_digits)
+
+
+def watch(
+    desk: Desk,
+    source: Source,
+    *,
+    on_state: Callable[[WalkUpState], object],
+    on_error: Callable[[BaseException], None],
+) -> Generator[Result]:
+    """Yield each decision, once it is in the history. Closing the iterator frees the devices.
+
+    Args:
+        desk: Its gallery is searched, and its settings hold.
+        source: The devices, such as those of `chosen_devices`.
+        on_state: Called on the caller's thread with what the visitor is to be told, such as digits.
+        on_error: Called on another thread with a fault that the walk-up carries on after.
+    """
+    decided = queue.SimpleQueue[Result]()
+
+    def record(result: Result) -> int | None:
+        decided.put(recorded := desk.record(result, Origin.WALK_UP))
+        return recorded.attempt_id
+
+    engine = desk.engine()
+    threads = CaptureThreads(engine, source.camera, source.microphone, on_error=on_error)
+    walk_up = WalkUp(engine, check_digits=desk.settings.check_digits, record=record)
+    threads.activity, shown, caught_up = walk_up, None, time.monotonic()
+    try:
+        threads.start()
+        while True:
+            time.sleep(POLL_SECONDS)
+            while not decided.empty():
+                yield decided.get()
+            if walk_up.state is not shown:
+                on_state(shown := walk_up.state)
+            if time.monotonic() - caught_up > CATCH_UP_SECONDS:
+                desk.engine()
+                walk_up.check_digits, caught_up = desk.settings.check_digits, time.monotonic()
+    finally:
+        threads.stop()
+
+
+def replay(desk: Desk, folder: Path, *, progress: Progress = silent) -> Generator[Result]:
+    """Play each take below `folder` as a visitor, and yield one result each, in order of name.
+
+    Nothing goes into the history. `live.recorded.walk_up_with` says how a take is played.
+    """
+    if not (takes := find_takes(folder)):
+        raise MediaError(f"{folder} has no photos, recordings or videos in it.")
+    for done, result in enumerate(in_parallel(partial(walk_up_with, desk.engine()), takes), 1):
+        progress("Playing", done, len(takes))
+        yield result
