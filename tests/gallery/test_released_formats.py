@@ -3,12 +3,16 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from station.core.biometrics import Modality
+from station.core.reasons import Code, Reason
+from station.gallery.records import Consent, Source
+from station.gallery.settings import Settings
 from station.errors import GalleryError
 from station.gallery.archive import Restored, export, restore
 from station.gallery.keys import load_key
 from station.gallery.sqlcipher import SqlCipher
 from station.gallery.store import Gallery
-from tests.gallery.drawn import CONSENT, RAW_PASSPHRASE, assert_same_samples, take, voice
+from tests.gallery.drawn import CONSENT, NOON, RAW_PASSPHRASE, assert_same_samples, take, voice
 from tests.gallery.pages import decrypted
 from tests.gallery.released import HERE, assert_busy, install
 
@@ -100,3 +104,27 @@ def test_a_program_of_format_1_that_still_runs_cannot_spoil_the_upgrade(folder):
         Gallery.open(folder).close()
         with pytest.raises(GalleryError, match="no such table"):
             running.run("REPLACE INTO setting VALUES ('fpir', '1')")
+
+
+def test_format_2_opens_and_restores_whole(folder, other):
+    assert restore(other, HERE / "format2" / "export.station", "format two") == Restored(added=2)
+    with Gallery.open(install("format2", folder)) as opened:
+        assert np.array_equal(opened.templates("drawn/1")[1], np.eye(3, dtype=np.float16))
+        for gallery in (opened, other):
+            assert [(p.id, p.name, p.reference, p.notes) for p in gallery.people()] == [
+                (1, "Pattern Ä", "B-1", "Drawn.\nNobody real."),
+                (2, "Tone 二", "", ""),
+            ]
+            assert gallery.find("pattern ä").id == 1
+            held = Consent("", NOON, None, {Modality.VOICE}, held_by_operator=True)
+            assert (gallery.consent(1), gallery.consent(2)) == (CONSENT, held)
+            assert_same_samples(gallery.samples(1), take(1))
+            assert [sample.confirmed_by_operator for sample in gallery.samples(2)] == [True]
+            unknown, match = gallery.history.recent(9)
+            short = Reason.of(Code.SHORT_SPEECH, seconds=0.25)
+            assert (unknown.reason, unknown.live, unknown.digits) == (short, None, False)
+            assert (match.person_id, match.disputed, match.live) == (1, True, True)
+            assert (match.source, match.desk) == (Source.WALK_UP, "front")
+            assert gallery.settings() == Settings(fpir=0.001, check_digits=False)
+            assert gallery.was_erased("take 3")
+            assert gallery.add_person("New", []).id == 4

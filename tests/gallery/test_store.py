@@ -263,7 +263,7 @@ def test_changing_samples_drops_that_persons_templates(other, change):
 
 
 def age_templates(gallery, days):
-    gallery.database.run("UPDATE recognizers SET used_at = used_at - ?", (days * 86_400,))
+    gallery.database.run(f"UPDATE recognizers SET used_at = used_at - {days * 86_400}")
 
 
 def test_programs_with_different_models_keep_each_others_templates(other):
