@@ -89,6 +89,9 @@ def template_reader(layout: str) -> Callable[[bytes], Array]:
     """A function that makes a read-only array of that layout from bytes, with no copy."""
     code, *sides = layout.split()
     dtype, shape = np.dtype(code), tuple(map(int, sides))
+    if 0 in shape:  # Most people have no iris, and can share one empty array.
+        empty = np.ndarray(shape, dtype, b"")
+        return lambda content: empty
     return lambda content: np.ndarray(shape, dtype, content)
 
 

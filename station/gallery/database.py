@@ -30,6 +30,9 @@ class Database(ABC):
     """The database's file, if it has one."""
     cipher: Cipher
     """Set by whoever opens a gallery. An export has none."""
+    seals_templates = True
+    """False where the database encrypts and authenticates its own pages. Templates are most of what
+    is read at start-up, and unsealing them as well would make that half as long again."""
 
     def __init__(self, engine: Engine, title: str) -> None:
         """`engine` must be in autocommit mode, since transactions are begun explicitly."""
@@ -63,6 +66,14 @@ class Database(ABC):
         """All rows of a query. `values` is a mapping, or a tuple for plain SQL."""
         with self.stream(statement, values) as rows:
             return list(rows.all())
+
+    def tuples(self, statement: Statement, values: Any = None) -> list[tuple[Any, ...]]:
+        """As `rows`, but straight from the driver, which is faster for very many."""
+        with self.stream(statement, values) as result:
+            try:
+                return list(result.cursor.fetchall())
+            except self.connection.dialect.loaded_dbapi.Error as error:
+                raise DBAPIError(None, None, error) from error
 
     def column(self, statement: Statement, values: Any = None) -> list[Any]:
         """The first column of each row."""

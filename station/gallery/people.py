@@ -148,17 +148,12 @@ def delete(database: Database, person_id: int) -> None:
 
 def _read(database: Database, query: Executable, **values: object) -> list[Person]:
     unseal = database.cipher.unseal
-    ids, records = [], []
-    with database.stream(query, values) as rows:
-        for person_id, sealed in rows:
-            ids.append(person_id)
-            records.append(unseal(sealed, f"person {person_id}").rstrip(b"\0"))
+    rows = database.tuples(query, values)
+    records = [unseal(sealed, f"person {id}").rstrip(b"\0") for id, sealed in rows]
     parsed = json.loads(b"[%s]" % b",".join(records))  # Much faster than one by one.
     return [
-        Person(person_id, name, reference, notes, to_time(enrolled_at), to_expiry(expiry), active)
-        for person_id, (name, reference, notes, enrolled_at, expiry, active) in zip(
-            ids, parsed, strict=True
-        )
+        Person(row[0], name, reference, notes, to_time(since), to_expiry(until), active)
+        for row, (name, reference, notes, since, until, active) in zip(rows, parsed, strict=True)
     ]
 
 

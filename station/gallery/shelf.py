@@ -1,4 +1,4 @@
-"""The table that holds all personal bytes: details, consents, samples and templates, each sealed.
+"""The table that holds all personal bytes: details, consents, samples and templates.
 
 SQLite's `secure_delete` zeroes a deleted row, but not the copies that were left in a page's spare
 room when that row was moved earlier. The shelf's slots are only appended, and rewritten at their
@@ -32,18 +32,21 @@ _VACATE = (
 )
 
 
-def put(database: Database, kind: str, content: bytes, context: str) -> int:
+def put(database: Database, kind: str, content: bytes, context: str | None) -> int:
     """Seal `content` into a free slot, and return the slot. It unseals with zeros after it.
 
     Args:
         kind: Slots of one kind lie together, so that reading them all decrypts little else.
-        context: Names the row that the slot belongs to. Unsealing needs it again.
+        context: Names the row that the slot belongs to. Unsealing needs it again. With None,
+            the content is not sealed.
     """
-    size = _slot_size(len(content) + OVERHEAD)
+    overhead = OVERHEAD if context else 0
+    size = _slot_size(len(content) + overhead)
     slot = database.value(_OCCUPY, {"of_kind": kind, "of_size": size})
     slot = slot or _extend(database, kind, size)
-    sealed = database.cipher.seal(content.ljust(size - OVERHEAD, b"\0"), context)
-    database.update(shelf, {"slot": slot}, content=sealed)
+    padded = content.ljust(size - overhead, b"\0")
+    stored = database.cipher.seal(padded, context) if context else padded
+    database.update(shelf, {"slot": slot}, content=stored)
     return int(slot)
 
 
@@ -62,7 +65,7 @@ def erase(database: Database, slots: Iterable[int | None]) -> None:
 def _slot_size(length: int) -> int:
     """Eight sizes to each doubling: few enough to be used again, and an eighth wasted at worst."""
     step = max(32, 2 ** length.bit_length() // 16)
-    return -(-length // step) * step
+    return max(1, -(-length // step)) * step
 
 
 def _extend(database: Database, kind: str, size: int) -> int:

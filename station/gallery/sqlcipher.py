@@ -58,6 +58,8 @@ for _integer in (np.int32, np.int64):
 class SqlCipher(Database):
     """Opens `path` with `key`, or a database in memory for None. Messages start with `title`."""
 
+    seals_templates = False
+
     def __init__(self, path: Path | None, key: str = "", *, title: str) -> None:
         self.path = path
         self._is_frozen = False

@@ -1,8 +1,8 @@
 """The tables of gallery format 2, the same on SQLite and on PostgreSQL.
 
-Nothing personal is in the clear. A `slot` column points to sealed bytes in `slots`, and other
-columns that hold sealed bytes say so. Times are seconds since 1970. A released table never changes:
-that takes a new format, with a migration.
+Nothing personal is in the clear. A `slot` column points to bytes on the shelf, and other columns
+that hold sealed bytes say so. Times are seconds since 1970. A released table never changes: that
+takes a new format, with a migration.
 """
 
 from typing import Any
@@ -119,7 +119,7 @@ templates = Table(
     metadata,
     _key("recognizer", _Number, _erased_with("recognizers")),
     _key("person", _Number, _erased_with("people")),
-    _required("layout", Text),
+    _required("array_layout", Text),
     _required("slot", _Number),
     Index("ix_templates_person", "person"),
     sqlite_with_rowid=False,

@@ -21,7 +21,7 @@ _NAMED = templates.c.recognizer == (
     select(recognizers.c.id).where(recognizers.c.name == bindparam("name")).scalar_subquery()
 )
 _ALL = (
-    select(templates.c.person, templates.c.layout, tables.shelf.c.content)
+    select(templates.c.person, templates.c.array_layout, tables.shelf.c.content)
     .join_from(templates, tables.shelf, templates.c.slot == tables.shelf.c.slot)
     .where(_NAMED)
     .order_by(templates.c.person)
@@ -42,9 +42,9 @@ def store(database: Database, person_id: int, arrays: Mapping[str, Array]) -> No
         if recognizer in old:
             shelf.erase(database, [old[recognizer]])
             database.delete(templates, recognizer=recognizer, person=person_id)
-        context = f"template {name} {person_id} {layout}"
+        context = _context(name, person_id, layout) if database.seals_templates else None
         slot = shelf.put(database, name.partition("/")[0], array.tobytes(), context)
-        row = {"recognizer": recognizer, "person": person_id, "layout": layout, "slot": slot}
+        row = {"recognizer": recognizer, "person": person_id, "array_layout": layout, "slot": slot}
         database.insert(templates, row)
     changes.mark(database, person_id)
 
@@ -55,12 +55,11 @@ def load(database: Database, name: str, ids: Collection[int] | None) -> dict[int
         chosen = set(ids)
         return {person: t for person, t in load(database, name, None).items() if person in chosen}
     query, values = (_ALL, {}) if ids is None else (_CHOSEN, {"ids": list(map(int, ids))})
-    unseal = database.cipher.unseal
-    with database.stream(query, {"name": name, **values}) as rows:
-        return {
-            person: template_reader(layout)(unseal(sealed, f"template {name} {person} {layout}"))
-            for person, layout, sealed in rows
-        }
+    rows = database.tuples(query, {"name": name, **values})
+    if database.seals_templates:
+        unseal = database.cipher.unseal
+        rows = [(id, form, unseal(sealed, _context(name, id, form))) for id, form, sealed in rows]
+    return {person: template_reader(layout)(content) for person, layout, content in rows}
 
 
 def lacking(database: Database, names: Collection[str]) -> list[int]:
@@ -95,6 +94,10 @@ def prune(database: Database, current: Collection[str]) -> None:
                     shelf.erase(database, [row.slot for row in rows])
                     for row in rows:
                         changes.mark(database, row.person)
+
+
+def _context(name: str, person_id: int, layout: str) -> str:
+    return f"template {name} {person_id} {layout}"
 
 
 def _register(database: Database, name: str) -> int:

@@ -20,7 +20,7 @@ def excerpts(samples):
 
 
 def sealed(gallery):
-    """The start of every sealed value on the shelf, which is random and so tells it apart."""
+    """The start of every value on the shelf, which is random and so tells it apart."""
     return set(gallery.database.column("SELECT substr(content, 1, 16) FROM slots")) - {bytes(16)}
 
 
@@ -42,7 +42,7 @@ def found(starts, gallery):
 def test_erasure_leaves_nothing_even_for_the_keys_holder(gallery, erase, count):
     gallery.add_person("Grace Hopper", take(2))
     ada = gallery.add_person("Ada Byron", take(1), consent=CONSENT, notes="left-handed")
-    gallery.store_templates(ada.id, {"a": np.ones(16)})
+    gallery.store_templates(ada.id, {"a": np.random.default_rng(0).random(16)})
     before = sealed(gallery)
     assert found(before, gallery) == before
     erase(gallery)
@@ -57,7 +57,9 @@ def test_no_stale_copy_survives_many_removals(gallery):
             name, content, template = (chance.randint(1, 1200) for _ in range(3))
             person = gallery.add_person("x", [], notes="n" * name)
             add(gallery.database, person.id, [sample._replace(content=bytes(content))])
-            gallery.store_templates(person.id, {"a": np.zeros(template, np.uint8)})
+            gallery.store_templates(
+                person.id, {"a": np.frombuffer(chance.randbytes(16 + template), np.uint8)}
+            )
         before = sealed(gallery)
         for person_id in chance.sample(range(1, 1001), 800):
             gallery.remove(person_id)
@@ -67,6 +69,7 @@ def test_no_stale_copy_survives_many_removals(gallery):
 
 
 def test_the_database_itself_holds_nothing_readable(gallery):
+    gallery.database.seals_templates = True  # As on a server.
     template = np.random.default_rng(0).random(16)
     ada = gallery.add_person(
         "Lovelace", take(1), consent=CONSENT, reference="4902-B", notes="tall!"
@@ -99,13 +102,14 @@ def test_the_database_itself_holds_nothing_readable(gallery):
         ("samples SET person = 1", lambda g: g.samples(1)),
         ("samples SET quality = 0.125", lambda g: g.portrait(1)),
         ("templates SET slot = (SELECT max(slot) FROM templates)", lambda g: g.templates("a")),
-        ("templates SET layout = '<f2 2'", lambda g: g.templates("a")),
+        ("templates SET array_layout = '<f2 2'", lambda g: g.templates("a")),
         ("attempts SET person = 1", lambda g: g.history.recent(9)),
         ("attempts SET at = at - 3600", lambda g: g.history.recent(9)),
         ("settings SET value = x'00'", lambda g: g.settings()),
     ],
 )
 def test_an_altered_or_swapped_row_is_refused(other, edit, read):
+    other.database.seals_templates = True  # As on a server.
     for number in (1, 2):
         other.store_templates(
             other.add_person("X", take(number), consent=CONSENT).id, {"a": np.ones(2)}

@@ -5,11 +5,11 @@ import pytest
 
 from station.core.biometrics import Modality
 from station.core.reasons import Code, Reason
-from station.gallery.records import Consent, Source
-from station.gallery.settings import Settings
 from station.errors import GalleryError
 from station.gallery.archive import Restored, export, restore
 from station.gallery.keys import load_key
+from station.gallery.records import Consent, Source
+from station.gallery.settings import Settings
 from station.gallery.sqlcipher import SqlCipher
 from station.gallery.store import Gallery
 from tests.gallery.drawn import CONSENT, NOON, RAW_PASSPHRASE, assert_same_samples, take, voice
@@ -90,9 +90,12 @@ def test_a_rename_in_format_1_wipes_no_notes_from_another_desk(busy):
 
 
 def test_an_upgrade_leaves_nothing_of_format_1(busy):
+    busy.delete_sample(
+        busy.samples(1)[0].id
+    )  # And with it the template, of which no copy may stay.
     content = decrypted(busy)
-    template = np.full(16, 1.25, np.float16).tobytes()
-    traces = [b"Pattern", b"Drawn.", b"No voice", b"is dim", b"take 1", b"JFIF", b"fLaC", template]
+    traces = [b"Pattern", b"Drawn.", b"No voice", b"is dim", b"take 1", b"JFIF", b"fLaC"]
+    traces.append(np.full(16, 1.25, np.float16).tobytes())
     assert [trace for trace in traces if trace in content] == []
     assert not busy.database.rows("PRAGMA foreign_key_check")
 
