@@ -76,6 +76,7 @@ class Code(StrEnum):
     NOT_SPEAKING = auto()
     STILL_MOUTH = auto()
     WRONG_DIGITS = auto()
+    OTHER_SPEAKER = auto()
     OUT_OF_VIEW = auto()
     DEVICE_FAILED = auto()
 

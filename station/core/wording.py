@@ -58,6 +58,7 @@ _CLAUSES = {
     Code.NOT_SPEAKING: "the mouth in view did not move with the speech",
     Code.STILL_MOUTH: "the mouth in view did not move",
     Code.WRONG_DIGITS: "those were not the digits that were asked for",
+    Code.OTHER_SPEAKER: "the voice that said the digits could not be confirmed as this person's",
     Code.OUT_OF_VIEW: "the face was out of view",
     Code.DEVICE_FAILED: "{message}",
     Code.UNCODED: "{message}",
