@@ -13,12 +13,19 @@ import cv2
 import numpy as np
 
 from station.core.biometrics import Array, Image
-from station.face.geometry import Face
+from station.face.geometry import Face, surest
+from station.face.warp import quarter_turned
 
 SEARCHED = 320
 """The coarse search sees at most this many pixels on the longer side."""
 SMALLEST = 1 / 8
 """The smallest face sought, as a share of the shorter side."""
+SCAN = 2000
+"""A larger image is a scan or a photo and no camera's frame, so there is time to search it for
+smaller faces, and every way up."""
+SMALLEST_ON_SCAN = 1 / 24
+SURE_ON_SCAN = 0.75
+"""The confidence that ends that search. A face that is the wrong way up can reach less."""
 LARGEST = 1000
 """Larger images are halved until they are not."""
 TILTS = (-20, 20)
@@ -35,10 +42,15 @@ class CascadeFinder(threading.local):
     """A `FaceFinder`. A cascade keeps state while it searches, so each thread loads its own."""
 
     def __call__(self, image: Image) -> list[Face]:
-        for grey, back in _attempts(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)):
-            if faces := [face for box in self._propose(grey) if (face := self._fit(grey, box))]:
-                return [face.transformed(back) for face in faces]
-        return []
+        enough = SURE_ON_SCAN if max(image.shape) > SCAN else 0
+        best: list[Face] = []
+        for grey, back, smallest in _attempts(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)):
+            boxes = self._propose(grey, max(smallest, 24))
+            faces = [face.transformed(back) for box in boxes if (face := self._fit(grey, box))]
+            best = max(best, faces, key=surest)
+            if surest(best) > enough:
+                break
+        return best
 
     @cached_property
     def _face(self) -> cv2.CascadeClassifier:
@@ -49,13 +61,11 @@ class CascadeFinder(threading.local):
         """The subject's right eye is on the image's left."""
         return _load("righteye_2splits"), _load("lefteye_2splits")
 
-    def _propose(self, grey: Image) -> Array:
-        """(n, 4) rough boxes."""
-        shorter = min(grey.shape)
-        smallest = max(SMALLEST * shorter, 20 * max(grey.shape) / SEARCHED, 24)
+    def _propose(self, grey: Image, smallest: float) -> Array:
+        """(n, 4) rough boxes of faces that are at least `smallest` pixels wide."""
         scale = 20 / smallest
         # The cascade's box reaches past the edges of a tight crop.
-        margin = 0.1 * shorter
+        margin = 0.1 * min(grey.shape)
         small = _view(grey, -np.full(2, margin), np.array(grey.shape[::-1]) + 2 * margin, scale)
         boxes: Array = np.reshape(self._face.detectMultiScale(small, 1.2, 1), (-1, 4)) / scale
         boxes[:, :2] -= margin
@@ -81,18 +91,25 @@ class CascadeFinder(threading.local):
         return np.asarray(eyes)
 
 
-def _attempts(grey: Image) -> Iterator[tuple[Image, Array]]:
-    """Versions of an image, likeliest first, each with the transform back to the original."""
-    scale = 1
+def _attempts(grey: Image) -> Iterator[tuple[Image, Array, float]]:
+    """Versions of an image to search, the likeliest first.
+
+    Each comes with the transform back to the original, and the width of the smallest face sought.
+    """
+    scale, is_scan = 1, max(grey.shape) > SCAN
     while max(grey.shape) > LARGEST:
         grey, scale = cv2.pyrDown(grey), 2 * scale
-    yield grey, scale * np.eye(2, 3)
+    smallest = max(SMALLEST * min(grey.shape), 20 * max(grey.shape) / SEARCHED)
+    yield grey, scale * np.eye(2, 3), smallest
     # A dark face before a bright wall has too little contrast of its own.
-    yield cv2.createCLAHE(4.0, (4, 4)).apply(grey), scale * np.eye(2, 3)
+    yield cv2.createCLAHE(4.0, (4, 4)).apply(grey), scale * np.eye(2, 3), smallest
     height, width = grey.shape
     for tilt in TILTS:
         turn = cv2.getRotationMatrix2D((width / 2, height / 2), tilt, 1)
-        yield _warp(grey, turn, (width, height)), scale * cv2.invertAffineTransform(turn)
+        yield _warp(grey, turn, (width, height)), scale * cv2.invertAffineTransform(turn), smallest
+    for turns in (0, 1, 3, 2) if is_scan else ():
+        turned, turn = quarter_turned(grey, turns)
+        yield turned, scale * cv2.invertAffineTransform(turn), SMALLEST_ON_SCAN * min(grey.shape)
 
 
 def _load(name: str) -> cv2.CascadeClassifier:

@@ -49,6 +49,11 @@ class Face:
         return self.transformed(np.c_[np.eye(2) * scale, shift])
 
 
+def surest(faces: list[Face]) -> float:
+    """The highest confidence among the faces, or 0 if there are none."""
+    return max((face.confidence for face in faces), default=0.0)
+
+
 def similarity(factor: complex, shift: complex) -> Array:
     """The (2, 3) matrix of z -> factor z + shift, where a point is x + iy."""
     return np.array(

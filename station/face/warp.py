@@ -30,6 +30,13 @@ def warp(image: Image, matrix: Array, size: tuple[int, int]) -> Image:
     return cv2.warpAffine(image, matrix, size)
 
 
+def quarter_turned(image: Image, turns: int) -> tuple[Image, Array]:
+    """The image after so many quarter turns anticlockwise, and the transform that leads to it."""
+    turned = np.ascontiguousarray(np.rot90(image, turns))
+    before, after = ((np.array(one.shape[1::-1]) - 1) / 2 for one in (image, turned))
+    return turned, _turn(before, 90 * turns, 1, onto=after)
+
+
 def _turn(centre: Array, degrees: float, scale: float, *, onto: Array) -> Array:
     matrix: Array = cv2.getRotationMatrix2D(centre.tolist(), degrees, scale)
     matrix[:, 2] += onto - centre

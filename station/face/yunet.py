@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from station.core.biometrics import Array, Image
-from station.face.geometry import Face
+from station.face.geometry import Face, surest
 from station.face.restore import restore
 from station.face.symmetry import tilt_by_symmetry
 from station.face.warp import view, warp
@@ -18,59 +18,64 @@ STRIDES = (8, 16, 32)
 LEAST, SURE = 0.4, 0.885
 """The confidence of a possible face, and of one that ends the search."""
 CLOSE_SIDE, CLOSE_FACE = 128, 64
-"""The close look's canvas, and how wide the face is drawn on it, in pixels."""
+"""Landmarks come from a second search, of one face alone. These are the side of its canvas and
+the width of the face on it, in pixels."""
 MOST_FACES = 6
 
 
 class YuNet:
-    """A `FaceFinder`."""
+    """A `FaceFinder`. Any number of threads may call it.
+
+    Args:
+        models: The folder that holds the network's file.
+    """
 
     def __init__(self, models: Path) -> None:
         self._network = Network(models / YUNET.file, shape=[1, 3, -1, -1])
-        # A copy for close looks, since each change of size costs as much as the look itself.
+        # A copy for the second search, since each change of size costs as much as a search.
         self._close = Network(models / YUNET.file, shape=[1, 3, CLOSE_SIDE, CLOSE_SIDE])
 
     def __call__(self, image: Image) -> list[Face]:
-        """Search ever harder until a face is sure, and take a close look at each that turns up."""
+        """Every face in a BGR image. Views are searched in turn, until one shows a sure face."""
         best: list[Face] = []
         for matrix, size in _views(image):
-            found = sorted(self._look(image, matrix, size), key=lambda face: -face.width)
-            faces = [seen for face in found[:MOST_FACES] if (seen := self._settle(image, face))]
+            found = sorted(self._search(image, matrix, size), key=lambda face: -face.width)
+            faces = [seen for face in found[:MOST_FACES] if (seen := self._refine(image, face))]
             # A later view must be clearly better: YuNet also half sees faces upside down.
-            if _surest(faces) > _surest(best) + 0.015:
+            if surest(faces) > surest(best) + 0.015:
                 best = faces
-            if _surest(best) >= SURE:
+            if surest(best) >= SURE:
                 break
         return best
 
     def glance(self, image: Image) -> list[Face]:
-        """The first view alone, for a camera that mostly shows nobody."""
-        return self._look(image, *next(_views(image)))
+        """Search only the first view: quick, for a camera that mostly shows nobody."""
+        return self._search(image, *next(_views(image)))
 
     def follow(self, image: Image, face: Face) -> Face | None:
         """Find a face again near where it was, upright and at the size that YuNet knows best."""
-        return self._close_look(image, face, face.tilt if abs(face.tilt) > 10 else 0)
+        return self._search_near(image, face, face.tilt if abs(face.tilt) > 10 else 0)
 
-    def _settle(self, image: Image, face: Face) -> Face | None:
-        """YuNet draws level eyes on a head that leans by 20°, so the lean is measured apart."""
+    def _refine(self, image: Image, face: Face) -> Face | None:
+        """Refine a face. Its lean is measured apart: YuNet draws level eyes at 20° of lean."""
         if (seen := self.follow(image, face)) and (
             tilt := tilt_by_symmetry(image, seen)
         ) is not None:
-            upright = self._close_look(image, seen, tilt)
+            upright = self._search_near(image, seen, tilt)
             if upright and upright.confidence > seen.confidence - 0.015:
                 return upright
         return seen
 
-    def _close_look(self, image: Image, face: Face, tilt: float) -> Face | None:
+    def _search_near(self, image: Image, face: Face, tilt: float) -> Face | None:
         size = (CLOSE_SIDE, CLOSE_SIDE)
         matrix = view(face.centre, tilt, CLOSE_FACE / face.width, size)
         offsets = {
             float(np.linalg.norm(seen.centre - face.centre)): seen
-            for seen in self._look(image, matrix, size)
+            for seen in self._search(image, matrix, size)
         }
         return offsets[min(offsets)] if min(offsets, default=np.inf) < face.width / 2 else None
 
-    def _look(self, image: Image, matrix: Array, size: tuple[int, int]) -> list[Face]:
+    def _search(self, image: Image, matrix: Array, size: tuple[int, int]) -> list[Face]:
         canvas = restore(warp(image, matrix, size))
         network = self._close if size == (CLOSE_SIDE, CLOSE_SIDE) else self._network
         outputs = network(canvas.transpose(2, 0, 1)[None].astype(np.float32))
@@ -79,15 +84,22 @@ class YuNet:
 
 
 def _views(image: Image) -> Iterator[tuple[Array, tuple[int, int]]]:
-    """The whole image: as usual; small with a border, for close-ups; large; then turned."""
+    """The transform and canvas size of each view of the whole image, the likeliest first.
+
+    They are: the usual size; small with a border, for a close-up; large, for a small face; small
+    and turned; and large and turned, for a small face on a sideways scan.
+    """
     extent = np.array(image.shape[1::-1])
     plans = [(min(320, extent.max()), 0, 0), (128, 64, 0)]
     if extent.max() > 400:
         plans.append((800, 0, 0))
     plans += [(224, 32, turn) for turn in (40, -40, 90, -90, 180)]
+    if extent.max() > 640:
+        plans += [(800, 0, turn) for turn in (90, -90, 180)]
     for side, border, turn in plans:
         scale = side / extent.max()
-        drawn = (extent if turn == 0 else np.full(2, extent.max())) * scale + border
+        outline = {0: extent, 90: extent[::-1]}.get(turn % 180, np.full(2, extent.max()))
+        drawn = outline * scale + border
         width, height = (np.ceil(drawn / 32 - 1e-6).clip(1) * 32).astype(int).tolist()
         yield view(extent / 2, turn, scale, (width, height)), (width, height)
 
@@ -122,7 +134,3 @@ def _merged(faces: list[Face]) -> Iterator[Face]:
         points = np.average([face.points for face in faces], axis=0, weights=weights)
         yield Face(box, points, surest.confidence)
         faces = [face for face, taken in zip(faces, near, strict=True) if not taken]
-
-
-def _surest(faces: list[Face]) -> float:
-    return max((face.confidence for face in faces), default=0.0)
