@@ -155,7 +155,8 @@ def _wait(condition: Callable[[], bool], seconds: float) -> bool:
 def _models(folder: Path) -> str:
     if not is_installed(folder):
         raise _AbsentError(f"They are not in {folder}. Run `station models` to fetch them.")
-    from station.face.sface import SIDE, SFace
+    from station.face.alignment import SIDE
+    from station.face.sface import SFace
     from station.face.yunet import YuNet
     from station.voice.campplus import CamPlusPlus
     from station.voice.digits import DigitRecognizer

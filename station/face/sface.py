@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from station.core.biometrics import Array, Image, Matcher, Modality
+from station.core.reasons import Flaw
 from station.core.subspace import unit
-from station.face.geometry import similarity
+from station.face.alignment import SIDE, alignment
 from station.face.restore import restore, sharpen
 from station.face.sample import FaceSample
 from station.face.warp import warp
@@ -16,13 +17,13 @@ from station.networks.catalogue import SFACE
 from station.networks.embeddings import Remembered, cosine_matcher, pool
 from station.networks.runtime import Network
 
-SIDE = 112
-LANDMARKS = np.array(
-    [38.29 + 51.70j, 73.53 + 51.50j, 56.03 + 71.74j, 41.55 + 92.37j, 70.73 + 92.20j]
-)
-"""Where the network was trained to find the eyes, the nose and the mouth's corners, as x + iy."""
 POOLED = 4
 """How many of a probe's frames are used, the best first."""
+LENGTHS, WORTHS = (4.0, 9.0), (0.3, 1.0)
+"""A template's length, by the length of the network's output. That is about 12 for a face. For a
+cartoon or a smudge it is about 4, and points the same way as for any other."""
+EYES_COVERED = 0.85
+"""A template's length if the eyes are covered: people in dark glasses all look somewhat alike."""
 
 
 class SFace:
@@ -31,7 +32,7 @@ class SFace:
 
     def __init__(self, models: Path) -> None:
         self._network = Network(models / SFACE.file, shape=[1, 3, SIDE, SIDE])
-        self.name = f"sface/1/{self._network.fingerprint}"
+        self.name = f"sface/2/{self._network.fingerprint}"
         self._plain = Remembered[FaceSample](lambda sample: self.embed(align(sample)))
         self._mirrored = Remembered[FaceSample](lambda s: self.embed(cv2.flip(align(s), 1)))
 
@@ -40,22 +41,31 @@ class SFace:
         return pool([self._plain(s) for s in best], [s.quality.value for s in best])
 
     def template(self, samples: Sequence[FaceSample]) -> Array:
+        """The samples' mean direction, shortened if they would attract strangers.
+
+        A shorter template lowers all its scores in proportion.
+        """
         # The mirror image helps a little: worth its time once, but not for every probe.
-        both = [self._plain(sample) + self._mirrored(sample) for sample in samples]
-        return pool(both, [sample.quality.value for sample in samples]).astype(np.float16)
+        both = [unit(self._plain(sample)) + unit(self._mirrored(sample)) for sample in samples]
+        weights = [sample.quality.value + 1e-3 for sample in samples]
+        length = np.average([self._worth(sample) for sample in samples], weights=weights)
+        template: Array = length * pool(both, weights)
+        return template.astype(np.float16)
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
         return cosine_matcher(templates)
 
     def embed(self, aligned: Image) -> Array:
+        """The network's output for a face in the standard pose, at its own length."""
         batch = cv2.dnn.blobFromImage(restore(sharpen(aligned)), swapRB=True)
-        return unit(self._network(batch)["fc1"][0])
+        output: Array = self._network(batch)["fc1"][0]
+        return output
+
+    def _worth(self, sample: FaceSample) -> float:
+        worth = float(np.interp(np.linalg.norm(self._plain(sample)), LENGTHS, WORTHS))
+        return min(worth, EYES_COVERED) if sample.quality.flaw is Flaw.EYES_COVERED else worth
 
 
 def align(sample: FaceSample) -> Image:
-    """The least-squares turn, scale and shift onto `LANDMARKS`: one complex multiply and add."""
-    found = sample.face.points @ [1, 1j]
-    spread = found - found.mean()
-    turn = np.vdot(spread, LANDMARKS) / np.vdot(spread, spread)
-    shift = LANDMARKS.mean() - turn * found.mean()
-    return warp(sample.data, similarity(turn, shift), (SIDE, SIDE))
+    """The face in the standard pose, which the network was trained on."""
+    return warp(sample.data, alignment(sample.face), (SIDE, SIDE))

@@ -2,10 +2,12 @@ import cv2
 import numpy as np
 import pytest
 
+from station.core.subspace import unit
 from station.errors import AcquisitionError
 from station.evaluation.protocol.degradation import blurred, dimmed
+from station.face.geometry import Face
 from station.face.restore import restore
-from station.face.sample import acquire_faces
+from station.face.sample import acquire_faces, cut_out
 from station.face.sface import SFace, align
 from station.face.yunet import YuNet
 from station.media.files import read_image
@@ -55,7 +57,7 @@ def test_landmarks_and_embeddings_agree_with_opencv(finder, sface, photos, model
         aligned = align(acquire_faces([photo], finder)[0])
         aligned = cv2.normalize(aligned, None, 0, 400, cv2.NORM_MINMAX)  # Nothing left to restore.
         expected = reference.feature(aligned)[0]
-        assert sface.embed(aligned) @ expected / np.linalg.norm(expected) > 0.99
+        assert unit(sface.embed(aligned)) @ unit(expected) > 0.99
 
 
 @pytest.mark.parametrize("how", SPOILED)
@@ -73,14 +75,31 @@ def test_quality_names_the_flaw(finder, photos, how):
     assert (clean.quality.flaw, spoiled.quality.flaw) == (None, how)
 
 
-def test_the_central_face_is_taken_and_equal_faces_are_not_enrolled(finder, photos):
-    [sample] = acquire_faces([np.hstack(photos)], finder, enrolling=True)
+def test_the_central_face_is_taken_and_equal_faces_are_refused(finder, photos):
+    [sample] = acquire_faces([np.hstack(photos)], finder)
     [alone] = acquire_faces([photos[1]], finder)
     assert np.abs(align(sample).astype(int) - align(alone)).mean() < 8
     with pytest.raises(AcquisitionError, match="none is clearly"):
-        acquire_faces([np.hstack([photos[0], photos[0][:, ::-1]])], finder, enrolling=True)
+        acquire_faces([np.hstack([photos[0], photos[0][:, ::-1]])], finder)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 2000), (480, 640)])
 def test_noise_holds_no_face(finder, shape):
     assert finder(np.random.default_rng(0).integers(256, size=(*shape, 3), dtype=np.uint8)) == []
+
+
+def smiley(eye, smile):
+    image = np.full((300, 300, 3), 225, np.uint8)
+    cv2.ellipse(image, (150, 112), (68, 70), 0, 0, 360, (40, 40, 60), cv2.FILLED)
+    cv2.ellipse(image, (150, 140), (62, 72), 0, 0, 360, (150, 180, 225), cv2.FILLED)
+    cv2.ellipse(image, (150, 175), (22, smile), 0, 0, 180, (60, 60, 150), 3)
+    for x in (124, 176):
+        cv2.circle(image, (x, 130), eye, (30, 30, 40), cv2.FILLED)
+    points = np.array([[124.0, 130], [176, 130], [150, 155], [128, 178], [172, 178]])
+    return cut_out(image, Face(np.array([90.0, 80, 120, 130]), points))
+
+
+def test_an_avatar_does_not_attract_other_avatars(sface):
+    one, other = smiley(5, 12), smiley(7, 5)
+    assert sface.feature([one]) @ sface.feature([other]) > 0.6
+    assert sface.matcher([sface.template([one])])(sface.feature([other]))[0] < 0.35
