@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from station.core.biometrics import Modality
-from station.core.reasons import Code, Reason
+from station.core.reasons import Code, Flaw, Reason
 from station.engine.comparison import Comparison
 from station.engine.method import Method
 from station.engine.probe import Presentation
@@ -18,6 +18,8 @@ SMALLEST_GALLERY = 20
 happen to resemble a visitor, which an average over people does not allow for."""
 RUINED = 0.05
 """Below this quality, the failure to match says nothing of who is there."""
+COVERINGS = (Flaw.MASKED, Flaw.EYES_COVERED)
+"""The flaws that are reported even with a match: the operator may want to see the face."""
 
 
 def decide(
@@ -51,6 +53,10 @@ def _outcome(
     presentation = ranking.comparison.presentation
     if not ranking.readings:
         return Decision.RETRY, presentation.problem or Reason(Code.NOTHING_TO_COMPARE)
+    for problem in presentation.problems.values():
+        # Another modality might match, but nothing says which of the people it belongs to.
+        if problem.code in (Code.SEVERAL_FACES, Code.TWO_PEOPLE):
+            return Decision.RETRY, problem
     if presentation.live is False:
         return Decision.RETRY, Reason(Code.NOT_SPEAKING)
     if presentation.digits is False:
@@ -59,15 +65,17 @@ def _outcome(
         return Decision.UNKNOWN, Reason(Code.NOBODY_ENROLLED)
 
     accepted = [_accepted(ranking, candidate, verifying) for candidate in candidates[:2]]
+    flaws = _flaws(presentation)
     if accepted[0]:
-        return Decision.MATCH, Reason(Code.ENROLLED_TWICE) if accepted[1:] == [True] else None
+        twice = [Reason(Code.ENROLLED_TWICE)] if accepted[1:] == [True] else []
+        notes = twice + [flaw for flaw in flaws if flaw.arguments.get("flaw") in COVERINGS]
+        return Decision.MATCH, notes[0].besides(*notes[1:]) if notes else None
     dissent = ranking.points[np.flatnonzero(ranking.boundary.conflicts(ranking.points))]
     if len(dissent):
         point = dissent[ranking.boundary.score(dissent).argmax()]
         sure, against = (list(Modality)[pick(point)] for pick in (np.nanargmax, np.nanargmin))
-        return Decision.CONFLICT, Reason.of(Code.CONFLICT, sure=sure, against=against)
+        return Decision.CONFLICT, Reason.of(Code.CONFLICT, *flaws, sure=sure, against=against)
 
-    flaws = _flaws(presentation)
     if all(quality.value < RUINED for quality in presentation.qualities.values()):
         return Decision.RETRY, Reason.of(Code.NOTHING_USABLE, *flaws)
     if not ranking.compared.any():

@@ -12,6 +12,7 @@ from station.core.biometrics import NO_TEMPLATE, Array, Modality, Recognizer, Sa
 from station.core.reasons import Code, Reason
 from station.core.subspace import spread
 from station.engine.comparison import Fusion
+from station.engine.one_person import one_person
 from station.engine.probe import Presentation, Probe
 from station.engine.video import SpeakingFace, judge_video
 from station.errors import AcquisitionError
@@ -92,12 +93,18 @@ class Method:
                 )
                 continue
             try:
-                if modality is Modality.FACE and video:
-                    found: Sequence[Sample] = spread(video.faces, MOST_FRAMES)
+                if modality is Modality.FACE:
+                    faces = video.faces if video else acquire_faces(data, self.finder)
+                    found: Sequence[Sample] = one_person(
+                        spread(faces, MOST_FRAMES),
+                        self.recognizers,
+                        self.fusion,
+                        pretrained=self.pretrained,
+                    )
                 elif modality is Modality.VOICE and audio is not None:
                     found = [acquire_voice(audio)]
                 else:
-                    found = self._find(modality, data, enrolling=enrolling)
+                    found = self._find(modality, data)
                 samples[modality] = tuple(sorted(found, key=lambda sample: -sample.quality.value))
             except AcquisitionError as error:
                 problems[modality] = error.reason
@@ -107,7 +114,7 @@ class Method:
     def reacquire(self, modality: Modality, data: Array) -> tuple[Sample, ...]:
         """The sample in stored data, as this method finds it: one, or none."""
         try:
-            return tuple(self._find(modality, [data], enrolling=False))
+            return tuple(self._find(modality, [data]))
         except AcquisitionError:
             return ()
 
@@ -151,10 +158,11 @@ class Method:
         }
         return {**templates, self.profile_name: _profile(own)}
 
-    def _find(self, modality: Modality, data: list[Array], *, enrolling: bool) -> Sequence[Sample]:
+    def _find(self, modality: Modality, data: list[Array]) -> Sequence[Sample]:
+        """The samples in data that is known to be of one person."""
         match modality:
             case Modality.FACE:
-                return acquire_faces(data, self.finder, enrolling=enrolling)
+                return acquire_faces(data, self.finder, stored=True)
             case Modality.VOICE:
                 return [acquire_voice(audio) for audio in data]
             case Modality.IRIS:
