@@ -1,43 +1,47 @@
-"""Whether a mouth moves apart from its head, and in time with the sound.
+"""Decide which face in view is speaking, if any.
 
-A jaw drops for a vowel and lips close for many consonants, so the jaw's height follows the loudness
-of the formants from syllable to syllable. docs/walk-up.md says what this does not stop.
+The prompted digits prove that a person is present. The lips only tie the voice to a face, so a
+face is refused only on evidence against it: its mouth was still, or clearly moved to other words.
+docs/liveness.md gives the method, the figures and the limits.
 """
 
-import math
+import json
+from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
 
-import cv2
 import numpy as np
 
-from station.core.biometrics import RATE, Array, Audio, Take
-from station.face.geometry import FaceFinder
+from station.core.biometrics import Array, Audio
+from station.engine.lip_sync import LAGS, Link, Signals, frame_times, mouth_signals, sound_signals
 from station.face.motion import Lips
-from station.voice.spectrum import FFT, FRAMES_PER_SECOND, WINDOW, power_spectra
-from station.voice.speech import widen
+from station.voice.spectrum import FRAMES_PER_SECOND
 
-# A movement of the mouth between two frames. Lengths are in face heights.
-LEAST_DROP = 0.003
-LEAST_BEND = 0.003
-CLEAR = 4.0
-"""How many times its own noise a drop must be."""
-LEAST_CHANGE = 1.1
-"""Parting lips uncover something new. Noise and a flexed print change all of a face alike."""
-MOVEMENTS = 2
-"""So many are needed each way, opening and closing; one more where no sound bears them out."""
+MODEL = Path(__file__).with_suffix(".json")
 
-FORMANTS = slice(500 * FFT // RATE, 2500 * FFT // RATE)
-SYLLABLES = (2, 12)
-"""The widths, in frames, of the two Gaussians whose difference keeps about 1.5 to 9 Hz."""
-LAGS = np.arange(-6, 21, 2)
-"""Frames by which the picture may trail the sound. Lips lead a little by nature."""
-AGREEMENT = 0.8
-"""Chance correlations shrink with the root of the length, so this is atanh(r) * sqrt(seconds)."""
-COUNTED_SECONDS = 4.0
-"""Longer speech does not lower the bar any further."""
 LONGEST_STEP = 0.25
 """Seconds. Frames further apart say nothing of syllables."""
+FEWEST_STEPS = 3
+"""Readings of a mouth that are needed during the speech."""
+LEAST_MOVEMENT = 0.06
+"""A mouth whose `movement` is less is still, however well it fits the sound."""
+SILENT_BELOW = -1.0
+"""Evidence for speaking, against a silent face, below which a face is silent."""
+OUT_OF_STEP_BELOW = -3.0
+"""Evidence for this speech, against other speech, below which a face is refused: 20 to 1."""
+CLEAR_LEAD = 1.5
+"""The evidence by which the speaker must lead another face that moves its mouth meanwhile."""
+SHARPNESS = 8.0
+"""Turns `Link.agreement` into the log-likelihood of a lag."""
+
+OPENINGS = 2
+"""Without speech, a mouth must be seen to open so many times, and to close as many."""
+CLEAR_MOVEMENT = 0.14
+"""The change at the mouth, beyond noise, that makes a reading count."""
+LEAST_OPENING = 0.005
+"""In face heights, between two readings."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +55,9 @@ class Speaker:
     clear: bool = True
     """False if a second face fits the speech about as well."""
     evidence: float = 0.0
+    """The log-likelihood ratio that this mouth said this speech, and not some other."""
+    agreement: Array = field(default_factory=lambda: np.zeros(len(LAGS)))
+    """At each of `LAGS`."""
 
     @property
     def still(self) -> bool:
@@ -59,12 +66,86 @@ class Speaker:
 
 
 class Delay:
-    """How long the picture trails the sound, for one camera and microphone."""
+    """Learns how long the picture trails the sound, for one camera and one microphone."""
 
-    seconds = 0.0
+    VISITS = 12
+    """Older visits are forgotten."""
+    SPREAD = 6
+    """Frames of sound by which one visit's best lag differs from the devices' delay."""
+    DOUBT = 0.3
+    """The share of belief that stays spread over all lags, in case the delay has changed."""
+
+    def __init__(self) -> None:
+        self._visits: deque[Array] = deque(maxlen=self.VISITS)
 
     def learn(self, speaker: Speaker) -> None:
-        """Take in a visit that ended in a match."""
+        """Take in the speaker of a visit that ended in a match."""
+        self._visits.append(self._blurred(np.exp(SHARPNESS * speaker.agreement)))
+
+    @property
+    def seconds(self) -> float:
+        """The expected delay, which is negative if the sound trails the picture."""
+        return float(self._belief() @ LAGS) / FRAMES_PER_SECOND
+
+    @property
+    def prior(self) -> Array:
+        """The probability of each of `LAGS` at the next visit."""
+        return self._blurred(self._belief()) if self._visits else self._belief()
+
+    def _belief(self) -> Array:
+        belief: Array = np.prod([np.ones(len(LAGS)), *self._visits], axis=0)
+        return belief / float(belief.sum())
+
+    def _blurred(self, weights: Array) -> Array:
+        near: Array = np.exp(-0.5 * ((LAGS - LAGS[:, None]) / self.SPREAD) ** 2) @ weights
+        return (1 - self.DOUBT) * near / float(near.sum()) + self.DOUBT / len(LAGS)
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    """What one mouth did during some speech."""
+
+    agreement: Array
+    """At each of `LAGS`."""
+    sync: float
+    """The agreement, pooled over the likely lags."""
+    seconds: float
+    """For how long mouth and sound were compared."""
+    movement: float
+    """The median of the mouth's change between readings, beyond what noise explains."""
+    jaw: float
+    """The geometric mean of the jaw's travel between readings, in face heights."""
+    contrast: float
+    """How many times more the mouth changed during the speech than outside it."""
+
+    @property
+    def sync_terms(self) -> Array:
+        """What `Model.in_step` weighs. A true speaker's `sync` grows with the root of time."""
+        return np.array([self.sync, min(self.seconds, 4) ** 0.5, 1])
+
+    @property
+    def speaking_terms(self) -> Array:
+        """What `Model.speaking` weighs."""
+        sizes = [self.movement + 0.03, self.jaw / 0.005, self.contrast]
+        return np.concatenate([np.log(sizes), self.sync_terms])
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The numbers that training/lip_sync.py fits."""
+
+    link: Link
+    in_step: Array
+    """Weights that give the evidence for this speech against other speech."""
+    speaking: Array
+    """Weights that give the evidence for this speech against a silent face."""
+
+    @staticmethod
+    @cache
+    def shipped() -> "Model":
+        arrays = {name: np.array(x, np.float32) for name, x in json.loads(MODEL.read_bytes()).items()}
+        in_step, speaking = arrays.pop("in_step"), arrays.pop("speaking")
+        return Model(Link(**arrays), in_step, speaking)
 
 
 def find_speaker(
@@ -74,83 +155,79 @@ def find_speaker(
     *,
     start: float,
     delay: Delay | None = None,
+    model: Model | None = None,
 ) -> Speaker:
-    """Which track is speaking. `speech` marks the frames of `audio`, which begins at `start`."""
-    if not len(spoken := _times(len(speech), start)[speech]):
+    """Find the track whose mouth said the speech in `audio`.
+
+    Args:
+        lips: Each track's readings in order of time, with those from just before and after.
+        audio: The sound.
+        speech: (frames,) bool: which frames of `audio` hold speech.
+        start: When `audio` begins, on the clock of `lips`.
+        delay: What is known of the devices' delay. Without it, all of `LAGS` are equally likely.
+        model: Other fitted numbers than those that ship.
+    """
+    if not speech.any():
         return Speaker()
-    fits = {
-        track: agreement(own, audio, speech, start=start)
-        for track, own in lips.items()
-        if mouth_moves(
-            [s for s in own if spoken[0] - 0.2 <= s.time <= spoken[-1] + 0.3], movements=1
-        )
-    }
-    if not fits:
+    model, sound, prior = (
+        model or Model.shipped(),
+        sound_signals(audio, speech),
+        (delay or Delay()).prior,
+    )
+    moving = []
+    for track, own in lips.items():
+        found = measure(own, sound, speech, start=start, link=model.link, prior=prior)
+        if (
+            found
+            and found.movement >= LEAST_MOVEMENT
+            and found.speaking_terms @ model.speaking >= SILENT_BELOW
+        ):
+            evidence = float(found.sync_terms @ model.in_step)
+            live = evidence >= OUT_OF_STEP_BELOW
+            moving.append(Speaker(track, live, True, evidence, found.agreement))
+    if not moving:
         return Speaker()
-    track = max(fits, key=fits.__getitem__)
-    clear = sum(fit >= AGREEMENT for fit in fits.values()) <= 1
-    return Speaker(track, mouth_speaks(lips[track], audio, speech, start=start), clear, fits[track])
+    best = max(moving, key=lambda speaker: speaker.evidence)
+    together = [s for s in moving if s is not best and _overlap(lips, s.track, best.track)]
+    return replace(best, clear=all(best.evidence - s.evidence >= CLEAR_LEAD for s in together))
 
 
-def judge_liveness(take: Take, finder: FaceFinder) -> bool | None:
-    from station.engine.video import judge_video
-
-    judged = judge_video(take, finder)
-    return judged.live if judged else None
-
-
-def mouth_moves(lips: Sequence[Lips], *, movements: int = MOVEMENTS + 1) -> bool:
-    """Whether it has opened and closed, as no picture of it could."""
-    drops = [
-        step.drop
-        for step in lips
-        if abs(step.drop) >= max(LEAST_DROP, CLEAR * step.doubt)
-        and step.bend >= LEAST_BEND
-        and step.change >= LEAST_CHANGE
-    ]
-    opening = sum(drop > 0 for drop in drops)
-    return min(opening, len(drops) - opening) >= movements
-
-
-def mouth_speaks(lips: Sequence[Lips], audio: Audio, speech: Array, *, start: float) -> bool:
-    """`speech` marks the frames of `audio`, which begins at `start` on the clock of `lips`."""
-    if not len(spoken := _times(len(speech), start)[speech]):
-        return False
-    during = [step for step in lips if spoken[0] - 0.2 <= step.time <= spoken[-1] + 0.3]
-    moves = mouth_moves(during, movements=MOVEMENTS)
-    return moves and agreement(lips, audio, speech, start=start) >= AGREEMENT
-
-
-def agreement(lips: Sequence[Lips], audio: Audio, speech: Array, *, start: float) -> float:
-    """How far beyond chance the jaw follows the sound, at the lag that suits it best."""
-    loudness = power_spectra(audio, emphasis=0)[:, FORMANTS].sum(axis=1) ** 0.2
-    times = _times(len(loudness), start)
-    seen = np.array([step.time for step in lips])
-    gaps = np.diff(seen, prepend=-math.inf, append=math.inf)[np.searchsorted(seen, times)]
-    wanted = widen(speech[: len(times)], 5)
-    frames = np.flatnonzero(wanted & (gaps <= LONGEST_STEP))
-    if len(frames) <= wanted.sum() / 2:
-        return 0.0
-    longer = times[0] + np.arange(LAGS[0], len(times) + LAGS[-1]) / FRAMES_PER_SECOND
-    jaw = np.interp(longer, seen, np.cumsum([step.drop for step in lips]))
-    jaws = _syllables(jaw)[frames + (LAGS - LAGS[0])[:, None]]
-    best = float((_standard(jaws) @ _standard(_syllables(loudness)[frames])).max())
-    seconds = min(len(frames) / FRAMES_PER_SECOND, COUNTED_SECONDS)
-    return math.atanh(0.999 * best) * math.sqrt(seconds)
+def measure(
+    lips: Sequence[Lips], sound: Signals, speech: Array, *, start: float, link: Link, prior: Array
+) -> Measures | None:
+    """Compare one mouth with `sound`. None if it was hardly seen during the speech."""
+    first, last = frame_times(np.array([-100, len(sound.valid) + 100]), start)
+    lips = [step for step in lips if first <= step.time <= last and step.seconds <= LONGEST_STEP]
+    if len(lips) < FEWEST_STEPS:
+        return None
+    agreement, seconds = link.agreement(mouth_signals(lips, len(sound.valid), start=start), sound)
+    likelihoods = prior * np.exp(SHARPNESS * agreement)
+    spoken = frame_times(np.flatnonzero(speech) + LAGS[likelihoods.argmax()], start)
+    middles = np.array([step.time - step.seconds / 2 for step in lips])
+    before, after = np.searchsorted(spoken, [middles - 0.1, middles + 0.1])
+    if (during := after > before).sum() < FEWEST_STEPS:
+        return None
+    movements, jaw = np.abs([(step.movement, step.jaw) for step in lips]).T
+    busy = movements[during].mean()
+    # Where little was seen outside the speech, the contrast stays near 1.
+    idle = np.mean([*movements[~during], busy, busy, busy])
+    return Measures(
+        agreement,
+        sync=float(np.log(likelihoods.sum())) / SHARPNESS,
+        seconds=seconds,
+        movement=float(np.median(movements[during])),
+        jaw=float(np.exp(np.log(jaw[during] + 0.001).mean())),
+        contrast=float((busy + 0.03) / (idle + 0.03)),
+    )
 
 
-def _times(count: int, start: float) -> Array:
-    """The middle of each frame of sound."""
-    return start + WINDOW / 2 / RATE + np.arange(count) / FRAMES_PER_SECOND
+def mouth_moves(lips: Sequence[Lips]) -> bool:
+    """Whether a mouth opened and closed as no picture can. For people enrolled without a voice."""
+    openings = np.array([step.opening for step in lips if step.movement >= CLEAR_MOVEMENT])
+    return all((sign * openings >= LEAST_OPENING).sum() >= OPENINGS for sign in (1, -1))
 
 
-def _syllables(signal: Array) -> Array:
-    fine, coarse = (cv2.GaussianBlur(signal[None], (8 * s + 1, 1), s)[0] for s in SYLLABLES)
-    band: Array = fine - coarse
-    return band
-
-
-def _standard(rows: Array) -> Array:
-    centred = rows - rows.mean(axis=-1, keepdims=True)
-    standard: Array = centred / (np.linalg.norm(centred, axis=-1, keepdims=True) + 1e-12)
-    return standard
+def _overlap(lips: Mapping[int, Sequence[Lips]], *tracks: int | None) -> bool:
+    """Whether tracks were in view together. One after another, they may well be one face."""
+    own = [steps for track, steps in lips.items() if track in tracks]
+    return max(steps[0].time for steps in own) < min(steps[-1].time for steps in own)

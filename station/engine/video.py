@@ -28,7 +28,7 @@ _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90
 
 @dataclass(frozen=True, eq=False)
 class SpeakingFace:
-    """The subject of a video: the face that speaks, or the one seen longest if none does."""
+    """The subject of a video: the face that speaks, or the most prominent if none does."""
 
     live: bool
     """Whether the speech in `span` came from this face."""
@@ -37,17 +37,20 @@ class SpeakingFace:
     faces: tuple[FaceSample, ...]
     """Upright samples of this face alone. There is at least one."""
     span: slice
-    """The samples of the take's audio that were judged."""
+    """The part of the take's audio that this face said, or all of it if not `live`."""
 
 
 @dataclass
-class Footprint:
+class TrackRecord:
     """All that a video shows of one tracked face."""
 
     times: list[float] = field(default_factory=list)
+    """Of the frames in which it was in view."""
     lips: list[Lips] = field(default_factory=list)
     found: list[tuple[Image, Face]] = field(default_factory=list)
     """The frames in which the finder saw it, and where."""
+    leading: int = 0
+    """In how many frames it was clearly the most prominent face."""
 
 
 def judge_video(take: Take, finder: FaceFinder) -> SpeakingFace | None:
@@ -77,29 +80,34 @@ def judge_video(take: Take, finder: FaceFinder) -> SpeakingFace | None:
     heard = speech[filmed.start // HOP : filmed.stop // HOP]
     lips = {number: track.lips for number, track in tracks.items()}
     speaker = find_speaker(lips, take.audio[filmed], heard, start=filmed.start / RATE)
-    longest = max(tracks.values(), key=lambda track: len(track.times))
-    subject = longest if speaker.track is None else tracks[speaker.track]
+    if speaker.live and speaker.track is not None:
+        subject = tracks[speaker.track]
+        clear, span = speaker.clear, _span(subject.times)
+    else:
+        subject = max(tracks.values(), key=lambda track: (track.leading, len(track.times)))
+        clear, span = 2 * subject.leading >= len(subject.times), slice(None)
     faces = tuple(cut_out(frame, face) for frame, face in subject.found)
-    span = _span(subject.times) if speaker.live else slice(None)
-    return SpeakingFace(speaker.live, speaker.clear, faces, span)
+    return SpeakingFace(speaker.live, clear, faces, span)
 
 
 def follow_faces(
     frames: Sequence[Image], times: Sequence[float], finder: FaceFinder
-) -> dict[int, Footprint]:
+) -> dict[int, TrackRecord]:
     """Each near face of a video by its track, with the video turned upright first."""
     turns = _quarter_turns(spread(frames, 5)[1:-1] or frames, finder)
-    tracker, tracks = Tracker(finder), defaultdict[int, Footprint](Footprint)
+    tracker, tracks = Tracker(finder), defaultdict[int, TrackRecord](TrackRecord)
     for frame, time in zip(frames, times, strict=True):
         image = _turned(frame, turns)
-        for tracked in tracker.update(image, time).faces:
-            if tracked.face:
-                tracks[tracked.track].times.append(time)
+        tracking = tracker.update(image, time)
+        for tracked in (tracked for tracked in tracking.faces if tracked.face):
+            track = tracks[tracked.track]
+            track.times.append(time)
+            track.leading += tracking.clear and tracked.track == tracking.track
             if tracked.lips:
-                tracks[tracked.track].lips.append(tracked.lips)
+                track.lips.append(tracked.lips)
             if tracked.found:
-                tracks[tracked.track].found.append((image, tracked.found))
-    return dict(tracks)
+                track.found.append((image, tracked.found))
+    return {number: track for number, track in tracks.items() if track.found}
 
 
 def _quarter_turns(frames: Sequence[Image], finder: FaceFinder) -> int:

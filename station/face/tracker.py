@@ -13,9 +13,8 @@ import cv2
 import numpy as np
 
 from station.core.biometrics import Array, Image
-from station.core.subspace import unit
 from station.face.geometry import Face, FaceFinder
-from station.face.motion import Lips, Patch, carry, read_lips
+from station.face.motion import Lips, Patch, carry, carry_detail, likeness, read_lips
 from station.face.sample import choose, prominence
 
 MOST_TRACKS = 3
@@ -24,33 +23,40 @@ NEAR = 0.6
 SEARCH_SECONDS = 0.4
 """Between searches of the whole frame, with a face in view."""
 SOONEST, LATEST = 0.1, 1.5
-"""With none, the wait between searches grows from the one to the other, unless a glance will do."""
+"""With no face in view, the wait between searches grows from the first to the second. For a
+`Follower`, whose search is cheap, it stops at `SEARCH_SECONDS`."""
 UNCHANGED_SECONDS = 3.0
 """A picture in which nothing has changed is searched only this often."""
 GRACE_SECONDS = 0.5
 """A face that is hidden for no longer may come back as the same visitor."""
+GLITCH_SECONDS = 0.2
+"""Or for this long, if another face has appeared meanwhile: a damaged frame can look like one."""
 DOUBT_SECONDS = 1.5
 """How long flow alone may vouch for a face that the finder no longer sees."""
 MEMORY_SECONDS = 0.15
-"""Over about this long, a face's look is averaged."""
+"""Over about this long, a face's detail is averaged into the memory of it."""
+MEMORY_TURN = 0.05
+"""Or over a turn of the head that narrows or widens the face by this share."""
 EASING_SECONDS = 0.3
 """Over about this long, the finder's corrections are blended in."""
-LIPS_SECONDS = 0.022
-"""Between frames that are closer in time, a mouth moves too little to be measured."""
+LIPS_SECONDS = 0.055
+"""Between readings of the mouth. More often costs time, and tells no more of its syllables."""
 SAME = (0.72, 0.88)
-"""Below both correlations of looks, a face is somebody else's. A blink lowers only the second, and
-a turn of the head mainly the first."""
+"""Below both correlations with that memory, a face is somebody else's. A blink lowers only the
+second, and a turn of the head mainly the first."""
 
 _numbers = itertools.count(1)
 
 
 @runtime_checkable
 class Follower(Protocol):
-    """A finder with shortcuts."""
+    """A finder with cheaper ways to search a video."""
 
-    def glance(self, image: Image) -> list[Face]: ...
+    def glance(self, image: Image) -> list[Face]:
+        """The faces that one quick search finds."""
 
-    def follow(self, image: Image, face: Face) -> Face | None: ...
+    def follow(self, image: Image, face: Face) -> Face | None:
+        """Find a face again, near where it was."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,10 +105,11 @@ class _Track:
         self.number = next(_numbers)
         self.patch = Patch.of(image, face)
         self.seen = self.confirmed = time
+        self.grace = GRACE_SECONDS
         self.lips: Lips | None = None
         self._found = face
         self._read = self.patch, time
-        self._look = self.patch.look()
+        self._detail = self.patch.detail()
         self._error = np.zeros_like(_coordinates(face))
 
     @property
@@ -117,19 +124,23 @@ class _Track:
 
     def advance(self, image: Image, time: float, *, near: Face) -> bool:
         """Move on to this frame, if the same face is there."""
-        if (face := carry(self.patch, Patch.of(image, near))) is None:
+        if (carried := carry(self.patch, Patch.of(image, near))) is None:
             return False
+        face, movement = carried
         correction = self._error * -math.expm1((self.seen - time) / EASING_SECONDS)
         moved = _coordinates(face) + correction
         patch = Patch.of(image, Face(moved[:4], moved[4:].reshape(-1, 2), face.confidence))
-        look = patch.look()
-        if ((look * unit(self._look)).sum(axis=1) < SAME).all():
+        detail, expected = patch.detail(), carry_detail(self._detail, self.patch, movement, patch)
+        if (likeness(detail, expected) < SAME).all():
             return False
-        self._look += (look - self._look) * -math.expm1((self.seen - time) / MEMORY_SECONDS)
+        # A head that turns soon looks different, so its past counts for less.
+        turned = np.ptp(np.linalg.svdvals(movement[:2, :2]))
+        kept = math.exp((self.seen - time) / MEMORY_SECONDS - turned / MEMORY_TURN)
+        self._detail = detail + kept * (expected - detail)
         self._error -= correction
-        self.patch, self.seen, self.lips = patch, time, None
-        if time - self._read[1] >= LIPS_SECONDS:
-            self.lips, self._read = read_lips(self._read[0], patch, time), (patch, time)
+        self.patch, self.seen, self.lips, self.grace = patch, time, None, GRACE_SECONDS
+        if (seconds := time - self._read[1]) >= LIPS_SECONDS:
+            self.lips, self._read = read_lips(self._read[0], patch, time, seconds), (patch, time)
         return True
 
     def confirm(self, found: Face, time: float) -> None:
@@ -153,12 +164,17 @@ class Tracker:
 
     def update(self, image: Image, time: float) -> Tracking:
         """Follow the faces into the next frame, `image`, which was captured at `time` seconds."""
-        self._tracks = [track for track in self._tracks if 0 < time - track.seen <= GRACE_SECONDS]
+        self._tracks = [track for track in self._tracks if 0 < time - track.seen <= track.grace]
         for track in self._tracks:
             if not track.advance(image, time, near=track.face) and track.seen >= self._searched:
                 self._wait = min(self._wait, 0.0 if track is self._tracks[0] else SOONEST)
         if self._is_due(image, time):
             self._search(image, time)
+        # A face that is back takes over from any track that began in its place.
+        for one, other in itertools.combinations(self._tracks, 2):
+            if one.seen == other.seen == time and _overlap(one.face, other.face):
+                newer = max(one, other, key=lambda track: track.number)
+                self._tracks = [track for track in self._tracks if track is not newer]
         faces = tuple(track.at(time) for track in self._tracks)
         if not any(tracked.face for tracked in faces):
             return Tracking(faces)
@@ -212,7 +228,7 @@ class Tracker:
             chosen, self._clear = choose([*in_view, *self._bystanders], image)
             if self._clear and self._tracks[0].seen == time:
                 self._tracks.sort(key=lambda track: track.face is not chosen)
-        if in_view and self._tracks[0].seen == time:
+        if in_view and all(t.seen == time or t.grace < GRACE_SECONDS for t in self._tracks[:1]):
             self._wait = SEARCH_SECONDS
         else:
             latest = SEARCH_SECONDS if self._follower else LATEST
@@ -228,7 +244,8 @@ class Tracker:
             if track.advance(image, time, near=found):
                 track.confirm(found, time)
                 return True
-        self._tracks = [track for track in self._tracks if track not in hidden]
+        for track in hidden:
+            track.grace = GLITCH_SECONDS
         self._tracks.append(_Track(image, found, time))
         return True
 

@@ -16,8 +16,9 @@ from station.media.recordings import Footage, Recording
 
 MAX_SIDE = 720
 FRAME_RATE = 30
-SPAN_SECONDS = 5.0
-"""Lips are compared with speech frame by frame, so the loudest stretch is kept whole."""
+SPAN_SECONDS = 8.0
+"""Lips are compared with speech frame by frame, so the loudest stretch is kept whole. It is as
+long as a try at the walk-up, to hold digits that are said with pauses."""
 OTHER_FRAMES = 20
 """At most this many are kept from the rest of the video."""
 

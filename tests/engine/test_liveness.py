@@ -4,14 +4,14 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from station.core.biometrics import RATE
 from station.demo.people import CAST
-from station.engine.liveness import judge_liveness, mouth_speaks
-from station.face.tracker import Tracker
+from station.engine.liveness import Delay, find_speaker, mouth_moves
+from station.engine.video import follow_faces
+from station.face.cascade import CascadeFinder
 from station.media.files import read_take
-from station.media.scenes import empty_room, room_noise
 from station.voice.speech import find_speech
 from tests.live.photos import WAYS, held
+from training.films import dimmed, slowed
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +20,13 @@ def film():
 
 
 @pytest.fixture(scope="module")
+def lips(film):
+    return read_lips(film)
+
+
+@pytest.fixture(scope="module")
 def clips(corpora):
+    """No fit has seen these five videos."""
     return [read_take([path]) for path in sorted((corpora / "clips").iterdir())]
 
 
@@ -29,65 +35,99 @@ def finder(request):
     return request.getfixturevalue(request.param).finder
 
 
-def delayed(take, seconds):
-    return replace(take, times=tuple(time + seconds for time in take.times))
+def read_lips(take, finder=None):
+    tracks = follow_faces(take.frames, take.times, finder or CascadeFinder())
+    return max((track.lips for track in tracks.values()), key=len)
 
 
-def thinned(take, kept):
-    return replace(
-        take, frames=tuple(take.frames[i] for i in kept), times=tuple(take.times[i] for i in kept)
-    )
+def judge(tracks, audio, lag=0.0, **options):
+    """`lag` is the seconds by which the picture trails the sound."""
+    return find_speaker(dict(enumerate(tracks)), audio, find_speech(audio), start=-lag, **options)
 
 
-@pytest.mark.parametrize(("lag", "live"), [(0, True), (0.2, True), (1.5, False)])
-def test_the_picture_may_lag_a_little(film, built_in, lag, live):
-    assert judge_liveness(delayed(film, lag), built_in.finder) is live
+def silent(person, times):
+    """A drawn person who sways and blinks, with their mouth shut."""
+    frames = person._sitting(0).film(np.array(times), np.zeros(len(times)))
+    return replace(person.take(), frames=tuple(frames), times=times)
 
 
-def test_nothing_to_judge(film, built_in):
-    for change in (
-        {"times": ()},
-        {"audio": None},
-        {"audio": room_noise(0, 2 * RATE)},
-        {"audio": film.audio[:10]},
-        {"frames": (empty_room(),) * len(film.frames)},
-    ):
-        assert judge_liveness(replace(film, **change), built_in.finder) is None
+@pytest.mark.parametrize("lag", [-0.3, 0, 0.3])
+def test_picture_and_sound_may_be_out_of_step(film, lips, lag):
+    assert judge([lips], film.audio, lag).live
 
 
-def test_a_slide_show_is_not_live(film, built_in):
-    assert judge_liveness(thinned(film, [0, 15, 30]), built_in.finder) is False
-    assert judge_liveness(thinned(film, [0]), built_in.finder) is False
+@pytest.mark.parametrize("person", CAST[1:6], ids=lambda person: person.name)
+def test_drawn_people_are_live(person):
+    film = person.take(1, video=True)
+    assert judge([read_lips(film)], film.audio).live
 
 
-def test_only_the_filmed_stretch_of_a_long_recording_counts(film, built_in):
-    before = np.tile(film.audio[::-1], 3)
-    take = delayed(replace(film, audio=np.r_[before, film.audio]), len(before) / RATE)
-    take = replace(take, frames=(film.frames[0], *take.frames), times=(0.0, *take.times))
-    assert judge_liveness(take, built_in.finder) is True
+def test_a_face_that_only_sways_and_blinks_is_still(film):
+    own = read_lips(silent(CAST[1], film.times))
+    speaker = judge([own], film.audio)
+    assert (speaker.still, speaker.live) == (True, False)
+    assert not mouth_moves(own)
 
 
-def test_real_speakers_are_live_and_few_swapped_soundtracks_are(clips, finder):
-    lips = []
-    for clip in clips:
-        tracker = Tracker(finder)
-        seen = map(tracker.update, clip.frames, clip.times)
-        lips.append([tracking.lips for tracking in seen if tracking.lips])
-
-    def passes(picture, sound):
-        audio = clips[sound].audio
-        return mouth_speaks(lips[picture], audio, find_speech(audio), start=0)
-
-    assert all(passes(i, i) for i in range(5))
-    assert sum(passes(*pair) for pair in permutations(range(5), 2)) <= 5
+def test_a_mouth_that_moved_only_before_the_speech_is_still(film, lips):
+    later = [replace(step, time=step.time + 3) for step in read_lips(silent(CAST[0], film.times))]
+    assert judge([lips + later], film.audio, 3.2).still
 
 
-def test_real_speakers_are_live_on_a_slow_and_late_camera(clips, finder):
-    kept = np.arange(45) * 25 // 15
-    assert all(judge_liveness(delayed(thinned(clip, kept), 0.15), finder) for clip in clips)
+def test_with_no_speech_or_no_mouth_nobody_speaks(film, lips):
+    assert judge([lips], np.zeros_like(film.audio)).still
+    assert judge([], film.audio).still
+    assert judge([[], lips[:2]], film.audio).still
+    assert judge([lips], film.audio, 60).still
+
+
+def test_two_mouths_that_fit_alike_are_unclear_unless_one_follows_the_other(film, lips):
+    assert not judge([lips, lips], film.audio).clear
+    half = len(lips) // 2
+    speaker = judge([lips[:half], lips[half:]], film.audio)
+    assert (speaker.live, speaker.clear) == (True, True)
+
+
+def test_a_mouth_opens_and_closes_with_no_sound_to_go_by(lips):
+    assert mouth_moves(lips)
+    assert not mouth_moves([step for step in lips if step.opening > 0])
+    assert not mouth_moves([])
+
+
+def test_a_delay_is_learned_and_can_change(film, lips):
+    def learn(delay, lag, visits):
+        for _ in range(visits):
+            delay.learn(judge([lips], film.audio, lag, delay=delay))
+        return delay.seconds
+
+    in_step, delay = learn(Delay(), 0, 3), Delay()
+    assert learn(delay, 0.25, 3) - in_step == pytest.approx(0.25, abs=0.03)
+    assert delay.prior.sum() == pytest.approx(1)
+    unknown = judge([lips], film.audio, 0.25).evidence
+    assert judge([lips], film.audio, 0.25, delay=delay).evidence > unknown
+    assert judge([lips], film.audio, -0.1, delay=delay).live
+    assert learn(delay, -0.1, Delay.VISITS) - in_step == pytest.approx(-0.1, abs=0.03)
+
+
+def test_real_speakers_are_live_and_are_told_from_others_who_talk(clips, finder):
+    tracks = [read_lips(clip, finder) for clip in clips]
+    for own, clip in zip(tracks, clips, strict=True):
+        assert all(judge([own], clip.audio, lag).live for lag in (-0.15, 0, 0.3))
+        assert mouth_moves(own)
+    pairs = list(permutations(range(5), 2))
+    speakers = [judge([tracks[other], tracks[own]], clips[own].audio) for own, other in pairs]
+    assert all(speaker.track == 1 for speaker in speakers if speaker.clear)
+    assert sum(speaker.clear for speaker in speakers) >= 0.75 * len(pairs)
+
+
+@pytest.mark.parametrize("spoil", [slowed, dimmed])
+def test_real_speakers_are_live_on_a_poor_camera(clips, finder, spoil):
+    assert all(judge([read_lips(spoil(clip), finder)], clip.audio).live for clip in clips)
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_a_still_frame_is_not_live_however_it_is_held(clips, finder, way):
+def test_a_photo_is_still_however_it_is_held(clips, finder, way):
     clip = clips[WAYS.index(way) % 5]
-    assert judge_liveness(held(clip.frames[30], clip.audio, way), finder) is False
+    own = read_lips(held(clip.frames[30], clip.audio, way), finder)
+    assert judge([own], clip.audio).still
+    assert not mouth_moves(own)

@@ -40,10 +40,34 @@ def test_the_eyes_neither_tremble_nor_lag(finder):
 
 
 def test_another_face_in_the_same_place_is_another_track_from_its_first_frame(finder):
-    seen = follow(finder, [person.photo() for person in CAST[:8] for _ in range(3)])
-    tracks = np.reshape([tracking.track for tracking in seen], (8, 3))
+    seen = follow(finder, [person.photo() for person in CAST[:6] for _ in range(9)])
+    in_view = [[tracked.track for tracked in t.faces if tracked.face] for t in seen]
+    tracks = np.reshape(in_view, (6, 9))
     assert (tracks == tracks[:, :1]).all()
-    assert len(set(tracks[:, 0])) == 8
+    assert len(set(tracks[:, 0])) == 6
+    assert [tracking.track for tracking in seen[8::9]] == list(tracks[:, 0])
+
+
+def test_a_track_outlasts_a_frame_that_shows_another_face(finder):
+    own, other = CAST[0].photo(), CAST[1].photo()
+    seen = follow(finder, [own] * 5 + [other] + [own] * 3)
+    assert len({tracking.track for tracking in seen}) == 1
+    assert seen[5].face is None
+    assert seen[5].found is None
+    assert seen[-1].face
+    assert not seen[-1].others
+
+
+def test_three_near_faces_each_keep_a_track_and_a_fourth_is_only_seen(finder):
+    row = np.hstack([person.photo()[:, 180:460] for person in CAST[:4]])
+    seen = follow(finder, [row] * 30)
+    assert len({tuple(tracked.track for tracked in tracking.faces) for tracking in seen}) == 1
+    assert len(seen[-1].faces) == 3
+    assert len(seen[-1].others) == 3
+    assert not seen[-1].clear
+    for place in range(3):
+        assert sum(bool(tracking.faces[place].lips) for tracking in seen) == 14
+        assert sum(bool(tracking.faces[place].found) for tracking in seen) == 3
 
 
 def test_someone_who_steps_in_front_is_another_track(finder):
@@ -70,6 +94,7 @@ def test_a_bystander_is_one_of_the_others(finder):
     image[40:280, :160] = cv2.resize(CAST[1].photo()[:, 160:480], (160, 240))
     last = follow(finder, [image] * 15)[-1]
     assert last.clear
+    assert len(last.faces) == 1
     assert last.face.centre[0] > 250
     assert [other.centre[0] < 160 for other in last.others] == [True]
 
