@@ -1,4 +1,4 @@
-"""The walk-up without a window: from the devices, or from recorded takes."""
+"""The walk-up at a desk: for the window, for `station watch`, and on recorded takes."""
 
 import queue
 import time
@@ -12,8 +12,11 @@ from station.core.parallel import in_parallel
 from station.core.progress import Progress, silent
 from station.engine.result import Result
 from station.errors import MediaError
+from station.gallery.records import Person
 from station.gallery.records import Source as Origin
+from station.gallery.settings import Settings
 from station.live.recorded import walk_up_with
+from station.live.searchers import Claim
 from station.live.source import DigitStatus, Source
 from station.live.threads import CaptureThreads
 from station.live.walkup import WalkUp, WalkUpState
@@ -32,10 +35,47 @@ def chosen_devices() -> Source:
     return Source(OpenCvCamera(preferences.camera), PortAudioMicrophone(preferences.microphone))
 
 
-def digit_status(desk: Desk, source: Source) -> DigitStatus:
-    """Whether `desk` checks the digits of the visitors from `source`, and if not, why."""
+def digit_status(desk: Desk, source: Source, settings: Settings) -> DigitStatus:
+    """Whether `desk`, under `settings`, checks the digits of `source`'s visitors, or why not."""
     has_model = desk.models.method.digits is not None
-    return source.digit_status(has_model=has_model, is_on=desk.settings.check_digits)
+    return source.digit_status(has_model=has_model, is_on=settings.check_digits)
+
+
+def wants_digits(source: Source, settings: Settings) -> bool:
+    """Whether a walk-up is to check the digits, as soon as it has the model."""
+    return source.check_digits and settings.check_digits
+
+
+def new_walk_up(
+    desk: Desk,
+    source: Source,
+    settings: Settings,
+    claimed: Person | None = None,
+    *,
+    on_decision: Callable[[Result], object] = lambda result: None,
+) -> WalkUp:
+    """A walk-up whose decisions go into the history. Making it does not read the gallery.
+
+    Args:
+        desk: Its gallery is searched.
+        source: Where the visitors come from, which says what can be checked of them.
+        settings: The desk's settings, as last read.
+        claimed: Verify this person in place of searching everyone.
+        on_decision: Called on the recognition thread with each decision, once it is recorded.
+    """
+
+    def record(result: Result) -> int | None:
+        on_decision(recorded := desk.record(result, Origin.WALK_UP))
+        return recorded.attempt_id
+
+    engine = desk.models.engine()
+    return WalkUp(
+        Claim(engine, claimed) if claimed else engine,
+        check_liveness=source.check_liveness,
+        check_digits=wants_digits(source, settings),
+        record=record,
+        mark_disputed=desk.history.dispute,
+    )
 
 
 def watch(
@@ -54,14 +94,8 @@ def watch(
         on_error: Called on another thread with a fault that the walk-up carries on after.
     """
     decided = queue.SimpleQueue[Result]()
-
-    def record(result: Result) -> int | None:
-        decided.put(recorded := desk.record(result, Origin.WALK_UP))
-        return recorded.attempt_id
-
-    engine = desk.engine()
-    threads = CaptureThreads(engine, source.camera, source.microphone, on_error=on_error)
-    walk_up = WalkUp(engine, check_digits=desk.settings.check_digits, record=record)
+    threads = CaptureThreads(desk.engine(), source.camera, source.microphone, on_error=on_error)
+    walk_up = new_walk_up(desk, source, desk.settings, on_decision=decided.put)
     threads.activity, shown, caught_up = walk_up, None, time.monotonic()
     try:
         threads.start()
@@ -73,7 +107,8 @@ def watch(
                 on_state(shown := walk_up.state)
             if time.monotonic() - caught_up > CATCH_UP_SECONDS:
                 desk.engine()
-                walk_up.check_digits, caught_up = desk.settings.check_digits, time.monotonic()
+                walk_up.check_digits = wants_digits(source, desk.settings)
+                caught_up = time.monotonic()
     finally:
         threads.stop()
 

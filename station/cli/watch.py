@@ -59,7 +59,8 @@ def _watch(desk: "Desk", *, as_json: bool) -> None:
 
     desk.models.warm_up()
     source = watching.chosen_devices()
-    say(f"{wording.DIGIT_STATUS[watching.digit_status(desk, source)]}. Ctrl-C stops watching.")
+    status = watching.digit_status(desk, source, desk.settings)
+    say(f"{wording.DIGIT_STATUS[status]}. Ctrl-C stops watching.")
     results = watching.watch(desk, source, on_state=tell, on_error=lambda e: say(explain(e)))
     with closing(results):
         for result in results:

@@ -90,8 +90,8 @@ def test_digits_said_before_the_prompt_appeared_do_not_count(stage):
 
 
 def test_someone_without_a_voice_says_the_digits_too(engine):
-    stage = Stage(engine, WalkUp(engine, recorded_prompt=PROMPT))
-    film = VOICELESS.take(3, digits=PROMPT, video=True)
+    stage = Stage(engine, WalkUp(engine, recorded_prompt="9370"))
+    film = VOICELESS.take(3, digits="9370", video=True)
     states = stage.play(replace(film, audio=None), tail=0) + stage.pause(1)
     assert not decisions(states)
     assert Cue.MOVE_MOUTH not in {state.prompt.cue for state in states}
