@@ -61,7 +61,7 @@ def _run(script: Script, models: Path, gallery: Path | None, launched: float) ->
 
 def _ready(window) -> Iterator[float]:
     while not (
-        window.workspace and window.workspace.pages and window.workspace.context.tasks.is_idle
+        window.workspace and window.workspace.pages and window.workspace.session.tasks.is_idle
     ):
         yield 0.01
 
@@ -74,7 +74,7 @@ def _starting(window) -> Iterator[float | Figure]:
     from station.media.replay import Replay
 
     empty_room = Replay()
-    window.workspace.context.feed.use(empty_room.camera, empty_room.microphone)
+    window.workspace.session.feed.use(empty_room.camera, empty_room.microphone)
     yield 3
     start = time.process_time()
     yield 15
@@ -85,7 +85,7 @@ def _starting(window) -> Iterator[float | Figure]:
 def _walk_ups(window) -> Iterator[float | Figure]:
     yield from _ready(window)
     yield 2
-    feed, drawn, heard = window.workspace.context.feed, [], []
+    feed, drawn, heard = window.workspace.session.feed, [], []
     feed.ticked.connect(lambda view: drawn.append((time.perf_counter(), view.face is not None)))
     read = feed.capture.microphone.read
     feed.capture.microphone.read = lambda: heard.append(read()) or heard[-1]
@@ -123,9 +123,9 @@ def _sliders(page) -> Iterator[float | Figure]:
         for move in range(30):
             lab.tabs.setCurrentIndex(move % lab.tabs.count())
             yield 0.2
-            old, start = lab.look, time.perf_counter()
-            lab.probe.dials[dial].slider.setValue(2 + 2 * move)
-            while lab.look is old:
+            old, start = lab.run, time.perf_counter()
+            lab.probe.sliders[dial].slider.setValue(2 + 2 * move)
+            while lab.run is old:
                 yield 0.001
             QApplication.processEvents()
             redraws.append(1000 * (time.perf_counter() - start))
@@ -140,7 +140,7 @@ def _an_hour(window) -> Iterator[float | Figure]:
         yield 60
         megabytes.append(psutil.Process().memory_info().rss / 2**20)
     early, late = median(megabytes[3:8]), median(megabytes[-5:])
-    visits = len(window.workspace.context.station.gallery.history.recent(10**6))
+    visits = len(window.workspace.session.desk.history.recent(10**6))
     yield Figure("memory after five minutes of the demo", early, "MB")
     yield Figure(
         f"  growth in the next hour ({visits} walk-ups)", 100 * (late / early - 1), "%", at_most=5

@@ -40,6 +40,10 @@ class NoGalleryError(GalleryError):
     """The folder that was named holds no gallery."""
 
 
+class KeyMissingError(GalleryError):
+    """The gallery is there but its key is not at hand. The recovery key opens it."""
+
+
 class NameTakenError(GalleryError):
     """Someone of that name is enrolled already."""
 

@@ -8,8 +8,8 @@ from station.core.folders import gallery_folder
 from station.core.progress import Progress, silent
 from station.errors import GalleryError, NoGalleryError
 from station.gallery import archive, keys
-from station.gallery.archive import Restored
 from station.gallery.files import replacing
+from station.gallery.records import Restored
 from station.gallery.store import Gallery
 
 

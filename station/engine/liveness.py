@@ -143,7 +143,9 @@ class Model:
     @staticmethod
     @cache
     def shipped() -> "Model":
-        arrays = {name: np.array(x, np.float32) for name, x in json.loads(MODEL.read_bytes()).items()}
+        arrays = {
+            name: np.array(x, np.float32) for name, x in json.loads(MODEL.read_bytes()).items()
+        }
         in_step, speaking = arrays.pop("in_step"), arrays.pop("speaking")
         return Model(Link(**arrays), in_step, speaking)
 

@@ -4,7 +4,6 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,6 +19,7 @@ from station.gallery import (
 )
 from station.gallery.export_file import ExportReader, ExportWriter
 from station.gallery.files import replacing
+from station.gallery.records import Restored
 from station.gallery.settings import NOT_EXPORTED, is_valid
 from station.gallery.store import Gallery
 
@@ -29,23 +29,6 @@ _BATCH_SECONDS = 0.2
 """How long a restore keeps others waiting at a time. A commit for each person would be slow."""
 _PAUSE_SECONDS = 0.02
 """Neither SQLite's lock nor Python's is fair: without a pause, nobody else would get a turn."""
-
-
-@dataclass(frozen=True)
-class Restored:
-    """What a restore did. The first four fields count the export's people."""
-
-    added: int = 0
-    updated: int = 0
-    unchanged: int = 0
-    skipped: int = 0
-    """They had been removed here, or merged into someone else."""
-    renumbered: Mapping[int, int] = field(default_factory=dict)
-    """For each person whose ID here differs: their ID here, by their ID in the export."""
-    settings_not_taken: tuple[str, ...] = ()
-    """The names of the export's settings that are impossible, or that stay different here."""
-    samples_not_taken: int = 0
-    """How many samples were left out because their owner's later consent does not cover them."""
 
 
 def export(

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 import sqlcipher3
 
 from station.core.folders import keys_folder
-from station.errors import GalleryError
+from station.errors import GalleryError, KeyMissingError
 from station.gallery.files import replacing
 
 if TYPE_CHECKING:
@@ -37,10 +37,6 @@ _MAGIC = b"STN\x00"
 _LABEL_BYTES = 16
 _KEY_BYTES = 32
 _LOOKALIKES = str.maketrans("018", "OIB")
-
-
-class KeyMissingError(GalleryError):
-    """The gallery is there but its key is not at hand. The recovery key opens it."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The values that go into and come out of a gallery. Times are aware and in UTC."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum, auto
 
@@ -107,3 +108,20 @@ class Attempt:
     """Whether the mouth moved with the speech, or None if that was not judged."""
     digits: bool | None = None
     """Whether the prompt was said, or None if that was not checked."""
+
+
+@dataclass(frozen=True)
+class Restored:
+    """What a restore did. The first four fields count the export's people."""
+
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    skipped: int = 0
+    """They had been removed here, or merged into someone else."""
+    renumbered: Mapping[int, int] = field(default_factory=dict)
+    """For each person whose ID here differs: their ID here, by their ID in the export."""
+    settings_not_taken: tuple[str, ...] = ()
+    """The names of the export's settings that are impossible, or that stay different here."""
+    samples_not_taken: int = 0
+    """How many samples were left out because their owner's later consent does not cover them."""

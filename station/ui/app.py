@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from station.app.logs import explain, start_log
-from station.ui.session import Launch, Mode
+from station.ui.session.launch import Launch, Mode
 from station.ui.shell.window import Window
 from station.ui.theme.colours import Tone
 from station.ui.theme.icons import LOGO

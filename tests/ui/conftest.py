@@ -11,8 +11,8 @@ from station.engine.methods import load_method
 from station.engine.search import Engine
 from station.gallery.store import Gallery
 from station.media.replay import Replay
-from station.ui import opening
-from station.ui.session import Launch, Mode
+from station.ui.session import opening
+from station.ui.session.launch import Launch, Mode
 from tests.enrolling import enroll
 from tests.ui.driver import Driver, spin, write_takes
 
@@ -60,10 +60,10 @@ def start(no_leaks, replay, tmp_path):
 def three_people(tmp_path_factory):
     folder = tmp_path_factory.mktemp("three") / "gallery"
     with Gallery.open(folder) as gallery:
-        station = Engine(gallery, load_method("standard", None))
+        engine = Engine(gallery, load_method("standard", None))
         for name, person in zip(NAMES, CAST, strict=False):
-            takes = [station.method.acquire(person.take(i), enrolling=True) for i in range(3)]
-            enroll(station, name, takes)
+            takes = [engine.method.acquire(person.take(i), enrolling=True) for i in range(3)]
+            enroll(engine, name, takes)
     return folder
 
 
@@ -74,7 +74,7 @@ def enrolled(three_people, tmp_path):
 
 
 @pytest.fixture
-def desk(enrolled, start):
+def driver(enrolled, start):
     return start()
 
 

@@ -1,5 +1,6 @@
 """Works the real window as an operator does: by the words on it."""
 
+import os
 import time
 
 import cv2
@@ -19,10 +20,11 @@ from PySide6.QtWidgets import (
 )
 
 from station.core.biometrics import RATE
-from station.ui.session import Mode
+from station.ui.session.launch import Mode
 from station.ui.shell.window import Window
 
-PATIENCE = 90
+PATIENCE = float(os.environ.get("STATION_TEST_PATIENCE", 90))
+"""Seconds to wait for something to show. Lower it while mending a test."""
 
 
 def spin(seconds=0.01):
@@ -53,12 +55,12 @@ class Driver:
         self.window.enter(mode)
 
     @property
-    def context(self):
-        return self.until(lambda: self.window.workspace).context
+    def session(self):
+        return self.until(lambda: self.window.workspace).session
 
     @property
     def gallery(self):
-        return self.context.station.gallery
+        return self.session.recognizers.engine.gallery
 
     @property
     def page(self):
@@ -86,7 +88,7 @@ class Driver:
 
     def settle(self):
         spin()
-        self.until(lambda: self.context.tasks.is_idle)
+        self.until(lambda: self.session.tasks.is_idle)
 
     def see(self, words):
         return self.until(lambda: next((text for text in self.texts() if words in text), None))

@@ -10,107 +10,107 @@ from station.gallery.records import Consent
 from tests.ui.driver import write_takes
 
 
-def keep_playing(desk, replay, takes, done):
+def keep_playing(driver, replay, takes, done):
     """A loaded machine drops frames, and the station then rightly asks for another take."""
     for take in takes:
         replay.play(take, lead=0.6, tail=1.2)
-        desk.until(lambda: done() or replay.idle)
+        driver.until(lambda: done() or replay.idle)
         if done():
             replay.clear()
             return
-    raise AssertionError(f"No take was enough. On show: {desk.texts()}")
+    raise AssertionError(f"No take was enough. On show: {driver.texts()}")
 
 
 def test_a_whole_day(start, replay, tmp_path):
-    desk, name = start(), "<b>Ada</b> & =1+1"
-    desk.see("Nobody is enrolled yet")
+    driver, name = start(), "<b>Ada</b> & =1+1"
+    driver.see("Nobody is enrolled yet")
 
     # Consent comes first, then guided takes, a retake, and the recovery key.
-    page = desk.go("Enroll")
-    desk.type("Name", name)
-    desk.click("Start")
-    desk.see("Nobody is enrolled without consent")
-    desk.write("Consent", "Only for the open day.")
-    desk.choose("Keep for", "1 week")
-    desk.consent(name)
-    desk.click("Start")
+    page = driver.go("Enroll")
+    driver.type("Name", name)
+    driver.click("Start")
+    driver.see("Nobody is enrolled without consent")
+    driver.write("Consent", "Only for the open day.")
+    driver.choose("Keep for", "1 week")
+    driver.consent(name)
+    driver.click("Start")
     draft, takes = page.capture.draft, (CAST[0].take(i) for i in range(20))
-    keep_playing(desk, replay, takes, lambda: not draft.is_capturing)
-    desk.until(lambda: not replay.camera.is_on)
+    keep_playing(driver, replay, takes, lambda: not draft.is_capturing)
+    driver.until(lambda: not replay.camera.is_on)
     first = draft.takes[0].samples[Modality.VOICE][0]
-    desk.click("Retake")
-    keep_playing(desk, replay, takes, lambda: not draft.is_capturing)
+    driver.click("Retake")
+    keep_playing(driver, replay, takes, lambda: not draft.is_capturing)
     assert len(draft.takes) == 4
     assert all(take.samples[Modality.VOICE][0] is not first for take in draft.takes)
-    assert desk.gallery.people() == []
-    desk.click("Save")
-    desk.see(desk.gallery.recovery_key()[:34])
-    desk.click("Done")
-    (person,) = desk.gallery.people()
-    consent = desk.gallery.consent(person.id)
+    assert driver.gallery.people() == []
+    driver.click("Save")
+    driver.see(driver.gallery.recovery_key()[:34])
+    driver.click("Done")
+    (person,) = driver.gallery.people()
+    consent = driver.gallery.consent(person.id)
     assert (person.name, consent.text) == (name, "Only for the open day.")
     assert consent.expires_at - consent.given_at == timedelta(days=7)
 
     # She walks up, and the operator disputes the match.
-    page = desk.go("Identify")
+    page = driver.go("Identify")
     videos = (CAST[0].take(i, video=True) for i in range(20, 30))
-    keep_playing(desk, replay, videos, lambda: page.shown.decided and page.shown.decided.subject)
+    keep_playing(driver, replay, videos, lambda: page.shown.decided and page.shown.decided.subject)
     assert page.decision.headline.text() == name
-    desk.click("Not this person")
-    desk.until(lambda: any(attempt.disputed for attempt in desk.gallery.history.recent(5)))
+    driver.click("Not this person")
+    driver.until(lambda: any(attempt.disputed for attempt in driver.gallery.history.recent(5)))
 
     # A stranger is unknown, and goes straight to enrollment with the same files.
     stranger = write_takes(STRANGERS[0], tmp_path / "stranger", [0])
-    assert desk.identify(stranger).decision is Decision.UNKNOWN
+    assert driver.identify(stranger).decision is Decision.UNKNOWN
     page.decision.enroll.click()
-    desk.see("2 files will be read once consent is recorded")
-    desk.consent("Sam")
-    desk.click("Continue")
-    desk.click("Save")
-    desk.see("Sam is enrolled")
-    assert desk.front is desk.window  # The recovery key is offered once.
-    assert desk.identify(stranger).subject.name == "Sam"
+    driver.see("2 files will be read once consent is recorded")
+    driver.consent("Sam")
+    driver.click("Continue")
+    driver.click("Save")
+    driver.see("Sam is enrolled")
+    assert driver.front is driver.window  # The recovery key is offered once.
+    assert driver.identify(stranger).subject.name == "Sam"
 
-    desk.go("History")
-    desk.click("Export as CSV")
-    desk.pick(tmp_path / "history.csv")
-    desk.see("The history was written")
+    driver.go("History")
+    driver.click("Export as CSV")
+    driver.pick(tmp_path / "history.csv")
+    driver.see("The history was written")
     rows = list(csv.DictReader((tmp_path / "history.csv").read_text("utf-8-sig").splitlines()))
     assert [row["decision"] for row in rows[-2:]] == ["unknown", "match"]
     assert [row["name"] for row in rows if row["disputed"] == "yes"] == [name]
 
-    desk.go("People")
-    desk.click("Export")
-    desk.pick(tmp_path / "all.station")
-    desk.type("Passphrase", "open sesame")
-    desk.type("Passphrase again", "open sesam")
-    desk.click("Export")
-    desk.see("The two passphrases differ")
-    desk.type("Passphrase again", "open sesame")
-    desk.click("Export")
-    desk.see("Exported 2 people")
+    driver.go("People")
+    driver.click("Export")
+    driver.pick(tmp_path / "all.station")
+    driver.type("Passphrase", "open sesame")
+    driver.type("Passphrase again", "open sesam")
+    driver.click("Export")
+    driver.see("The two passphrases differ")
+    driver.type("Passphrase again", "open sesame")
+    driver.click("Export")
+    driver.see("Exported 2 people")
 
     # Her retention ends, and she is erased. A restore brings her back only when asked to.
     past = datetime.now(UTC) - timedelta(days=1)
-    desk.gallery.renew(
+    driver.gallery.renew(
         person.id, Consent("Only for the open day.", past, past, frozenset(Modality))
     )
-    desk.see("1 person is past their retention")
-    desk.click("Review")
-    desk.click("Erase all")
-    desk.click("Erase")
-    desk.until(lambda: [p.name for p in desk.context.people] == ["Sam"])
-    desk.click("Restore")
-    desk.pick(tmp_path / "all.station")
-    desk.type("Passphrase", "wrong")
-    desk.click("Restore")
-    desk.see("The passphrase is wrong")
-    desk.type("Passphrase", "open sesame")
-    desk.click("Restore")
-    desk.see("1 removed here stayed out")
-    desk.click("Restore")
-    desk.pick(tmp_path / "all.station")
-    desk.type("Passphrase", "open sesame")
-    desk.click("Also bring back people who were removed here")
-    desk.click("Restore")
-    desk.until(lambda: [p.name for p in desk.context.people] == [name, "Sam"])
+    driver.see("1 person is past their retention")
+    driver.click("Review")
+    driver.click("Erase all")
+    driver.click("Erase")
+    driver.until(lambda: [p.name for p in driver.session.records.people] == ["Sam"])
+    driver.click("Restore")
+    driver.pick(tmp_path / "all.station")
+    driver.type("Passphrase", "wrong")
+    driver.click("Restore")
+    driver.see("The passphrase is wrong")
+    driver.type("Passphrase", "open sesame")
+    driver.click("Restore")
+    driver.see("1 removed here stayed out")
+    driver.click("Restore")
+    driver.pick(tmp_path / "all.station")
+    driver.type("Passphrase", "open sesame")
+    driver.click("Also bring back people who were removed here")
+    driver.click("Restore")
+    driver.until(lambda: [p.name for p in driver.session.records.people] == [name, "Sam"])

@@ -8,59 +8,59 @@ from PySide6.QtWidgets import QApplication
 from station.engine.result import Decision
 from station.live.view import LiveView
 from station.live.walkup import Phase, WalkUpState
-from station.ui.kiosk import window
-from station.ui.kiosk.board import sign_for
+from station.ui.pages.kiosk import window
+from station.ui.pages.kiosk.board import sign_for
 
 
 @pytest.fixture
-def kiosk(desk, monkeypatch):
+def kiosk(driver, monkeypatch):
     monkeypatch.setattr(window, "PAUSE_SECONDS", 0)
-    desk.click("Kiosk")
-    desk.type("Passphrase", "café")
-    desk.type("Passphrase again", "café")
-    desk.click("Start")
-    return desk.window.kiosk
+    driver.click("Kiosk")
+    driver.type("Passphrase", "café")
+    driver.type("Passphrase again", "café")
+    driver.click("Start")
+    return driver.window.kiosk
 
 
-def test_the_picture_keeps_the_cameras_shape(desk, kiosk):
-    desk.until(kiosk.isFullScreen)
-    desk.settle()
+def test_the_picture_keeps_the_cameras_shape(driver, kiosk):
+    driver.until(kiosk.isFullScreen)
+    driver.settle()
     assert kiosk.camera.width() / kiosk.camera.height() == pytest.approx(4 / 3, abs=0.02)
 
 
-def test_only_the_passphrase_leaves(desk, kiosk, ada, replay):
-    desk.until(lambda: "Step up" in kiosk.board.sign.headline and replay.camera.is_on)
+def test_only_the_passphrase_leaves(driver, kiosk, ada, replay):
+    driver.until(lambda: "Step up" in kiosk.board.sign.headline and replay.camera.is_on)
     assert kiosk.isFullScreen()
-    assert not desk.window.isVisible()
+    assert not driver.window.isVisible()
     control = Qt.KeyboardModifier.ControlModifier
     for key in (Qt.Key.Key_3, Qt.Key.Key_O, Qt.Key.Key_Q):
         QTest.keyClick(kiosk, key, control)
-    desk.drop(ada)
-    desk.settle()
-    assert (desk.front, desk.window.workspace.current) == (kiosk, "Identify")
-    assert desk.gallery.history.recent(1) == []
+    driver.drop(ada)
+    driver.settle()
+    assert (driver.front, driver.window.workspace.current) == (kiosk, "Identify")
+    assert driver.gallery.history.recent(1) == []
     kiosk.showNormal()
-    desk.until(kiosk.isFullScreen)
+    driver.until(kiosk.isFullScreen)
 
     escape = lambda: QTest.keyClick(kiosk, Qt.Key.Key_Escape)  # noqa: E731
     for way_out in (escape, kiosk.close, QApplication.closeAllWindows):
         way_out()
-        desk.type("Passphrase", "cafe")
-        desk.click("Leave")
-        desk.see("That is not the passphrase")
-        QTest.keyClick(desk.front, Qt.Key.Key_Escape)
+        driver.type("Passphrase", "cafe")
+        driver.click("Leave")
+        driver.see("That is not the passphrase")
+        QTest.keyClick(driver.front, Qt.Key.Key_Escape)
         assert kiosk.isVisible()
-        assert not desk.window.isVisible()
+        assert not driver.window.isVisible()
 
-    desk.click("Operator")
-    desk.type("Passphrase", "cafe\u0301")
-    desk.click("Leave")
-    assert desk.window.isVisible()
-    desk.until(lambda: desk.context.feed.holder is desk.page.live)
+    driver.click("Operator")
+    driver.type("Passphrase", "cafe\u0301")
+    driver.click("Leave")
+    assert driver.window.isVisible()
+    driver.until(lambda: driver.session.feed.holder is driver.page.live)
 
 
-def test_a_visitor_sees_a_name_only_when_it_is_their_match(desk, ada):
-    result = desk.identify(ada)
+def test_a_visitor_sees_a_name_only_when_it_is_their_match(driver, ada):
+    result = driver.identify(ada)
 
     def words(phase, decision):
         state = WalkUpState(phase, result=replace(result, decision=decision))

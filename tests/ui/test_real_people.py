@@ -25,18 +25,18 @@ def test_a_queue_of_thirty_names_nobody_wrongly(start, replay, corpora, models, 
     enrolled = {folder.name for folder in (corpora / "desk" / "enroll").iterdir()}
     known, strangers = sorted(enrolled)[:20], sorted(set(visitors) - enrolled)[:10]
     with Gallery.open(tmp_path / "gallery") as gallery:
-        station = Engine(gallery, load_method("standard", models))
+        engine = Engine(gallery, load_method("standard", models))
         for name, takes in find_subjects(corpora / "desk" / "enroll").items():
             if name in known:
-                found = [station.method.acquire(take.read(), enrolling=True) for take in takes[:2]]
-                enroll(station, name, found)
+                found = [engine.method.acquire(take.read(), enrolling=True) for take in takes[:2]]
+                enroll(engine, name, found)
     replay.speed = 3
-    desk = start(models=models)
-    page, results = desk.page, []
+    driver = start(models=models)
+    page, results = driver.page, []
     # The corpus has still pictures, which the liveness check is there to refuse.
     page.walk_up.check_liveness = False
-    desk.until(lambda: replay.camera.is_on and not desk.context.recognizers.is_busy)
-    desk.context.result_added.connect(results.append)
+    driver.until(lambda: replay.camera.is_on and not driver.session.recognizers.is_busy)
+    driver.session.results.added.connect(results.append)
 
     named = []
     for name in [
@@ -44,9 +44,9 @@ def test_a_queue_of_thirty_names_nobody_wrongly(start, replay, corpora, models, 
     ]:
         results.clear()
         replay.play(visitors[name][0].read(), lead=0.6, tail=1.2)
-        desk.until(lambda: replay.idle or results)
+        driver.until(lambda: replay.idle or results)
         replay.clear()
-        desk.until(lambda: page.walk_up.state.phase is Phase.WAITING)
+        driver.until(lambda: page.walk_up.state.phase is Phase.WAITING)
         named += [(name, result.subject.name) for result in results if result.subject]
     assert [pair for pair in named if pair[0] != pair[1]] == []
     assert len(named) >= 16

@@ -17,17 +17,19 @@ def test_people_who_speak_are_named_at_the_first_try(start, replay, corpora, mod
         list(opened.import_folder(tmp_path / "people"))
     # A busy machine must not miss the frames that the lips are judged on.
     replay.speed = 0.5
-    desk = start(models=models)
-    page, named = desk.page, []
-    desk.until(lambda: replay.camera.is_on)
-    desk.settle()
+    driver = start(models=models)
+    page, named = driver.page, []
+    driver.until(lambda: replay.camera.is_on)
+    driver.settle()
     for name in [*known, stranger]:
         replay.play(visitors[name][0].read(), lead=0.6, tail=30)
-        desk.until(lambda: page.walk_up.state.phase is Phase.DECIDED)
-        result = desk.until(lambda: page.shown.decided is page.walk_up.state.result and page.shown)
+        driver.until(lambda: page.walk_up.state.phase is Phase.DECIDED)
+        result = driver.until(
+            lambda: page.shown.decided is page.walk_up.state.result and page.shown
+        )
         named.append(result.decided.subject and result.decided.subject.name)
         if named[-1]:
-            desk.see("The digits were not checked")
+            driver.see("The digits were not checked")
         replay.clear()
-        desk.until(lambda: page.walk_up.state.phase is Phase.WAITING)
+        driver.until(lambda: page.walk_up.state.phase is Phase.WAITING)
     assert named == [*known, None]

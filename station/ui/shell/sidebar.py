@@ -5,8 +5,8 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtSvgWidgets import QSvgWidget
 from PySide6.QtWidgets import QFrame
 
-from station.ui.pages import PAGES
-from station.ui.session import Mode
+from station.ui.session.launch import Mode
+from station.ui.shell.pages import PAGES
 from station.ui.theme.icons import LOGO
 from station.ui.theme.scale import XS, M
 from station.ui.widgets.controls import Button

@@ -6,8 +6,11 @@ from PySide6.QtWidgets import QFrame
 from station.core.biometrics import Modality
 from station.live.source import DigitStatus
 from station.live.wording import DIGIT_STATUS
-from station.ui.context import Context
-from station.ui.tasks import Task
+from station.ui.session.feed import Feed
+from station.ui.session.recognizers import Recognizers
+from station.ui.session.records import Records
+from station.ui.session.walk_ups import WalkUps
+from station.ui.tasks import Task, Tasks
 from station.ui.theme.colours import Tone
 from station.ui.theme.scale import XL, XS, L
 from station.ui.widgets.controls import Glyph
@@ -17,9 +20,17 @@ from station.ui.widgets.text import Label, counted, plain_tip
 
 
 class StatusBar(QFrame):
-    def __init__(self, context: Context) -> None:
+    def __init__(
+        self,
+        records: Records,
+        recognizers: Recognizers,
+        feed: Feed,
+        walk_ups: WalkUps,
+        tasks: Tasks,
+    ) -> None:
         super().__init__()
-        self._context = context
+        self._records, self._recognizers, self._feed = records, recognizers, feed
+        self._walk_ups = walk_ups
         self.setProperty("role", "status")
         self.setFixedHeight(30)
         icons = ("camera", "microphone", "chip", "verify", "people")
@@ -33,9 +44,9 @@ class StatusBar(QFrame):
         timer = QTimer(self, interval=250)
         timer.timeout.connect(self._refresh)
         timer.start()
-        context.tasks.started.connect(self._show_progress)
-        context.people_changed.connect(self._refresh)
-        context.method_changed.connect(self._refresh)
+        tasks.started.connect(self._show_progress)
+        records.people_changed.connect(self._refresh)
+        recognizers.changed.connect(self._refresh)
         self._refresh()
 
     def _show_progress(self, task: Task) -> None:
@@ -45,8 +56,8 @@ class StatusBar(QFrame):
         progress.follow(task)
 
     def _refresh(self) -> None:
-        context, method = self._context, self._context.station.method
-        capture = context.feed.capture
+        method = self._recognizers.method
+        capture = self._feed.capture
         for name, device, modality in (
             ("camera", capture.camera, Modality.FACE),
             ("microphone", capture.microphone, Modality.VOICE),
@@ -58,12 +69,12 @@ class StatusBar(QFrame):
             else:
                 self._show(name, device.name, Tone.GOOD)
         self._show("chip", f"{method.name}: {method.description}")
-        if (status := context.digit_status) is DigitStatus.IN_FORCE:
+        if (status := self._walk_ups.digit_status) is DigitStatus.IN_FORCE:
             self._show("verify", DIGIT_STATUS[status], Tone.GOOD)
         else:
             tip = "A video of an enrolled person can pass for them. See Settings."
             self._show("verify", DIGIT_STATUS[status], Tone.WARNING, tip)
-        self._show("people", counted(len(context.people), "person", "people"))
+        self._show("people", counted(len(self._records.people), "person", "people"))
 
     def _show(self, name: str, text: str, tone: Tone = Tone.NEUTRAL, tip: str = "") -> None:
         self._glyphs[name].set_icon(name, tone)

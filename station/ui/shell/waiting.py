@@ -44,7 +44,7 @@ class NotOpen(EmptyState):
 class KeyMissing(QWidget):
     def __init__(self, why: str, gallery: Path, tasks: Tasks, retry: Callable[[], object]) -> None:
         super().__init__()
-        self._gallery, self._tasks, self._retry = gallery, tasks, retry
+        self._folder, self._tasks, self._retry = gallery, tasks, retry
         self.key = QLineEdit(placeholderText="ABCD-EFGH-…")
         self.key.returnPressed.connect(self._recover)
         self.error = Label("", "error", wrap=True)
@@ -56,7 +56,7 @@ class KeyMissing(QWidget):
             self.error,
             row(
                 None,
-                Button("Look for the key again", retry),
+                Button("Try again", retry),
                 Button("Unlock", self._recover, icon="key", role="primary"),
             ),
             gap=L,
@@ -72,7 +72,7 @@ class KeyMissing(QWidget):
 
         typed = self.key.text()
         self._tasks.run(
-            lambda progress: recover_key(self._gallery, typed),
+            lambda progress: recover_key(self._folder, typed),
             done=lambda _: self._retry(),
             failed=self.error.say,
             owner=self,

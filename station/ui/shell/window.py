@@ -17,8 +17,9 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
 from station.app.preferences import Preferences
 from station.core.progress import Progress
-from station.ui.pages import PAGES
-from station.ui.session import Launch, Mode, Session
+from station.errors import KeyMissingError
+from station.ui.session.launch import Launch, Mode, Opened
+from station.ui.shell.pages import PAGES
 from station.ui.shell.sidebar import Sidebar
 from station.ui.shell.toast import Toast
 from station.ui.shell.waiting import KeyMissing, NotOpen, Opening
@@ -30,8 +31,8 @@ from station.ui.widgets.layout import holder, row
 from station.ui.widgets.text import counted
 
 if TYPE_CHECKING:
-    from station.ui.context import Context
-    from station.ui.kiosk.window import Kiosk
+    from station.ui.pages.kiosk.window import Kiosk
+    from station.ui.session.session import Session
     from station.ui.shell.workspace import Workspace
 
 SIZE, SMALLEST = QSize(1440, 840), QSize(1200, 650)
@@ -51,7 +52,7 @@ class Window(QMainWindow):
         self.kiosk: Kiosk | None = None
         self.content = QWidget()
         self._tasks = Tasks(self)
-        self._unclaimed: list[Session] = []
+        self._unclaimed: list[Opened] = []
         self.sidebar = Sidebar()
         self._box = row(self.sidebar, (self.content, 1), gap=0)
         self.setCentralWidget(holder(self._box))
@@ -70,16 +71,15 @@ class Window(QMainWindow):
         leaving = self._leave()
         launch, preferences = self._launch, self._preferences
 
-        def work(progress: Progress) -> Session | str:
+        def work(progress: Progress) -> Opened | str:
             if leaving is not None:
                 leaving.close()
             _import_engine()
-            from station.gallery.keys import KeyMissingError
-            from station.ui.opening import open_session
+            from station.ui.session.opening import open_desk
 
             try:
                 self._unclaimed.append(
-                    open_session(launch, mode, preferences, self._warned.emit, progress)
+                    open_desk(launch, mode, preferences, self._warned.emit, progress)
                 )
             except KeyMissingError as error:
                 return str(error)
@@ -129,43 +129,43 @@ class Window(QMainWindow):
             event.accept()
             self.workspace.take_files(paths)
 
-    def _arrive(self, session: Session | str) -> None:
-        """A sentence in place of a session says why the gallery's key is missing."""
-        if isinstance(session, str):
+    def _arrive(self, opened: Opened | str) -> None:
+        """Show the desk that was opened. A sentence in its place says why its key is missing."""
+        if isinstance(opened, str):
             gallery = self._launch.gallery
-            self._show(KeyMissing(session, gallery, self._tasks, lambda: self.enter(Mode.OWN)))
+            self._show(KeyMissing(opened, gallery, self._tasks, lambda: self.enter(Mode.OWN)))
             return
-        from station.ui.context import Context
+        from station.ui.session.session import Session
         from station.ui.shell.workspace import Workspace
 
-        self._unclaimed.remove(session)
-        context = Context(session, self._preferences)
-        context.setParent(self)  # So that no other thread's garbage collection deletes it.
-        context.noticed.connect(self.toast.say)
-        context.mode_requested.connect(self._ask_to_enter)
-        self.workspace = Workspace(context)
+        self._unclaimed.remove(opened)
+        session = Session(opened, self._preferences)
+        session.setParent(self)  # So that no other thread's garbage collection deletes it.
+        session.notices.posted.connect(self.toast.say)
+        session.navigation.mode_requested.connect(self._ask_to_enter)
+        self.workspace = Workspace(session)
         self.workspace.page_shown.connect(self.sidebar.mark)
         self._show(self.workspace)
         self.sidebar.set_mode(session.mode)
         self.sidebar.mark(self.workspace.current)
-        context.recognizers.warm_up()
+        session.recognizers.warm_up()
 
     def _warn(self, sentence: str) -> None:
         self.toast.say(sentence, Tone.WARNING)
 
-    def _leave(self) -> "Context | None":
-        """Returns the context, which is still to be closed."""
+    def _leave(self) -> "Session | None":
+        """Stop the session and return it. The caller must close it, which takes time."""
         workspace, self.workspace = self.workspace, None
         if workspace is None:
             return None
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         workspace.hide()
-        workspace.context.stop()
-        if workspace.context.session.source.is_real:
-            self._preferences = workspace.context.preferences
+        workspace.session.stop()
+        if workspace.session.preferences.are_saved:
+            self._preferences = workspace.session.preferences.current
         theme().choose(self._preferences.theme)
-        return workspace.context
+        return workspace.session
 
     def _show(self, content: QWidget) -> None:
         self._box.replaceWidget(self.content, content)
@@ -181,14 +181,15 @@ class Window(QMainWindow):
             self.workspace.go(title)
 
     def _ask_to_enter(self, mode: Mode) -> None:
-        context = self.workspace.context if self.workspace else None
-        if context is None or context.session.mode is not Mode.GUEST or not context.people:
+        session = self.workspace.session if self.workspace else None
+        if session is None or session.mode is not Mode.GUEST or not session.records.people:
             self.enter(mode)
             return
+        guests = counted(len(session.records.people), "guest")
         confirm(
             self,
             "Leave guest mode?",
-            f"This erases {counted(len(context.people), 'guest')} and the history of their visits.",
+            f"This erases {guests} and the history of their visits.",
             verb="Erase and leave",
             then=lambda: self.enter(mode),
             danger=True,
@@ -206,10 +207,11 @@ class Window(QMainWindow):
         )
 
     def _start_kiosk(self, passphrase: str) -> None:
-        from station.ui.kiosk.window import Kiosk
+        from station.ui.pages.kiosk.window import Kiosk
 
         if self.workspace is not None:
-            self.kiosk = Kiosk(self.workspace.context, passphrase)
+            session = self.workspace.session
+            self.kiosk = Kiosk(session.results, session.feed, session.walk_ups, passphrase)
             self.kiosk.unlocked.connect(self._end_kiosk)
             self.kiosk.setGeometry(self.screen().geometry())
             self.hide()

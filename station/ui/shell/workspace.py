@@ -8,9 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from station.engine.result import Result
-from station.ui.context import Context
-from station.ui.pages import PAGES, Builder
+from station.ui.session.session import Session
 from station.ui.shell.banners import Banners
+from station.ui.shell.pages import PAGES, Builder
 from station.ui.shell.status import StatusBar
 from station.ui.widgets.layout import column
 
@@ -22,19 +22,31 @@ class Workspace(QWidget):
 
     page_shown = Signal(str)
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.context = context
+        self.session = session
         self.pages: dict[str, QWidget] = {}
         self.current = HOME
-        self.banners, self.status = Banners(context), StatusBar(context)
+        self.banners, self.status = (
+            Banners(
+                session.mode,
+                session.records,
+                session.recognizers,
+                session.feed,
+                session.preferences,
+                session.navigation,
+            ),
+            StatusBar(
+                session.records, session.recognizers, session.feed, session.walk_ups, session.tasks
+            ),
+        )
         self._stack = QStackedWidget()
         self.setLayout(column(self.banners, (self._stack, 1), self.status, gap=0))
-        context.page_requested.connect(self.go)
-        context.lab_requested.connect(self._open_in_lab)
-        context.enrollment_requested.connect(self._enroll)
-        context.expired_requested.connect(self._review_expired)
-        context.results_dropped.connect(self._drop_lab)
+        session.navigation.page_requested.connect(self.go)
+        session.navigation.lab_requested.connect(self._open_in_lab)
+        session.navigation.enrollment_requested.connect(self._enroll)
+        session.navigation.expired_requested.connect(self._review_expired)
+        session.results.dropped.connect(self._drop_lab)
         self.go(HOME)
 
     def go(self, title: str, then: Callable[[Any], object] | None = None) -> None:
@@ -51,7 +63,7 @@ class Workspace(QWidget):
         if title in self.pages:
             arrive(PAGES[title].load())
         else:
-            self.context.run(lambda progress: PAGES[title].load(), done=arrive, owner=self)
+            self.session.tasks.run(lambda progress: PAGES[title].load(), done=arrive, owner=self)
 
     def take_files(self, paths: list[Path]) -> None:
         takes_them = hasattr(self.pages.get(self.current), "take_files")
@@ -59,7 +71,7 @@ class Workspace(QWidget):
 
     def _show(self, title: str, builder: Builder) -> QWidget:
         if title not in self.pages:
-            self.pages[title] = builder(self.context)
+            self.pages[title] = builder(self.session)
             self._stack.addWidget(self.pages[title])
         if (
             self._stack.isAncestorOf(self.focusWidget() or self)

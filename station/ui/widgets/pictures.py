@@ -1,10 +1,11 @@
 """Still pictures: a portrait, a plain image, and an iris with its strip."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from station.core.biometrics import Image
 from station.iris.picture import annotate
 from station.iris.sample import IrisSample
 from station.ui.theme.scale import CONTROL_RADIUS, XS
@@ -17,6 +18,18 @@ from station.ui.widgets.painting import (
     to_qimage,
 )
 from station.ui.widgets.text import Label
+
+SIDE = 192
+"""The most pixels that a portrait is kept at."""
+
+
+def portrait_of(face: Image) -> QImage:
+    """The square middle of a face sample, without most of its margin."""
+    height, width = face.shape[:2]
+    side = round(0.85 * min(height, width))
+    top, left = (height - side) // 2, (width - side) // 2
+    image = to_qimage(face[top : top + side, left : left + side])
+    return image.scaledToWidth(min(side, SIDE), Qt.TransformationMode.SmoothTransformation)
 
 
 class Picture(QWidget):

@@ -1,1 +1,0 @@
-"""The camera and the sound, as Identify, Enroll and the kiosk show them."""

@@ -1,0 +1,137 @@
+"""The fused list, with each modality's rank and score, under any rule."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from station.core.biometrics import Modality
+from station.engine.result import Candidate, Result
+from station.fusion.ranks import Rule
+from station.ui.plots.table import Cell, CellTable, Row
+from station.ui.session.recognizers import Recognizers
+from station.ui.session.records import Records
+from station.ui.theme.scale import BODY, CAPTION, XL, XS, L, M, S
+from station.ui.widgets.controls import Choice
+from station.ui.widgets.layout import Card, add, column
+from station.ui.widgets.text import Label, plain_tip
+
+ROW = 26
+
+
+class CandidatesCard(Card):
+    def __init__(self, records: Records, recognizers: Recognizers) -> None:
+        super().__init__("Candidates", gap=XS)
+        self.body.setContentsMargins(L, M, L, S)
+        self._recognizers = recognizers
+        self._result: Result | None = None
+        self._method = recognizers.method
+        rules = [(f"{rule[0].upper()}{rule[1:]}", rule) for rule in Rule]
+        self.rule = Choice("Order by", [("SVM score", None), *rules], lambda _: self._refresh())
+        self.rule.setProperty("role", "quiet")
+        self.rule.setToolTip(plain_tip("A rule reorders this list. It never changes the decision."))
+        self.rule.select(self._method.rule)
+        self.table = CandidateTable(records)
+        add(self.header, Label("Order by", "caption"), self.rule)
+        add(self.body, (self.table, 1))
+
+    def show_result(self, result: Result | None) -> None:
+        if (method := self._recognizers.method) is not self._method:
+            self._method = method
+            self.rule.select(method.rule)
+        self._result = result
+        self._refresh()
+
+    def _refresh(self) -> None:
+        result = self._result
+        self.table.fill(result, result.ranking.candidates(self.rule.value) if result else ())
+
+
+class CandidateTable(CellTable):
+    """Shows as many whole rows as fit. The wheel and the arrow keys reach the rest."""
+
+    def __init__(self, records: Records) -> None:
+        super().__init__("Candidates, best first")
+        self._portraits = records.portraits
+        self._result: Result | None = None
+        self.candidates: Sequence[Candidate] = ()
+        self.places: list[str] = []
+        self.setMinimumHeight(2 * ROW)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._advice = Label("The closest people are ranked here.", "muted", centred=True)
+        self.viewport().setLayout(column(self._advice))
+        records.portraits.arrived.connect(self._arrange)
+
+    def fill(self, result: Result | None, candidates: Sequence[Candidate]) -> None:
+        """List the `candidates` of `result`, in the order given."""
+        if result is not self._result:
+            self.scrollToTop()
+        self._result, self.candidates = result, candidates
+        costs = [(c.score if c.fused_rank is None else c.fused_rank) for c in candidates]
+        self.places = [
+            f"{'=' * c.tied}{costs.index(cost) + 1}"
+            for c, cost in zip(candidates, costs, strict=True)
+        ]
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        room = max(self.viewport().height(), ROW)
+        self.verticalHeader().setDefaultSectionSize(room // (room // ROW))
+        self._arrange()
+
+    def _arrange(self) -> None:
+        self._advice.setVisible(not self.candidates)
+        if (result := self._result) is None or not self.candidates:
+            self.show_rows([], [], [])
+            return
+        modalities, readings = _columns(result), result.ranking.readings
+        count = len(modalities) + 1
+        width = int(min(self.width() * (0.64 if count < 4 else 0.74) / count, 180))
+        heads = ["", "Person", "Fused" if self.candidates[0].fused_rank is None else "Fused rank"]
+        for m in modalities:
+            kind = ", dist." if m in readings and readings[m].is_distance else ", score"
+            heads.append(f"{m.capitalize()} rank{kind * (width > 110)}")
+        rows = [self._row(result, *pair) for pair in zip(self.candidates, self.places, strict=True)]
+        self.show_rows([*map(Cell, heads)], rows, [34, 0, width - XL, *[width + S] * (count - 1)])
+
+    def _row(self, result: Result, candidate: Candidate, place: str) -> Row:
+        person, boundary = candidate.person, result.ranking.boundary
+        is_named, portrait = person == result.subject, self._portraits.get(person.id)
+        if (value := candidate.fused_rank) is None:
+            value, share = candidate.score, _share(candidate.score - boundary.threshold)
+        else:
+            share = (self.candidates[0].fused_rank or 1) / (value or 1)
+        cells = [
+            Cell(place, "muted", BODY - 1),
+            Cell(person.name, is_bold=is_named, portrait=(portrait,)),
+            _value(value, share, "accent"),
+        ]
+        low, high = boundary.limits
+        for modality in _columns(result):
+            if (standing := candidate.modalities.get(modality)) is None:
+                why = "not enrolled" if modality in result.ranking.readings else "–"
+                cells.append(Cell(why, "muted", CAPTION))
+                continue
+            share = _share(16 * (candidate.point[modality.axis] - boundary.neutral) / (high - low))
+            rank = str(standing.rank) if standing.rank < 1000 else f"{standing.rank // 1000}k"
+            cells.append(replace(_value(standing.score, share, modality), chip=(rank, modality)))
+        return Row(cells, "good" if is_named else "")
+
+
+def _columns(result: Result) -> list[Modality]:
+    """A live visitor's voice comes after their face, and the columns must not jump when it does."""
+    present = list(result.ranking.readings)
+    return present if Modality.IRIS in present else [Modality.FACE, Modality.VOICE]
+
+
+def _share(lead: float) -> float:
+    """The length of a bar, from 0 to 1, for a `lead` over the neutral value."""
+    return 0.5 + math.atan(lead) / math.pi
+
+
+def _value(value: float, share: float, colour: str) -> Cell:
+    text = f"{value:.{2 if abs(value) < 10 else 1 if abs(value) < 100 else 0}f}".replace("-", "−")
+    return Cell(text, "muted", CAPTION, bar=(float(share), colour))

@@ -1,0 +1,51 @@
+"""Every setting. Each takes effect at once."""
+
+from station.app.desk import Desk
+from station.ui.pages.settings.devices import DevicesCard
+from station.ui.pages.settings.privacy import ConsentCard, gallery_card
+from station.ui.pages.settings.recognition import ModelsCard, RecognitionCard
+from station.ui.session.feed import Feed
+from station.ui.session.preferences import PreferencesModel
+from station.ui.session.recognizers import Recognizers
+from station.ui.session.records import Records
+from station.ui.tasks import Tasks
+from station.ui.theme.scale import L, M
+from station.ui.widgets.controls import Choice
+from station.ui.widgets.layout import Card, Page, add, column, holder, row, scrolling
+
+THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+
+
+class SettingsPage(Page):
+    def __init__(
+        self,
+        desk: Desk,
+        records: Records,
+        recognizers: Recognizers,
+        feed: Feed,
+        preferences: PreferencesModel,
+        tasks: Tasks,
+    ) -> None:
+        super().__init__("Settings", "Changes are saved as you make them")
+        self.devices, self.consent = (
+            DevicesCard(feed, preferences, tasks),
+            ConsentCard(desk, records),
+        )
+        self.recognition, self.models = (
+            RecognitionCard(desk, records, recognizers, preferences),
+            ModelsCard(desk, recognizers),
+        )
+        themes = [(text, name) for name, text in THEMES.items()]
+        self.theme = Choice("Theme", themes, lambda name: preferences.change(theme=name))
+        self.theme.select(
+            preferences.current.theme if preferences.current.theme in THEMES else "system"
+        )
+        self.theme.setFixedWidth(200)
+        appearance = Card("Appearance")
+        appearance.body.setContentsMargins(L, M, L, M)
+        add(appearance.header, self.theme)
+        left = column(self.devices, self.recognition, appearance, None, gap=M)
+        right = column(self.consent, self.models, gallery_card(desk, records, tasks), None, gap=M)
+        columns = holder(row((left, 1), (right, 1), gap=M))
+        columns.setMaximumWidth(1280)
+        add(self.body, (scrolling(row((columns, 1000), None, gap=0)), 1))

@@ -1,0 +1,170 @@
+"""A searchable list of people. Only the rows in view are drawn, so it suits any gallery."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from station.gallery.names import folded
+from station.gallery.records import Person
+from station.ui.session.records import Records
+from station.ui.theme.current import colours
+from station.ui.theme.icons import icon
+from station.ui.theme.scale import CAPTION, XL, M, S
+from station.ui.widgets.dialogs import Dialog
+from station.ui.widgets.layout import column
+from station.ui.widgets.painting import RIGHT, Index, draw_portrait, draw_selection, draw_text
+from station.ui.widgets.text import Label, day, plain_tip
+
+ROW = 52
+
+
+def byline(person: Person) -> str:
+    """Tells apart two people of one name."""
+    return " · ".join(filter(None, [f"ID {person.id}", person.reference, day(person.enrolled_at)]))
+
+
+class PeopleList(QWidget):
+    selected = Signal()
+
+    def __init__(self, records: Records, keep: Callable[[Person], bool] | None = None) -> None:
+        super().__init__()
+        self._records = records
+        self._keep = keep
+        self._is_filling = False
+        self.search = QLineEdit(placeholderText="Name, ID, reference or notes")
+        self.search.setAccessibleName("Search people")
+        self.search.addAction(
+            icon("search", colours().muted), QLineEdit.ActionPosition.LeadingPosition
+        )
+        self._model = _Model(self)
+        # A table lays out no rows in advance, where a list view would ask about every one.
+        self.view = QTableView(showGrid=False)
+        self.view.setTabKeyNavigation(False)
+        self.view.setAccessibleName("People")
+        self.view.setModel(self._model)
+        self.view.setItemDelegate(_Row(records, self._model))
+        self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.view.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.view.horizontalHeader().setStretchLastSection(True)
+        self.view.horizontalHeader().hide()
+        self.view.verticalHeader().setDefaultSectionSize(ROW)
+        self.view.verticalHeader().hide()
+        self._nobody = Label("Nobody matches. Try fewer letters.", "muted", centred=True)
+        self.view.setLayout(column(XL, self._nobody, None))
+        self.setLayout(column(self.search, self.view))
+        self.view.selectionModel().currentChanged.connect(self._moved)
+        self.search.textChanged.connect(self._fill)
+        records.people_changed.connect(self._fill)
+        records.portraits.arrived.connect(self.view.viewport().update)
+        self._fill()
+
+    @property
+    def shown(self) -> Sequence[Person]:
+        return self._model.people
+
+    @property
+    def person(self) -> Person | None:
+        index = self.view.currentIndex()
+        return self.shown[index.row()] if index.isValid() else None
+
+    def keep_only(self, keep: Callable[[Person], bool] | None) -> None:
+        self._keep = keep
+        self._fill()
+
+    def _fill(self) -> None:
+        before, people = self.person, self._records.people
+        if words := folded(self.search.text()).split():
+            keys, found = self._records.roster.search_keys, list(range(len(people)))
+            for word in words:
+                found = [place for place in found if word in keys[place]]
+            people = [people[place] for place in found]
+        if self._keep is not None:
+            people = list(filter(self._keep, people))
+        scrolled = self.view.verticalScrollBar().value()
+        self._is_filling = True
+        self._model.fill(people)
+        self.view.verticalScrollBar().setValue(scrolled)
+        rows = (row for row, person in enumerate(people) if before and person.id == before.id)
+        self.view.setCurrentIndex(self._model.index(next(rows, 0)))
+        self._is_filling = False
+        self._nobody.setVisible(not people)
+        self.selected.emit()
+
+    def _moved(self) -> None:
+        if not self._is_filling:
+            self.selected.emit()
+
+
+def choose_person(
+    parent: QWidget,
+    records: Records,
+    title: str,
+    text: str,
+    *,
+    verb: str,
+    then: Callable[[Person], object],
+    keep: Callable[[Person], bool] | None = None,
+) -> None:
+    people = PeopleList(records, keep)
+    people.setFixedHeight(6 * ROW + 40)
+
+    def answer() -> str | None:
+        if people.person is None:
+            return "Choose a person."
+        then(people.person)
+        return None
+
+    dialog = Dialog(parent, title, text, people, verb=verb, answer=answer)
+    people.view.doubleClicked.connect(dialog.submit)
+    people.search.setFocus()
+    dialog.open()
+
+
+class _Model(QAbstractListModel):
+    people: Sequence[Person] = ()
+
+    def fill(self, people: Sequence[Person]) -> None:
+        self.beginResetModel()
+        self.people = people
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.people)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        person = self.people[index.row()]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(person.name)
+        return person.name if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class _Row(QStyledItemDelegate):
+    def __init__(self, records: Records, model: _Model) -> None:
+        super().__init__(model)
+        self._portraits, self._model = records.portraits, model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        c, person = colours(), self._model.people[index.row()]
+        box = QRectF(option.rect).adjusted(0, 1, 0, -1)
+        draw_selection(painter, box, option)
+        face = QRectF(box.left() + S, box.center().y() - 18, 36, 36)
+        draw_portrait(painter, face, self._portraits.get(person.id))
+        words = QRectF(face.right() + M, face.top(), box.width() - 64, 20)
+        if person.is_expired():
+            draw_text(painter, words, "Expired", c.warning, size=CAPTION, bold=True, align=RIGHT)
+        draw_text(painter, words.adjusted(0, 0, -56 * person.is_expired(), 0), person.name, c.text)
+        draw_text(painter, words.translated(0, 17), byline(person), c.muted, size=CAPTION)

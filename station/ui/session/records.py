@@ -1,0 +1,89 @@
+"""A copy of the desk's people and settings, so that the GUI thread never waits for the gallery."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from station.app.desk import Desk
+from station.app.roster import Roster
+from station.core.progress import Progress
+from station.gallery.records import Person
+from station.gallery.settings import Settings
+from station.ui.session.notices import Notices
+from station.ui.session.portraits import Portraits
+from station.ui.session.recognizers import Recognizers
+from station.ui.tasks import Tasks
+
+REFRESH_MILLISECONDS = 1000
+
+
+class Records(QObject):
+    """It is a second old at most, whichever program changed the gallery."""
+
+    people_changed = Signal()
+    people_removed = Signal()
+    """Comes before `people_changed` when someone was erased or merged away."""
+    settings_changed = Signal()
+
+    def __init__(
+        self, desk: Desk, roster: Roster, recognizers: Recognizers, notices: Notices, tasks: Tasks
+    ) -> None:
+        super().__init__(tasks)
+        self.roster = roster
+        self.portraits = Portraits(desk.people, tasks)
+        self._desk, self._recognizers = desk, recognizers
+        self._notices, self._tasks = notices, tasks
+        self._is_reading = self._must_read_again = False
+        self._fault = ""
+        timer = QTimer(self, interval=REFRESH_MILLISECONDS)
+        timer.timeout.connect(self.refresh)
+        timer.start()
+
+    @property
+    def people(self) -> Sequence[Person]:
+        """In order of name."""
+        return self.roster.people
+
+    @property
+    def settings(self) -> Settings:
+        return self.roster.settings
+
+    def change(self, work: Callable[[], object], news: str = "") -> None:
+        """Call `work`, a short change to the desk, off the GUI thread. Then show `news`."""
+        self._tasks.run(
+            lambda progress: work(),
+            done=lambda _: self._notices.say(news) if news else None,
+            ended=self.refresh,
+        )
+
+    def refresh(self) -> None:
+        """Start to bring the copy up to date now."""
+        self._must_read_again = self._is_reading
+        if not self._is_reading:
+            self._is_reading = True
+            self._tasks.run(self._read, done=self._adopt, failed=self._fail)
+
+    def _read(self, progress: Progress) -> Roster:
+        if not self._recognizers.is_busy:
+            self._desk.engine(progress)  # Builds the templates of anyone enrolled elsewhere.
+        return self._desk.people.roster(self.roster)
+
+    def _adopt(self, new: Roster) -> None:
+        old, self.roster = self.roster, new
+        self._is_reading, self._fault = False, ""
+        if new.people is not old.people:
+            if new.changed - new.ids:
+                self.people_removed.emit()
+            self.portraits.forget(new.changed)
+        if new.people is not old.people or new.expired != old.expired:
+            self.people_changed.emit()
+        if new.settings != old.settings:
+            self.settings_changed.emit()
+        if self._must_read_again:
+            self.refresh()
+
+    def _fail(self, sentence: str) -> None:
+        self._is_reading = False
+        if sentence != self._fault:  # A lasting fault is reported once.
+            self._fault = sentence
+            self._notices.complain(sentence)
