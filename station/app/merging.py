@@ -60,7 +60,7 @@ def merge(engine: Engine, keep: Person, other: Person, *, confirm: bool) -> None
         raise UnconfirmedError(
             f"The {modality} of {keep.name} and {other.name} {verdict}; nothing was merged."
         )
-    engine.gallery.merge(keep.id, other.id)
+    engine.gallery.merge(keep.id, other.id, confirmed_by_operator=likeness.unconfirmed)
     engine.build_templates()
 
 

@@ -57,6 +57,11 @@ def notes_on(restored: Restored) -> list[str]:
     return notes
 
 
+def describe_key_storage() -> str:
+    """Where the key of a new gallery would be kept on this machine."""
+    return keys.describe_key_storage()
+
+
 def recover_key(folder: PathLike | None, recovery_key: str) -> None:
     """Put a recovery key in the place of a gallery's lost key."""
     keys.recover(_folder(folder), recovery_key)

@@ -13,10 +13,10 @@ import numpy as np
 
 import station
 from station.app.logs import explain
+from station.app.storage import describe_key_storage
 from station.cli.common import say
 from station.core.biometrics import RATE
 from station.errors import DeviceError, ModelError, NoGalleryError, StationError
-from station.gallery.keys import describe_key_storage
 from station.media import picture_monitor
 from station.media.camera import NO_CAMERA, OpenCvCamera, list_cameras
 from station.media.camera_list import is_last_resort

@@ -114,7 +114,7 @@ def _other_speaker(ranking: Ranking, match: Candidate) -> Reason | None:
         return None
     if Modality.VOICE in match.modalities:
         own_voice = ranking.readings[Modality.VOICE].evidence[match.row] > 0
-        return None if own_voice else Reason(Code.NOT_ALIKE)
+        return None if own_voice else Reason(Code.OTHER_SPEAKER)
     # With no voice enrolled, only the lips can show who spoke.
     lacking = Reason.of(Code.PERSON_LACKS_MODALITY, modality=Modality.VOICE)
     return None if presentation.live else lacking

@@ -1,7 +1,7 @@
 """Samples in the database. Functions that write need a transaction."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple, Self
 from uuid import uuid4
 
@@ -107,7 +107,7 @@ def uuids(database: Database, person_id: int) -> set[bytes]:
 def takes(database: Database, person_id: int) -> set[tuple[str, Modality]]:
     """The digest and the modality of each take that a person has samples from."""
     rows = database.select(samples, person=person_id)
-    return {(database.cipher.value_of(row.take).decode(), Modality(row.modality)) for row in rows}
+    return {(_take(database, row), Modality(row.modality)) for row in rows}
 
 
 def owners(database: Database, take: str) -> list[int]:
@@ -129,19 +129,27 @@ def delete(database: Database, sample_id: int) -> None:
     """Erase one sample, and its owner's templates."""
     for row in database.select(samples, id=sample_id):
         _erase(database, row)
-        tombstones.add(database, [row.uuid])
+        tombstones.add(database, [row.uuid, tombstones.of_take(_take(database, row))])
         templates.drop_person(database, row.person)
         return
     raise GalleryError(f"There is no sample {sample_id}; it may have been deleted.")
 
 
-def hand_over(database: Database, giver: int, receiver: int) -> None:
-    """Move samples to `receiver`. One that both have, as after a merge elsewhere, is left."""
+def hand_over(
+    database: Database, giver: int, receiver: int, confirmed: Collection[Modality]
+) -> None:
+    """Move samples to `receiver`. One that both have, as after a merge elsewhere, is left.
+
+    Those of the `confirmed` modalities are marked as resting on the operator's word.
+    """
     held = uuids(database, receiver)
     for row in database.rows(_OF_PERSON, {"id": giver}):
         if row.uuid not in held:
             _erase(database, row)
-            _insert(database, receiver, [(row.id, _unseal(database, row))])
+            sample = _unseal(database, row)
+            if sample.modality in confirmed:
+                sample = sample._replace(confirmed_by_operator=True)
+            _insert(database, receiver, [(row.id, sample)])
     templates.drop_person(database, receiver)
 
 
@@ -168,10 +176,14 @@ def _unseal(database: Database, row: Any) -> EncodedSample:
         content=database.cipher.unseal(row.content, _context(row._mapping))[: row.size],
         modality=Modality(row.modality),
         quality=row.quality,
-        take=database.cipher.value_of(row.take).decode(),
+        take=_take(database, row),
         added_at=row.added_at,
         confirmed_by_operator=row.confirmed_by_operator,
     )
+
+
+def _take(database: Database, row: Any) -> str:
+    return database.cipher.value_of(row.take).decode()
 
 
 def _context(row: Any) -> str:

@@ -119,7 +119,7 @@ class Gallery:
         return sample_rows.owners(self.database, take)
 
     def was_erased(self, take: str) -> bool:
-        """Whether the take with this digest was a removed person's, and is nobody's now."""
+        """Whether the take with this digest was erased, and is nobody's now."""
         is_marked = tombstones.has(self.database, tombstones.of_take(take))
         return is_marked and not self.owner_of_take(take)
 
@@ -200,10 +200,13 @@ class Gallery:
                 )
             people.set_consent(self.database, person, consent)
 
-    def merge(self, keep_id: int, other_id: int) -> None:
+    def merge(
+        self, keep_id: int, other_id: int, *, confirmed_by_operator: Collection[Modality] = ()
+    ) -> None:
         """Give one person the other's samples, history and notes, and remove the other.
 
         The later consent holds. It also covers the samples that were given under the earlier one.
+        The other's samples of the modalities in `confirmed_by_operator` are marked as such.
         """
         if keep_id == other_id:
             raise GalleryError("A person cannot be merged with themselves.")
@@ -215,7 +218,7 @@ class Gallery:
                 people.set_consent(self.database, kept, consent)
             details = Details.of(kept).joined(Details.of(other))
             people.edit(self.database, self.person(kept.id), details._asdict())
-            sample_rows.hand_over(self.database, other.id, kept.id)
+            sample_rows.hand_over(self.database, other.id, kept.id, confirmed_by_operator)
             attempts.hand_over(self.database, other.id, kept.id)
             people.delete(self.database, other.id)
 

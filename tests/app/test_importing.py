@@ -55,3 +55,11 @@ def test_a_stray_photo_is_left_out(desk, tmp_path):
     [imported] = desk.import_folder(tmp_path)
     assert (imported.enrolled.added, [line[:5] for line in imported.skipped]) == (3, ["ash/0"])
     assert desk.identify(CAST[1].photo(7)).subject is None
+
+
+def test_a_sample_that_was_deleted_does_not_come_back(desk, tmp_path, first):
+    write(tmp_path, "ash", CAST[0], 1)
+    list(desk.import_folder(tmp_path))
+    desk.people.delete_sample(desk.people.samples(first)[0])
+    [again] = desk.import_folder(tmp_path)
+    assert (again.enrolled.added, len(desk.people.samples(first))) == (0, 1)

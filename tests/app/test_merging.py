@@ -16,8 +16,8 @@ def test_the_lookalike_is_offered_and_merged(desk, entries):
     ash, _, again = entries
     assert desk.lookalikes(ash) == [again]
     assert desk.compare(ash, again).unconfirmed == ()
-    desk.merge(ash, again)
-    assert desk.people.listing()[0] == (ash, {FACE: 4, VOICE: 4})
+    merged = desk.merge(ash, again)
+    assert (merged.id, desk.people.listing()[0]) == (ash.id, (merged, {FACE: 4, VOICE: 4}))
 
 
 def test_two_people_are_merged_only_on_the_operators_word(desk, entries):
@@ -27,7 +27,7 @@ def test_two_people_are_merged_only_on_the_operators_word(desk, entries):
         desk.merge(ash, birch)
     assert len(desk.people) == 3
     desk.merge(ash, birch, confirm=True)
-    assert len(desk.people) == 2
+    assert sum(sample.confirmed_by_operator for sample in desk.people.samples(ash)) == 4
 
 
 def test_a_face_and_a_voice_cannot_confirm_each_other(desk, takes):
