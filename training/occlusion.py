@@ -39,7 +39,7 @@ CORPORA = ("wild", "crowd", "desk", "webcam", "walk-up")
 ON_MOUTH = ("mask", "scarf", "hand on mouth")
 FOLDS = 3
 HIDDEN = 64
-TESTED = 8
+TESTED = 25
 """One photo in so many is also tested with each covering, and searched again by each finder."""
 
 
@@ -100,6 +100,12 @@ def fit(descriptions: Array, labels: Array) -> dict[str, Array]:
     return {"hidden": hidden, "hidden_bias": hidden_bias, "output": output, "bias": bias}
 
 
+def in_dark_glasses(photos: list[Photo], by_fold: list[dict[str, Array]]) -> Array:
+    """Which photos may show real dark glasses, and so must not be taught as bare."""
+    chances = [predict(by_fold[p.fold], describe(p.image, p.faces["YuNet"])) for p in photos]
+    return np.array(chances)[:, 1] > 0.4
+
+
 def report(
     photos: list[Photo], by_fold: list[dict[str, Array]], finders: dict[str, FaceFinder]
 ) -> None:
@@ -154,12 +160,13 @@ def _varied(image: Image, face: Face, rng: Generator) -> tuple[Image, Face]:
 def main(corpora: Path, models: Path) -> None:
     finders: dict[str, FaceFinder] = {"YuNet": YuNet(models), "cascade": CascadeFinder()}
     photos, rng = list(read_photos(corpora, finders)), np.random.default_rng(0)
-    rows = [(*example, photo.fold) for photo in photos for example in examples(photo, rng)]
-    descriptions, labels, folds = map(np.array, zip(*rows, strict=True))
-    report(
-        photos, [fit(descriptions[folds != f], labels[folds != f]) for f in range(FOLDS)], finders
-    )
-    weights = fit(descriptions, labels)
+    rows = [(*example, i) for i, photo in enumerate(photos) for example in examples(photo, rng)]
+    descriptions, labels, owners = map(np.array, zip(*rows, strict=True))
+    folds = np.array([photo.fold for photo in photos])[owners]
+    by_fold = [fit(descriptions[folds != fold], labels[folds != fold]) for fold in range(FOLDS)]
+    report(photos, by_fold, finders)
+    kept = ~in_dark_glasses(photos, by_fold)[owners]
+    weights = fit(descriptions[kept], labels[kept])
     np.savez_compressed(WEIGHTS, **{name: w.astype(np.float16) for name, w in weights.items()})
 
 
