@@ -27,6 +27,7 @@ from station.networks.runtime import Graph, Network, ov
 START, END = 1, 2
 """The tokens that open and close every text."""
 LAYERS, HEADS, HEAD_SIZE = 6, 8, 36
+WIDTH = HEADS * HEAD_SIZE
 ALIGNED = [24, 26, 35, 38, 43]
 """The attention heads, counted through all layers, that move along the sound with the words."""
 FRAME_SECONDS = 0.024
@@ -67,9 +68,9 @@ class Moonshine:
 
     def __init__(self, models: Path) -> None:
         self._models = models
-        self._encoder = Network(models / MOONSHINE_ENCODER.file, part=_encoder)
-        self._projection = Network(models / MOONSHINE_DECODER.file, part=_projection)
-        self._decoder = Network(models / MOONSHINE_DECODER.file, part=_decoder)
+        self._encoder = Network(models / MOONSHINE_ENCODER.file, part=_encoder, streams=1)
+        self._projection = Network(models / MOONSHINE_DECODER.file, part=_projection, streams=1)
+        self._decoder = Network(models / MOONSHINE_DECODER.file, part=_decoder, streams=1)
 
     @cached_property
     def vocabulary(self) -> list[str]:
@@ -104,7 +105,7 @@ class Moonshine:
         """The keys and values of the sound, for each layer of the decoder."""
         _ = self._verified
         encoded = self._encoder(np.pad(audio, (0, -len(audio) % STEP))[None])["last_hidden_state"]
-        projected = self._projection(np.array([[START]], np.int64), encoded)
+        projected = self._projection(encoded)
         return [projected[name] for name in _SOUND]
 
     @cached_property
@@ -126,8 +127,12 @@ def _projection(graph: Graph) -> Graph:
     """From the encoder's output to the keys and values that each decoder layer attends to."""
     body = _branches(graph).get_else_body()
     _multiply_in_floats(body)
+    # Only the shape of the embedded text matters here, which is not worth the table of embeddings.
+    for node in body.get_ops():
+        if node.get_type_name() == "Gather" and "embed_tokens" in node.friendly_name:
+            node.output(0).replace(ov.opset14.constant(np.zeros((1, 1, WIDTH), np.uint8)).output(0))
     outputs = {name: _port(body.outputs, f"present.{name}") for name in _SOUND}
-    return _graph(body.inputs, outputs)
+    return _graph([_port(body.inputs, "encoder_hidden_states")], outputs)
 
 
 def _decoder(graph: Graph) -> Graph:
@@ -143,7 +148,8 @@ def _decoder(graph: Graph) -> Graph:
         for node in body.get_ordered_ops()
         if node.get_type_name() == "Softmax" and "encoder_attn" in node.friendly_name
     ]
-    logits = _port(body.outputs, "logits").node.input_value(0)
+    hidden, table = _port(body.outputs, "logits").node.input_value(0).node.input_values()
+    logits = _product(hidden, _source(table.node, "Subtract"), table.node.input_value(1), rows=True)
     outputs = {name: _port(body.outputs, f"present.{name}") for name in _PAST}
     outputs["next"] = ov.opset14.log_softmax(logits, 2).output(0)
     outputs["attention"] = ov.opset14.concat(attention, 1).output(0)
@@ -171,21 +177,29 @@ def _multiply_in_floats(graph: Graph) -> None:
 
     That rounding is slow in OpenVINO, and would make one text's score depend on the others.
     """
-    ops = ov.opset14
     for node in graph.get_ordered_ops():
         if node.get_type_name() == "Multiply" and "quant_output_scale_mul" in node.friendly_name:
-            product, scales = (port.node for port in node.input_values())
-            product = _source(product, "MatMul")
-            unrounded = _source(product.input_value(0).node, "Round").input_value(0).node
-            weights, zero = (
-                ops.convert(_source(port.node, "Constant"), "f32")
-                for port in product.input_value(1).node.input_values()
-            )
-            weights = ops.multiply(ops.subtract(weights, zero), scales.input_value(1))
-            floats = ops.matmul(
-                _source(unrounded, "Multiply").input_value(0), weights, False, False
-            )
-            node.output(0).replace(floats.output(0))
+            left, right = (port.node for port in _source(node, "MatMul").input_values())
+            unrounded = _source(_source(left, "Round"), "Multiply").input_value(0)
+            scale = node.input_value(1).node.input_value(1)
+            node.output(0).replace(_product(unrounded, right, scale).output(0))
+
+
+def _product(left: Graph, centred: Graph, scale: Graph, *, rows: bool = False) -> Graph:
+    """`left` times a matrix, in the one form in which OpenVINO leaves that matrix in 8 bits.
+
+    Args:
+        left: Floats.
+        centred: The node that subtracts the zero point from the matrix.
+        scale: The size of one of its steps.
+        rows: Whether the file holds it with a row for each output.
+    """
+    ops = ov.opset14
+    matrix, zero = (_source(port.node, "Constant").data for port in centred.input_values())
+    matrix = np.ascontiguousarray(matrix if rows else matrix.T)
+    zeros, scales = (np.full((len(matrix), 1), value) for value in (zero, scale.node.data))
+    matrix, zeros = (ops.convert(ops.constant(values), "f32") for values in (matrix, zeros))
+    return ops.matmul(left, ops.multiply(ops.subtract(matrix, zeros), scales), False, True)
 
 
 def _source(node: Graph, kind: str) -> Graph:

@@ -30,12 +30,7 @@ Graph = Any
 
 RECIPE = 1
 """Raise it with any change to how a graph is prepared."""
-SETTINGS = {
-    # Callers bring the parallelism: for networks this small it beats splitting each one up.
-    "INFERENCE_NUM_THREADS": WORKERS,
-    "NUM_STREAMS": WORKERS,
-    "ENABLE_CPU_PINNING": False,
-}
+SETTINGS: dict[str, object] = {"ENABLE_CPU_PINNING": False}
 
 
 class Network:
@@ -45,12 +40,20 @@ class Network:
         path: The ONNX file.
         shape: For a network with one input, that input's shape, with -1 for a size that varies.
         part: For any other, a function from the file's graph to the graph that is to run.
+        streams: How many calls may run side by side. Each one costs memory.
     """
 
     def __init__(
-        self, path: Path, *, shape: Sequence[int] = (), part: Callable[[Graph], Graph] | None = None
+        self,
+        path: Path,
+        *,
+        shape: Sequence[int] = (),
+        part: Callable[[Graph], Graph] | None = None,
+        streams: int = WORKERS,
     ) -> None:
         self._path = path
+        # Callers bring the parallelism: for networks this small it beats splitting each one up.
+        self._settings = SETTINGS | {"INFERENCE_NUM_THREADS": streams, "NUM_STREAMS": streams}
         self._prepare = part or partial(_with_one_input, shape=shape)
         self._name = "_".join([path.stem, *([part.__name__] if part else map(str, shape))])
         self._compiling = threading.Lock()
@@ -76,10 +79,10 @@ class Network:
     def _compiled(self) -> Any:
         """Kept between runs, since compiling takes seconds and much memory."""
         processor = _core().get_property("CPU", "FULL_DEVICE_NAME")
-        recipe = (RECIPE, self.fingerprint, ov.get_version(), processor, SETTINGS)
+        recipe = (RECIPE, self.fingerprint, ov.get_version(), processor, self._settings)
         if kept := recall(self._name, recipe):
             with suppress(RuntimeError):
-                return _core().import_model(kept, "CPU", SETTINGS)
+                return _core().import_model(kept, "CPU", self._settings)
         compiled = self._compile()
         remember(self._name, recipe, compiled.export_model().getvalue())
         return compiled
@@ -87,7 +90,7 @@ class Network:
     def _compile(self) -> Any:
         try:
             graph = self._prepare(_core().read_model(self._path.read_bytes()))
-            return _core().compile_model(graph, "CPU", SETTINGS)
+            return _core().compile_model(graph, "CPU", self._settings)
         except RuntimeError as error:
             raise damaged(self._path) from error
 
