@@ -51,6 +51,6 @@ DIGITS = {
     "5": "f aa y v",
     "6": "s ih - k s",
     "7": "s eh v ax n",
-    "8": "ey y - t",
+    "8": "ey iy - t h",
     "9": "n aa y n",
 }
