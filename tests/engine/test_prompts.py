@@ -44,7 +44,9 @@ def search(desk, take):
 
 def test_the_owner_is_named_only_for_the_prompt_that_was_said(desk):
     files = [OWNER.take(number) for number in range(3)]
-    desk.enroll("Juniper", [x for take in files for x in (*take.frames, take.audio)], consent=True)
+    desk.enroll(
+        "Juniper", [x for take in files for x in (*take.frames, (take.audio, 16000))], consent=True
+    )
     take = OWNER.take(5, digits="4902")
     results = [search(desk, replace(take, prompt=prompt)) for prompt in ("", "4902", "7315")]
     assert [(r.decision, r.presentation.digits) for r in results] == [
