@@ -67,7 +67,8 @@ def _attempts(
 
     def one_wrong(prompt: str) -> str:
         place = rng.integers(len(prompt))
-        return f"{prompt[:place]}{(int(prompt[place]) + rng.integers(1, 10)) % 10}{prompt[place + 1 :]}"
+        wrong = (int(prompt[place]) + rng.integers(1, 10)) % 10
+        return f"{prompt[:place]}{wrong}{prompt[place + 1 :]}"
 
     def checked(
         group: str, person: str, audio: Audio, prompts: Sequence[tuple[str, str]]

@@ -15,7 +15,7 @@ from station.demo.phones import DIGITS, PHONES, Phone
 HOP = 128
 FFT = 512
 HERTZ = np.fft.rfftfreq(FFT, 1 / RATE).astype(np.float32)
-LEAD, GAP, TAIL = 180, 160, 220
+LEAD, GAP, TAIL = 180, 95, 220
 """Milliseconds of quiet before, between and after the digits. Closer digits are misheard."""
 LEVEL = 0.06
 ROOM = 3e-4
