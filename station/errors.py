@@ -48,6 +48,10 @@ class NameTakenError(GalleryError):
     """Someone of that name is enrolled already."""
 
 
+class LockedError(StationError):
+    """The operator's passphrase is needed, or was wrong."""
+
+
 class ModelError(StationError):
     """A pretrained network is missing, damaged or out of reach."""
 

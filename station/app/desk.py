@@ -1,5 +1,7 @@
 """A desk: one gallery, its recognizers, and all that an operator can do with them."""
 
+import os
+import platform
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,8 +9,10 @@ from pathlib import Path
 from typing import Self
 
 from station.app import merging
+from station.app.backups import Backups
 from station.app.consent import GUEST_SETTINGS, in_absence
 from station.app.enrollment import Enrolled, Enrollment
+from station.app.guard import Ask, Guard, hash_passphrase
 from station.app.history import History
 from station.app.importing import Imported, ImportOptions, import_folder
 from station.app.inputs import Inputs, PathLike, as_probe
@@ -22,8 +26,9 @@ from station.engine.acquisition import acquire
 from station.engine.probe import Probe
 from station.engine.result import Result
 from station.engine.search import Engine
-from station.errors import GalleryError, MediaError
-from station.gallery.records import Consent, Person, Source
+from station.errors import GalleryError, LockedError, MediaError
+from station.gallery.keys import Key
+from station.gallery.records import AuditEntry, Consent, Person, Source
 from station.gallery.settings import Settings
 from station.gallery.store import Gallery
 from station.media.prompts import parse_prompt
@@ -41,6 +46,8 @@ class Desk:
         history: The attempts that were made.
         models: The method in use, and the pretrained models.
         storage: The gallery's folder, its recovery key, and exports.
+        backups: Its daily backups.
+        guard: What asks for the operator's passphrase, if one is set.
     """
 
     def __init__(
@@ -50,17 +57,33 @@ class Desk:
         models: PathLike | None = None,
         method: str = "standard",
         warn: Warn = warnings.warn,
+        ask: Ask | None = None,
     ) -> None:
         self._gallery, self._warn = gallery, warn
-        self.people = People(gallery)
+        gallery.audit.desk = platform.node()
+        self.guard = Guard(lambda: gallery.settings().passphrase_hash, ask)
+        self.people = People(gallery, self.guard)
         self.history = History(gallery)
         self.models = Models(gallery, Path(models or models_folder()), method, warn)
-        self.storage = Storage(gallery)
+        self.storage = Storage(gallery, self.guard)
+        self.backups = Backups(gallery, warn)
 
     @classmethod
-    def temporary(cls, *, models: Path, method: str, warn: Warn, guests: bool = False) -> Self:
-        """A desk whose gallery is only in memory. With `guests`, its consent says so."""
+    def temporary(
+        cls,
+        *,
+        models: Path,
+        method: str,
+        warn: Warn,
+        guests: bool = False,
+        passphrase_hash: str = "",
+    ) -> Self:
+        """A desk whose gallery is only in memory. With `guests`, its consent says so.
+
+        `passphrase_hash` is that of the real gallery, whose operator also guards this one.
+        """
         gallery = Gallery.temporary()
+        gallery.configure(passphrase_hash=passphrase_hash)
         if guests:
             gallery.configure(**GUEST_SETTINGS)
         return cls(gallery, models=models, method=method, warn=warn)
@@ -81,7 +104,31 @@ class Desk:
 
     def configure(self, **changes: object) -> None:
         """Change settings by name, as in `configure(fpir=0.001)`. A bad value changes nothing."""
+        self.guard.require()
+        if "passphrase_hash" in changes:
+            raise GalleryError("The passphrase is not changed as a setting; set it by itself.")
+        if folder := changes.get("backup_folder"):
+            changes["backup_folder"] = os.path.abspath(str(folder))  # noqa: PTH100 (keeps links)
         self._gallery.configure(**changes)
+
+    def set_passphrase(self, passphrase: str | None, *, recovery_key: str | None = None) -> None:
+        """Set, change or, with None, remove the operator's passphrase.
+
+        Args:
+            passphrase: The new one.
+            recovery_key: Serves in place of a present passphrase that has been forgotten.
+        """
+        if recovery_key is None:
+            self.guard.require()
+        elif Key.parse(recovery_key).spelled != self._gallery.recovery_key():
+            raise LockedError("That recovery key is another gallery's.")
+        stored = "" if passphrase is None else hash_passphrase(passphrase)
+        self._gallery.configure(passphrase_hash=stored)
+        self.guard.unlock(passphrase or "")
+
+    def audit(self, limit: int = 1000) -> list[AuditEntry]:
+        """What operators did, newest first. A negative limit gives all."""
+        return self._gallery.audit.recent(limit)
 
     def enroll(
         self,
@@ -222,6 +269,7 @@ class Desk:
             UnconfirmedError: Their samples do not show one person, and `confirm` is not set.
         """
         kept = self.people.find(keep)
+        self.guard.require()
         merging.merge(self.engine(), kept, self.people.find(other), confirm=confirm)
         return self.people.find(kept)
 
@@ -256,6 +304,7 @@ def open(
     method: str = "standard",
     create: bool = True,
     warn: Warn = warnings.warn,
+    ask: Ask | None = None,
 ) -> Desk:
     """Open a desk on a gallery.
 
@@ -266,5 +315,7 @@ def open(
         method: `standard`, `alam2014` or `agrawal2007`.
         create: Create the gallery if there is none. Otherwise a named folder must hold one.
         warn: Is told of faults that the work went on in spite of, such as a full disk.
+        ask: Returns the operator's passphrase when one is needed, as `getpass.getpass` does.
     """
-    return Desk(open_gallery(gallery, create=create), models=models, method=method, warn=warn)
+    opened = open_gallery(gallery, create=create)
+    return Desk(opened, models=models, method=method, warn=warn, ask=ask)

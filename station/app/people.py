@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from station.app.consent import renew
+from station.app.guard import Guard
 from station.app.roster import Roster
 from station.core.biometrics import Image, Modality
 from station.core.progress import Progress, silent
@@ -20,8 +21,8 @@ Who = Person | int | str
 class People:
     """A desk's people. Iterating gives them in order of ID."""
 
-    def __init__(self, gallery: Gallery) -> None:
-        self._gallery = gallery
+    def __init__(self, gallery: Gallery, guard: Guard) -> None:
+        self._gallery, self._guard = gallery, guard
 
     def __iter__(self) -> Iterator[Person]:
         return iter(self._gallery.people())
@@ -84,16 +85,19 @@ class People:
 
     def delete_sample(self, sample: StoredSample) -> None:
         """Erase one of the samples that `samples` gave."""
+        self._guard.require()
         self._gallery.delete_sample(sample.id)
 
     def remove(self, who: Who) -> Person:
         """Erase a person with their samples, templates and history. Returns who that was."""
         person = self.find(who)
+        self._guard.require()
         self._gallery.remove(person.id)
         return person
 
     def remove_expired(self, *, progress: Progress = silent) -> int:
         """Erase everyone whose retention has expired. Returns how many."""
+        self._guard.require()
         expired, removed = [person for person in self if person.is_expired()], 0
         for done, person in enumerate(expired):
             progress("Erasing", done, len(expired))

@@ -1,15 +1,16 @@
 """Where a gallery is kept: opening it, its recovery key, and moving it through an export."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from station.app.guard import Guard
 from station.app.inputs import PathLike
 from station.core.folders import gallery_folder
 from station.core.progress import Progress, silent
 from station.errors import GalleryError, NoGalleryError
 from station.gallery import archive, keys
 from station.gallery.files import replacing
-from station.gallery.records import Restored
+from station.gallery.records import Action, Restored
 from station.gallery.store import Gallery
 
 
@@ -67,11 +68,20 @@ def recover_key(folder: PathLike | None, recovery_key: str) -> None:
     keys.recover(_folder(folder), recovery_key)
 
 
+def require_strong(passphrase: str) -> None:
+    """Refuse an export's passphrase that is among the first million that anyone would try."""
+    from zxcvbn import zxcvbn
+
+    judged = passphrase.strip()[:64]  # Judging takes quadratic time.
+    if len(judged) < 8 or zxcvbn(judged, ["station", "gallery", "export"])["score"] < 2:
+        raise GalleryError("That passphrase is too easy to guess. Use several unrelated words.")
+
+
 class Storage:
     """A desk's gallery as a whole."""
 
-    def __init__(self, gallery: Gallery) -> None:
-        self._gallery = gallery
+    def __init__(self, gallery: Gallery, guard: Guard) -> None:
+        self._gallery, self._guard = gallery, guard
 
     @property
     def folder(self) -> Path | None:
@@ -80,7 +90,11 @@ class Storage:
 
     def recovery_key(self) -> str:
         """What opens the gallery if this computer loses its key. Keep it away from here."""
-        return self._gallery.recovery_key()
+        self._guard.require()
+        key = self._gallery.recovery_key()
+        with suppress(GalleryError):  # A failing disk is just when the key is needed.
+            self._gallery.audit.record(Action.SHOWED_KEY)
+        return key
 
     def save_recovery_key(self, file: PathLike) -> None:
         """Write it to a text file that only this user can read."""
@@ -99,13 +113,18 @@ class Storage:
 
         Args:
             file: It appears whole or not at all.
-            passphrase: Nothing else opens the file. Several unrelated words make a good one.
+            passphrase: Nothing else opens the file. A trivial one is refused.
             overwrite: Replace the file if it exists.
             progress: Called with (stage, done, total).
         """
-        return archive.export(
+        self._guard.require()
+        require_strong(passphrase)
+        count = archive.export(
             self._gallery, Path(file), passphrase, overwrite=overwrite, progress=progress
         )
+        with suppress(GalleryError):  # A gallery that cannot be written must still be saved.
+            self._gallery.audit.record(Action.EXPORTED, details=["gallery"])
+        return count
 
     def restore(
         self,
@@ -119,7 +138,7 @@ class Storage:
 
         Args:
             file: Made by `export`.
-            passphrase: The one that it was made with.
+            passphrase: The one that it was made with. For a backup, the recovery key.
             bring_back_removed: Also restore people and samples that were erased here.
             progress: Called with (stage, done, total).
         """

@@ -7,7 +7,18 @@ import sys
 import click
 
 from station.app.logs import explain, start_log
-from station.cli import archive, enroll, evaluate, fuse, identify, people, setup, watch, window
+from station.cli import (
+    archive,
+    care,
+    enroll,
+    evaluate,
+    fuse,
+    identify,
+    people,
+    setup,
+    watch,
+    window,
+)
 from station.cli.common import ERROR, say
 
 
@@ -39,6 +50,10 @@ for command in (
     archive.export,
     archive.restore,
     archive.key,
+    care.backup,
+    care.passphrase,
+    care.audit,
+    care.settings,
     evaluate.evaluate,
     fuse.fuse,
     setup.models,

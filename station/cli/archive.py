@@ -1,15 +1,22 @@
 """`station export`, `station restore` and `station key`."""
 
 import os
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
 
-from station.cli.common import PATH, open_desk, progress_bar, say, shared_options, show
-from station.core.folders import gallery_folder
+from station.cli.common import (
+    PATH,
+    existing,
+    open_desk,
+    progress_bar,
+    say,
+    secret,
+    shared_options,
+    show,
+)
 
 
 @click.command()
@@ -21,7 +28,8 @@ def export(file: Path, overwrite: bool, as_json: bool, **where: Any) -> None:
 
     The passphrase is asked for, or comes from STATION_PASSPHRASE or standard input.
     """
-    with open_desk(**_existing(where)) as desk:
+    with open_desk(**existing(where)) as desk:
+        desk.guard.require()
         passphrase = _passphrase(confirm=True)
         with progress_bar() as progress:
             count = desk.storage.export(file, passphrase, overwrite=overwrite, progress=progress)
@@ -35,7 +43,10 @@ def export(file: Path, overwrite: bool, as_json: bool, **where: Any) -> None:
 def restore(
     file: Path, bring_back_removed: bool, gallery: Path | None, as_json: bool, **unused: object
 ) -> None:
-    """Add an export's people to the gallery. The passphrase is given as for `export`."""
+    """Add an export's people to the gallery. The passphrase is given as for `export`.
+
+    That of a backup is the recovery key of the gallery that it was made from.
+    """
     from station.app.storage import notes_on, restore_into
 
     passphrase = _passphrase(confirm=False)
@@ -59,25 +70,13 @@ def key(recover: bool, as_json: bool, **where: Any) -> None:
     from station.app.storage import recover_key
 
     if recover:
-        recover_key(where["gallery"], _secret("Recovery key", confirm=False))
+        recover_key(where["gallery"], secret("Recovery key"))
         say("The key is stored again, and the gallery opens.")
         return
-    with open_desk(**_existing(where)) as desk:
+    with open_desk(**existing(where)) as desk:
         spelled = desk.storage.recovery_key()
     show(spelled, {"recovery_key": spelled}, as_json=as_json)
 
 
-def _existing(where: dict[str, Any]) -> dict[str, Any]:
-    """With the gallery named, so that an absent one is an error and not an empty one."""
-    return where | {"gallery": where["gallery"] or gallery_folder()}
-
-
 def _passphrase(*, confirm: bool) -> str:
-    return os.environ.get("STATION_PASSPHRASE") or _secret("Passphrase", confirm=confirm)
-
-
-def _secret(what: str, *, confirm: bool) -> str:
-    """Never an argument, which other users of the machine could see."""
-    if sys.stdin.isatty():
-        return str(click.prompt(what, hide_input=True, confirmation_prompt=confirm, err=True))
-    return sys.stdin.readline().rstrip("\r\n")
+    return os.environ.get("STATION_PASSPHRASE") or secret("Passphrase", confirm=confirm)

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import station
-from station.core.folders import models_folder
+from station.core.folders import gallery_folder, models_folder
 from station.core.progress import Progress, silent
+from station.errors import LockedError
 
 if TYPE_CHECKING:
     from station import Desk, Person
@@ -102,12 +103,37 @@ def advise_on_models(models: Path | None, method: str | None, *, always: bool = 
         say(f"Run `station models` first: they are not in {folder}. {WITHOUT_MODELS}")
 
 
+def secret(what: str, *, confirm: bool = False) -> str:
+    """Typed unseen, or a line of standard input. Other users could see an argument."""
+    if sys.stdin.isatty():
+        return str(click.prompt(what, hide_input=True, confirmation_prompt=confirm, err=True))
+    return sys.stdin.readline().rstrip("\r\n")
+
+
+def operator_passphrase() -> str:
+    if given := os.environ.get("STATION_OPERATOR"):
+        return given
+    if not sys.stdin.isatty():
+        raise LockedError("This needs the operator's passphrase: put it in STATION_OPERATOR.")
+    return secret("Operator's passphrase")
+
+
+def existing(where: dict[str, Any]) -> dict[str, Any]:
+    """The shared options with the gallery named, so that an absent one is an error."""
+    return where | {"gallery": where["gallery"] or gallery_folder()}
+
+
 def open_desk(
     gallery: Path | None, models: Path | None, method: str | None, *, create: bool = False
 ) -> "Desk":
     """The desk that the shared options name. A command that only reads creates no gallery."""
     return station.open(
-        gallery, models=models, method=method or METHODS[0], create=create, warn=say
+        gallery,
+        models=models,
+        method=method or METHODS[0],
+        create=create,
+        warn=say,
+        ask=operator_passphrase,
     )
 
 

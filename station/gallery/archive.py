@@ -19,7 +19,7 @@ from station.gallery import (
 )
 from station.gallery.export_file import ExportReader, ExportWriter
 from station.gallery.files import replacing
-from station.gallery.records import Restored
+from station.gallery.records import Action, Restored
 from station.gallery.settings import NOT_EXPORTED, is_valid
 from station.gallery.store import Gallery
 
@@ -56,6 +56,7 @@ def export(
         file.start()
         _write_people(gallery, file, progress)
         file.add_attempts(None, attempts.of_person(database, None))
+        file.add_audit(gallery.audit.encoded())
         return file.finish(
             tombstones.every(database),
             _exported(stored_settings.read(database)),
@@ -95,6 +96,7 @@ def restore(
         database = target.database
         with target.transaction():
             settings_not_taken = _take_settings(target, _exported(file.settings()))
+            is_new = not counters.last(database, tables.people)
             ids = changes.reserve_ids(database, uuids, file.last_id())
         outcomes, renumbered, samples_not_taken = Counter[str](), {}, 0
 
@@ -115,9 +117,13 @@ def restore(
         _in_turns(
             target, _parts(unnamed), lambda part: attempts.merge(database, None, part), report
         )
+        # A new gallery takes over even the IDs of those who were erased.
+        id_here = int if is_new else ids.get
+        _in_turns(target, file.audit(), lambda entry: target.audit.merge(entry, id_here), report)
         # Last, since a merged or brought-back person's own samples may be among them.
         marks = _parts(file.tombstones())
         _in_turns(target, marks, lambda part: tombstones.add(database, part), report)
+    target.audit.record(Action.RESTORED)
     report()
     counts = (outcomes[outcome] for outcome in ("added", "updated", "unchanged", "skipped"))
     added, updated, unchanged, skipped = counts

@@ -3,7 +3,7 @@
 import json
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -13,8 +13,10 @@ from station.core.biometrics import Modality
 from station.errors import GalleryError
 from station.gallery import export_tables, format1
 from station.gallery.attempts import EncodedAttempt, decode_reason
+from station.gallery.audit import EncodedEntry
 from station.gallery.codec import decode_sample, to_expiry, to_seconds, to_time
 from station.gallery.dossier import Dossier
+from station.gallery.keys import Key
 from station.gallery.names import Details, clean_text
 from station.gallery.people import EDITABLE
 from station.gallery.records import Consent, Person
@@ -68,6 +70,10 @@ class ExportWriter:
     def add_attempts(self, person_id: int | None, attempts: Iterable[EncodedAttempt]) -> None:
         """Write attempts. One that a merge has moved meanwhile goes to its new person."""
         self._insert("attempt", [(person_id, *attempt) for attempt in attempts], "REPLACE")
+
+    def add_audit(self, entries: Sequence[EncodedEntry]) -> None:
+        """Write the audit log."""
+        self._insert("audit", entries)
 
     def finish(self, tombstones: Iterable[bytes], settings: Mapping[str, Any], last_id: int) -> int:
         """Write what belongs to the whole gallery, and return the number of people."""
@@ -130,6 +136,11 @@ class ExportReader:
     def tombstones(self) -> list[bytes]:
         """The marks of what was erased in that gallery."""
         return self._file.column("SELECT * FROM tombstone")
+
+    def audit(self) -> list[EncodedEntry]:
+        """The audit log, which format 1 did not have."""
+        rows = [] if self._is_format1 else self._file.rows("SELECT * FROM audit ORDER BY rowid")
+        return list(map(EncodedEntry._make, rows))
 
     def settings(self) -> dict[str, Any]:
         """The settings by name. Their values are not checked."""
@@ -229,4 +240,6 @@ def _key(passphrase: str) -> str:
     """Composed, since keyboards on different systems send accents differently."""
     if not passphrase.strip():
         raise GalleryError("The passphrase cannot be empty.")
+    with suppress(GalleryError):
+        return Key.parse(passphrase).spelled  # A backup's, typed in any case and with any spaces.
     return unicodedata.normalize("NFC", clean_text(passphrase, "The passphrase"))

@@ -45,7 +45,6 @@ CREATE TABLE tombstone (uuid BLOB NOT NULL) STRICT;
 CREATE TABLE setting (key TEXT NOT NULL, value TEXT NOT NULL) STRICT;
 """
 
-# `audit` is reserved, like the gallery's table of that name.
 _FORMAT_2 = """
 CREATE TABLE gallery (last_id INTEGER NOT NULL) STRICT;
 CREATE TABLE person (
@@ -163,6 +162,14 @@ RULES = {
             _each(_TIME, "disputed_at"),
             _each(_UUID, "corrects"),
             _each(_JSON, "reason"),
+        ],
+        "audit": [
+            _each(_UUID, "uuid"),
+            _each(_TIME, "at"),
+            _each(_TEXT, "desk action details"),
+            _each(f"{{}} BETWEEN 1 AND {_MAX_ID}", "person other_person"),
+            "json_valid(details) AND json_type(details) = 'array'",
+            "NOT EXISTS (SELECT 1 FROM json_each(details) WHERE type != 'text')",
         ],
         "tombstone": [_each(_UUID, "mark")],
         "setting": [_each(_JSON, "name value")],

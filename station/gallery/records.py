@@ -125,3 +125,49 @@ class Restored:
     """The names of the export's settings that are impossible, or that stay different here."""
     samples_not_taken: int = 0
     """How many samples were left out because their owner's later consent does not cover them."""
+
+
+class Action(StrEnum):
+    """What the audit log records."""
+
+    ENROLLED = auto()
+    ADDED_SAMPLES = auto()
+    OVERRODE = auto()
+    """Samples were stored, or people merged, on the operator's word."""
+    EDITED = auto()
+    RENEWED = auto()
+    DELETED_SAMPLE = auto()
+    MERGED = auto()
+    ERASED = auto()
+    CORRECTED = auto()
+    """An attempt was disputed, put right, or entered by hand."""
+    CONFIGURED = auto()
+    EXPORTED = auto()
+    BACKED_UP = auto()
+    RESTORED = auto()
+    SHOWED_KEY = auto()
+
+
+@dataclass(frozen=True)
+class AuditEntry:
+    """One thing that an operator did."""
+
+    at: datetime
+    desk: str
+    action: str
+    """An `Action`, or one that only a later release knows."""
+    person_id: int | None
+    name: str
+    """The person's present name. Nothing once they are erased."""
+    other_id: int | None
+    """For a merge, who was merged into the person."""
+    details: tuple[str, ...]
+    """Which fields, settings or modalities it concerned."""
+
+    def describe(self) -> str:
+        """In a few English words, such as "edited Ada (ID 2): name, notes"."""
+        who = f"{self.name} (ID {self.person_id})" if self.name else f"ID {self.person_id}"
+        words = [self.action.replace("_", " ")]
+        words += [who] if self.person_id else []
+        words += [f"with ID {self.other_id}"] if self.other_id else []
+        return " ".join(words) + (f": {', '.join(self.details)}" if self.details else "")

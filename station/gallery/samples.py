@@ -125,13 +125,13 @@ def add(database: Database, person_id: int, new: Sequence[EncodedSample]) -> Non
         templates.drop_person(database, person_id)
 
 
-def delete(database: Database, sample_id: int) -> None:
-    """Erase one sample, and its owner's templates."""
+def delete(database: Database, sample_id: int) -> int:
+    """Erase one sample, and its owner's templates. Returns the owner's ID."""
     for row in database.select(samples, id=sample_id):
         _erase(database, row)
         tombstones.add(database, [row.uuid, tombstones.of_take(_take(database, row))])
         templates.drop_person(database, row.person)
-        return
+        return int(row.person)
     raise GalleryError(f"There is no sample {sample_id}; it may have been deleted.")
 
 

@@ -12,10 +12,20 @@ T = TypeVar("T")
 _TYPES = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
 
-def _setting(default: T, within: tuple[float, float] | None = None, *, exported: bool = True) -> T:
-    """A field that has the type of `default`, and for a number the limits in `within`."""
+def _setting(
+    default: T,
+    within: tuple[float, float] | None = None,
+    *,
+    exported: bool = True,
+    secret: bool = False,
+) -> T:
+    """A field that has the type of `default`, and for a number the limits in `within`.
+
+    A `secret` one is never printed or exported.
+    """
     make: Callable[..., T] = field
-    return make(default=default, metadata={"within": within, "exported": exported})
+    metadata = {"within": within, "exported": exported and not secret}
+    return make(default=default, repr=not secret, metadata=metadata)
 
 
 @dataclass(frozen=True)
@@ -30,8 +40,16 @@ class Settings:
     """How long a new consent lasts. 0 for no limit."""
     check_digits: bool = _setting(True)
     """Whether a visitor must say the digits that were asked for."""
+    backup_folder: str = _setting("", exported=False)
+    """Where a backup is written each day. Empty for none."""
+    passphrase_hash: str = _setting("", secret=True)
+    """Of the operator's passphrase. Empty if none is set."""
     recovery_key_offered: bool = _setting(False, exported=False)
     """Whether the operator has seen the recovery key. Another gallery has another key."""
+
+    def shown(self) -> dict[str, object]:
+        """By name, without the secret ones."""
+        return {name: getattr(self, name) for name, setting in FIELDS.items() if setting.repr}
 
 
 FIELDS = {setting.name: setting for setting in fields(Settings)}

@@ -13,12 +13,13 @@ from station.errors import GalleryError
 from station.gallery import attempts, changes, opening, people, stored_settings, tombstones
 from station.gallery import samples as sample_rows
 from station.gallery import templates as template_rows
+from station.gallery.audit import AuditLog
 from station.gallery.codec import to_time
 from station.gallery.database import Database
 from station.gallery.history import History
 from station.gallery.keys import DATABASE_NAME, Key
 from station.gallery.names import Details
-from station.gallery.records import Consent, NewSample, Person, StoredSample
+from station.gallery.records import Action, Consent, NewSample, Person, StoredSample
 from station.gallery.samples import EncodedSample
 from station.gallery.settings import Settings
 
@@ -34,6 +35,7 @@ class Gallery:
         self.database = database
         self.folder = folder
         self.history = History(database)
+        self.audit = AuditLog(database)
         self._key = key
 
     @classmethod
@@ -152,6 +154,7 @@ class Gallery:
             if consent:
                 people.set_consent(self.database, person, consent)
             sample_rows.add(self.database, person_id, encoded)
+            self._audit_samples(Action.ENROLLED, person_id, encoded)
             return self.person(person_id)
 
     def add_samples(self, person_id: int, samples: Sequence[NewSample]) -> int:
@@ -166,12 +169,14 @@ class Gallery:
             new = [sample for sample in encoded if (sample.take, sample.modality) not in held]
             _require_consent(person.name, self.consent(person.id), (s.modality for s in new))
             sample_rows.add(self.database, person.id, new)
+            if new:
+                self._audit_samples(Action.ADDED_SAMPLES, person.id, new)
             return len(new)
 
     def delete_sample(self, sample_id: int) -> None:
         """Erase one sample, and drop its owner's templates."""
         with self.transaction():
-            sample_rows.delete(self.database, sample_id)
+            self.audit.record(Action.DELETED_SAMPLE, sample_rows.delete(self.database, sample_id))
 
     def update(
         self,
@@ -189,6 +194,8 @@ class Gallery:
                 old.notes if notes is None else notes,
             )
             people.edit(self.database, old, details._asdict())
+            if fields := [f for f, value in details._asdict().items() if value != getattr(old, f)]:
+                self.audit.record(Action.EDITED, old.id, details=fields)
 
     def renew(self, person_id: int, consent: Consent) -> None:
         """Replace a person's consent. The new one must cover the samples that they have."""
@@ -199,6 +206,7 @@ class Gallery:
                     f"{person.name}; delete those samples first."
                 )
             people.set_consent(self.database, person, consent)
+            self.audit.record(Action.RENEWED, person.id, details=consent.modalities)
 
     def merge(
         self, keep_id: int, other_id: int, *, confirmed_by_operator: Collection[Modality] = ()
@@ -221,6 +229,9 @@ class Gallery:
             sample_rows.hand_over(self.database, other.id, kept.id, confirmed_by_operator)
             attempts.hand_over(self.database, other.id, kept.id)
             people.delete(self.database, other.id)
+            self.audit.record(Action.MERGED, kept.id, other.id)
+            if confirmed_by_operator:
+                self.audit.record(Action.OVERRODE, kept.id, other.id, details=confirmed_by_operator)
 
     def remove(self, person_id: int) -> None:
         """Erase a person with their consent, samples, templates and history."""
@@ -228,6 +239,7 @@ class Gallery:
             takes = {take for take, _ in sample_rows.takes(self.database, person.id)}
             tombstones.add(self.database, map(tombstones.of_take, takes))
             people.delete(self.database, person.id)
+            self.audit.record(Action.ERASED, person.id)
 
     def store_templates(self, person_id: int, templates: Mapping[str, Array]) -> None:
         """Cache a person's templates by recognizer name. An empty array means no usable sample."""
@@ -263,12 +275,20 @@ class Gallery:
     def configure(self, **changes: object) -> None:
         """Change the fields of `Settings` that are named. One bad value refuses them all."""
         with self.transaction():
+            old = self.settings()
             stored_settings.write(self.database, changes)
+            if names := [name for name, value in changes.items() if value != getattr(old, name)]:
+                self.audit.record(Action.CONFIGURED, details=names)
 
     @contextmanager
     def _changing(self, person_id: int) -> Iterator[Person]:
         with self.transaction():
             yield self.person(person_id)
+
+    def _audit_samples(self, action: Action, person_id: int, new: Sequence[EncodedSample]) -> None:
+        self.audit.record(action, person_id, details=(sample.modality for sample in new))
+        if confirmed := [sample.modality for sample in new if sample.confirmed_by_operator]:
+            self.audit.record(Action.OVERRODE, person_id, details=confirmed)
 
     def _modalities(self, person_id: int) -> set[Modality]:
         return set(self.sample_counts(person_id)[person_id])

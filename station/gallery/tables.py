@@ -165,7 +165,7 @@ outbox = Table(
     Index("ix_outbox_receiver", "receiver", "id"),
 )
 
-# Reserved for what operators did. It outlasts erasure, so it holds people's IDs and never names.
+# What operators did. It outlasts erasure, so it holds people's IDs and never names.
 audit = Table(
     "audit",
     metadata,

@@ -1,0 +1,74 @@
+"""Daily exports to a folder that the operator chooses, which the recovery key opens."""
+
+import hashlib
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+
+from station.core.progress import Progress, silent
+from station.errors import GalleryError
+from station.gallery import archive
+from station.gallery.records import Action
+from station.gallery.store import Gallery
+
+KEPT = 7
+"""How many daily backups stay. Someone who is erased is in none of them after so many more."""
+RETRY_SECONDS = 3600.0
+"""A backup that failed is tried again after this long."""
+
+
+class Backups:
+    """A gallery's backups, in the folder that the setting `backup_folder` names."""
+
+    def __init__(self, gallery: Gallery, warn: Callable[[str], None]) -> None:
+        self._gallery, self._warn = gallery, warn
+        self._failed: tuple[Path, float] | None = None
+
+    def files(self) -> dict[date, Path]:
+        """This gallery's backups by day, oldest first. Other files in the folder are ignored."""
+        if (folder := self._folder()) is None:
+            return {}
+        found = {}
+        for path in sorted(folder.glob(f"station-{self._tag()}-????-??-??.station")):
+            with suppress(ValueError):
+                found[date.fromisoformat(path.stem[-10:])] = path
+        return found
+
+    def make(self, *, progress: Progress = silent) -> Path:
+        """Write today's backup, in place of any earlier one of today, and delete the oldest."""
+        if (folder := self._folder()) is None:
+            raise GalleryError("No folder is chosen for backups.")
+        # It is never created: an unplugged drive's folder would then fill this disk, unnoticed.
+        if not folder.is_dir():
+            raise GalleryError(f"The backups' folder {folder} is not there.")
+        path = folder / f"station-{self._tag()}-{date.today()}.station"
+        key = self._gallery.recovery_key()
+        archive.export(self._gallery, path, key, overwrite=True, progress=progress)
+        self._gallery.audit.record(Action.BACKED_UP)
+        for old in [other for other in self.files().values() if other != path][: 1 - KEPT]:
+            with suppress(OSError):
+                old.unlink()
+        return path
+
+    def make_if_due(self, *, progress: Progress = silent) -> None:
+        """Call it every minute or so. A failure is a warning, at most once an hour."""
+        folder = self._folder()
+        if folder is None or date.today() in self.files():
+            return
+        if self._failed and self._failed[0] == folder and time.monotonic() < self._failed[1]:
+            return
+        try:
+            self.make(progress=progress)
+        except GalleryError as error:
+            self._failed = folder, time.monotonic() + RETRY_SECONDS
+            self._warn(f"Today's backup was not made. {error}")
+
+    def _folder(self) -> Path | None:
+        chosen = self._gallery.settings().backup_folder
+        return Path(chosen) if chosen and self._gallery.folder else None
+
+    def _tag(self) -> str:
+        """Tells galleries apart that share a folder, and gives nothing of the key away."""
+        return hashlib.sha256(f"backup {self._gallery.recovery_key()}".encode()).hexdigest()[:8]

@@ -1,0 +1,96 @@
+"""What operators did to a gallery. It outlasts erasure, so it holds IDs and never a name."""
+
+import json
+import time
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from sqlalchemy import select
+
+from station.gallery import counters, people
+from station.gallery.codec import to_time
+from station.gallery.database import Database
+from station.gallery.records import Action, AuditEntry
+from station.gallery.sealing import row_context
+from station.gallery.tables import audit
+
+
+class EncodedEntry(NamedTuple):
+    """An entry as it is stored and exported."""
+
+    uuid: bytes
+    at: float
+    desk: str
+    action: str
+    person: int | None
+    other_person: int | None
+    details: str
+    """A JSON list of words."""
+
+
+class AuditLog:
+    """A gallery's audit log, as `Gallery.audit`.
+
+    Attributes:
+        desk: The name that new entries bear.
+    """
+
+    def __init__(self, database: Database) -> None:
+        self._database, self.desk = database, ""
+
+    def record(
+        self,
+        action: Action,
+        person_id: int | None = None,
+        other_id: int | None = None,
+        *,
+        details: Iterable[str] = (),
+    ) -> None:
+        """Add an entry. `details` name fields or modalities, and never hold their values."""
+        ids = (None if id is None else int(id) for id in (person_id, other_id))
+        desk, words = self.desk.encode(errors="replace").decode(), json.dumps(sorted({*details}))
+        entry = EncodedEntry._make([uuid4().bytes, time.time(), desk, action.value, *ids, words])
+        with self._database.transaction():
+            self._insert(entry)
+
+    def recent(self, limit: int) -> list[AuditEntry]:
+        """The latest `limit` entries, newest first, with present names. A negative limit is all."""
+        query = select(audit).order_by(audit.c.at.desc(), audit.c.id.desc())
+        with self._database.transaction(write=False):
+            rows = self._database.rows(query if limit < 0 else query.limit(limit))
+            found = {id: people.lookup(self._database, id) for id in {r.person for r in rows} if id}
+        names = {id: person.name for id, person in found.items() if person}
+        return [
+            AuditEntry(
+                at=to_time(entry.at),
+                desk=entry.desk,
+                action=entry.action,
+                person_id=entry.person,
+                name=names.get(entry.person, ""),
+                other_id=entry.other_person,
+                details=tuple(json.loads(entry.details)),
+            )
+            for entry in map(self._unseal, rows)
+        ]
+
+    def encoded(self) -> list[EncodedEntry]:
+        """Every entry, for an export."""
+        return list(map(self._unseal, self._database.rows(select(audit).order_by(audit.c.id))))
+
+    def merge(self, entry: EncodedEntry, id_here: Callable[[int], int | None]) -> None:
+        """Store an export's entry if it is new. `id_here` translates its IDs, where it can."""
+        if not self._database.select(audit, uuid=entry.uuid):
+            person, other = (id and id_here(id) for id in (entry.person, entry.other_person))
+            self._insert(entry._replace(person=person, other_person=other))
+
+    def _insert(self, entry: EncodedEntry) -> None:
+        context = row_context("audit", *entry[:-1])
+        sealed = self._database.cipher.seal(entry.details.encode(), context)
+        [id] = counters.take(self._database, audit)
+        self._database.insert(audit, entry._asdict() | {"id": id, "details": sealed})
+
+    def _unseal(self, row: Any) -> EncodedEntry:
+        _, *columns, sealed = row
+        details = self._database.cipher.unseal(sealed, row_context("audit", *columns))
+        return EncodedEntry._make([*columns, details.decode()])
