@@ -60,10 +60,10 @@ def main(background: Path, output: Path) -> None:
     speakers: dict[Path, list[Array]] = {}
     for path in sorted(background.glob("speech/*/*")):
         try:
-            features = describe(acquire_voice(read_audio(path)))
+            sample = acquire_voice(read_audio(path))
         except StationError as error:
             raise click.ClickException(f"{path}: {error}") from error
-        speakers.setdefault(path.parent, []).append(features)
+        speakers.setdefault(path.parent, []).append(describe(sample.data, sample.speech))
     if not speakers:
         raise click.ClickException(f"there are no recordings in {background / 'speech'}")
     train([np.concatenate(own) for own in speakers.values()]).save(output)

@@ -18,8 +18,8 @@ SMALLEST_GALLERY = 20
 happen to resemble a visitor, which an average over people does not allow for."""
 RUINED = 0.05
 """Below this quality, the failure to match says nothing of who is there."""
-COVERINGS = (Flaw.MASKED, Flaw.EYES_COVERED)
-"""The flaws that are reported even with a match: the operator may want to see the face."""
+NOTED = (Flaw.MASKED, Flaw.EYES_COVERED, Flaw.NARROW_BAND, Flaw.COMPRESSED)
+"""The flaws that are reported even with a match, since they hide part of the trait."""
 
 
 def decide(
@@ -68,7 +68,7 @@ def _outcome(
     flaws = _flaws(presentation)
     if accepted[0]:
         twice = [Reason(Code.ENROLLED_TWICE)] if accepted[1:] == [True] else []
-        notes = twice + [flaw for flaw in flaws if flaw.arguments.get("flaw") in COVERINGS]
+        notes = twice + [flaw for flaw in flaws if flaw.arguments.get("flaw") in NOTED]
         return Decision.MATCH, notes[0].besides(*notes[1:]) if notes else None
     dissent = ranking.points[np.flatnonzero(ranking.boundary.conflicts(ranking.points))]
     if len(dissent):

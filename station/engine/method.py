@@ -13,6 +13,7 @@ from station.core.reasons import Code, Reason
 from station.core.subspace import spread
 from station.engine.comparison import Fusion
 from station.engine.one_person import one_person
+from station.engine.one_voice import acquire_one_voice
 from station.engine.probe import Presentation, Probe
 from station.engine.video import SpeakingFace, judge_video
 from station.errors import AcquisitionError
@@ -102,7 +103,7 @@ class Method:
                         pretrained=self.pretrained,
                     )
                 elif modality is Modality.VOICE and audio is not None:
-                    found = [acquire_voice(audio)]
+                    found = [acquire_one_voice(audio, self.recognizers, enrolling=enrolling)]
                 else:
                     found = self._find(modality, data)
                 samples[modality] = tuple(sorted(found, key=lambda sample: -sample.quality.value))

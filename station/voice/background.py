@@ -1,15 +1,15 @@
 """The universal background model: what speech in general is like, and how one voice differs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from station.core.biometrics import Array
+from station.core.biometrics import Array, Audio
 from station.core.subspace import unit
 from station.voice.mfcc import deltas, mfcc
-from station.voice.sample import VoiceSample
 from station.voice.speech import widen
 
 SHIPPED = Path(__file__).with_name("background.npz")
@@ -25,9 +25,9 @@ SOFTNESS = 2.0
 """Shares each frame among more components, so that a few words adapt more of the model."""
 
 
-def describe(sample: VoiceSample) -> Array:
-    """(frames, 60): the cepstra of the speech, and their deltas."""
-    cepstra, read = mfcc(sample.data, count=CEPSTRA, bands=BANDS), widen(sample.speech, REACH)
+def describe(audio: Audio, speech: Array) -> Array:
+    """(frames, 60): cepstra and their deltas, in and near the frames that are true in `speech`."""
+    cepstra, read = mfcc(audio, count=CEPSTRA, bands=BANDS), widen(speech, REACH)
     cepstra -= MEAN_REMOVED * cepstra[read].mean(axis=0)
     features: Array = np.hstack([cepstra, deltas(cepstra)])[read]
     return features
@@ -78,6 +78,19 @@ class BackgroundModel:
         """Of length 1, and without the part that is common to all voices or due to the words."""
         vector = self.mixture.supervector(features) - self.centre
         return unit(vector - (self.nuisance @ vector) @ self.nuisance)
+
+    def contributions(self, parts: Sequence[Array]) -> Array:
+        """(parts, dimensions): what each part's features add to the supervector of them all."""
+        mixture = self.mixture
+        shares = [mixture.posteriors(part, softness=SOFTNESS) for part in parts]
+        counts = np.array([own.sum(axis=0) for own in shares])[..., None]
+        sums = np.array([own.T @ part for own, part in zip(shares, parts, strict=True)])
+        scale = np.sqrt((counts.sum(axis=0) + RELEVANCE) * mixture.variances)
+        vectors = ((sums - counts * mixture.means) / scale).reshape(len(parts), -1)
+        for axes in (unit(self.centre)[None], self.nuisance):
+            vectors -= (vectors @ axes.T) @ axes
+        contributions: Array = vectors
+        return contributions
 
     def save(self, path: Path) -> None:
         nuisance = self.nuisance.astype(np.float16)

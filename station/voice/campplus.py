@@ -1,12 +1,17 @@
-"""CAM++ (Wang et al. 2023): 192 numbers for an utterance, compared by their cosine."""
+"""CAM++ (Wang et al. 2023): 192 numbers for an utterance, compared by their cosine.
+
+To the network, voices that came through the same telephone line or codec are all somewhat alike.
+The embedding of such speech is therefore corrected towards that of plain speech, and a few more
+numbers describe its channel. A score is the cosine, less the likeness of the two channels.
+"""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from station.core.biometrics import RATE, Array, Audio, Matcher, Modality
+from station.core.biometrics import RATE, Array, Audio, Matcher, Modality, Quality
 from station.core.subspace import unit
 from station.networks.catalogue import CAMPPLUS
 from station.networks.embeddings import Remembered, cosine_matcher, pool
@@ -18,6 +23,11 @@ from station.voice.spectrum import filter_banks
 WHITENING = Path(__file__).with_name("whitening.npy")
 """(192, 192): shrinks the directions in which one person's voice varies with words, room and noise.
 `training/whitening.py` rebuilds it."""
+COMPENSATION = Path(__file__).with_name("compensation.npz")
+"""A (192, 192) `correction` and (192, 16) channel `axes`. `training/compensation.py` rebuilds it."""
+SHARED_CHANNEL = 0.8
+"""How much of their channels' likeness a pair loses. Strangers on one line then score no higher
+than strangers at a microphone."""
 BRIEF = 1.6 * RATE
 """Shorter speech is played twice: the network was trained on longer, and does better so."""
 STEP = 50
@@ -26,27 +36,43 @@ afresh for each length that it has not seen, which takes as long as the network 
 
 
 class CamPlusPlus:
+    """The pretrained voice recognizer.
+
+    Args:
+        models: The folder that holds the network.
+    """
+
     modality = Modality.VOICE
     is_distance = False
 
     def __init__(self, models: Path) -> None:
         self._network = Network(models / CAMPPLUS.file, shape=[1, -1, 80])
-        self.name = f"campplus/1/{self._network.fingerprint}"
+        self.name = f"campplus/2/{self._network.fingerprint}"
         self._near = Remembered[VoiceSample](lambda sample: self.embed(sample.data))
         self._far = Remembered[VoiceSample](self._embed_far)
 
     def feature(self, samples: Sequence[VoiceSample]) -> Array:
-        return self._pool([self._near(sample) for sample in samples], samples)
+        """(208,): the voice, then its channel, weighted so that a product gives the score."""
+        voice, channel = _pool(list(map(self._near, samples)), [s.quality for s in samples])
+        return np.concatenate([voice, -SHARED_CHANNEL * channel])
 
     def template(self, samples: Sequence[VoiceSample]) -> Array:
-        """People enroll close to a quiet microphone, and come back to a noisy room: hold both."""
+        """(208,): the voice as recorded and as heard in a noisy room, then its channel.
+
+        People enroll close to a quiet microphone, and come back to a noisy room.
+        """
         both = [self._near(sample) + self._far(sample) for sample in samples]
-        return self._pool(both, samples).astype(np.float16)
+        return np.concatenate(_pool(both, [s.quality for s in samples])).astype(np.float16)
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
         return cosine_matcher(templates)
 
+    def voiceprint(self, audio: Audio, quality: Quality) -> Array:
+        """(192,), of length 1: the voice alone, in a part of a recording of this quality."""
+        return _pool([self.embed(audio)], [quality])[0]
+
     def embed(self, audio: Audio) -> Array:
+        """(192,), of length 1: the network's own output."""
         banks = filter_banks(np.tile(audio, 2) if len(audio) < BRIEF else audio)
         spare = len(banks) - STEP * max(round(len(banks) / STEP), 1)
         if spare > 0:
@@ -56,13 +82,26 @@ class CamPlusPlus:
         return unit(self._network((banks - banks.mean(axis=0))[None])["embedding"][0])
 
     def _embed_far(self, sample: VoiceSample) -> Array:
+        if sample.quality.measures["channel"] > 0.5:  # A call has no detail to spare.
+            return self._near(sample)
         # Seeded by the sample, so that rooms vary and a rebuilt template is the same template.
         return self.embed(in_some_room(sample.data, np.random.default_rng(len(sample.data))))
 
-    def _pool(self, embeddings: Sequence[Array], samples: Sequence[VoiceSample]) -> Array:
-        worth = [s.quality.value * min(s.quality.measures["seconds"], 6) ** 0.5 for s in samples]
-        return unit(pool(embeddings, worth) @ self._whitening)
 
-    @cached_property
-    def _whitening(self) -> Array:
-        return np.asarray(np.load(WHITENING), np.float32)
+def _pool(embeddings: Sequence[Array], qualities: Sequence[Quality]) -> tuple[Array, Array]:
+    """One whitened voice of length 1, and its channel, which is zero for plain speech."""
+    whitening, correction, axes = _matrices()
+    worth = [q.value * min(q.measures["seconds"], 6) ** 0.5 for q in qualities]
+    heard = unit(np.array(embeddings))
+    affected = heard * np.array([[q.measures["channel"]] for q in qualities], np.float32)
+    voice = unit(pool(list(heard + affected @ correction), worth) @ whitening)
+    # What the samples share, such as their channel, grows as their mean is scaled to length 1.
+    weights = np.array(worth, np.float32) + 1e-3
+    return voice, weights @ affected @ axes / np.linalg.norm(weights @ heard)
+
+
+@cache
+def _matrices() -> list[Array]:
+    with np.load(COMPENSATION) as saved:
+        matrices = np.load(WHITENING), saved["correction"], saved["axes"]
+    return [matrix.astype(np.float32) for matrix in matrices]

@@ -1,6 +1,4 @@
-"""How good speech is for recognition: its length, its noise and its clipping."""
-
-from dataclasses import replace
+"""How good speech is for recognition: its length, its noise, its clipping and its channel."""
 
 import cv2
 import numpy as np
@@ -8,40 +6,49 @@ import numpy as np
 from station.core.biometrics import Array, Audio, Quality
 from station.core.grading import graded
 from station.core.reasons import Flaw
+from station.voice.channel import Channel, channel_probabilities
 from station.voice.spectrum import FRAMES_PER_SECOND, mel_weights, power_spectra
 
 SNR_RANGE = (-10.0, 60.0)
-LEAST_TREBLE = 1e-3
-"""Power at 4.5 to 7 kHz over that at 2 to 3.5 kHz. Real speech has 30 times as much, or more."""
 
 
 def judge(audio: Audio, speech: Array) -> Quality:
-    """`speech` is (frames,) bool: which frames of `audio` hold speech."""
+    """The quality of speech.
+
+    Its `channel` measure runs from 0, for plain speech, to 1 after a line or a low-rate codec.
+
+    Args:
+        audio: Trimmed speech.
+        speech: (frames,) bool, which frames of `audio` hold speech.
+    """
+    spectra = power_spectra(audio, emphasis=0)
+    channel = channel_probabilities(spectra, speech)
     measures = {
         "seconds": float(speech.sum()) / FRAMES_PER_SECOND,
-        "snr": _snr(audio, speech),
+        "snr": _snr(spectra, speech),
         "clipping": _clipping(audio),
+        "channel": _channel_effect(channel),
     }
+    is_narrow = channel[Channel.NARROW] > channel[Channel.COMPRESSED]
+    flaw, lowest = (Flaw.NARROW_BAND, 0.3) if is_narrow else (Flaw.COMPRESSED, 0.4)
     grades = {
         Flaw.SHORT: np.interp(measures["seconds"], [0, 1.2], [0, 1]),
         Flaw.NOISY: np.interp(measures["snr"], [-8, 22], [0, 1]),
         Flaw.CLIPPED: np.interp(measures["clipping"], [0.002, 0.1], [1, 0.3]),
+        flaw: np.interp(measures["channel"], [0, 1], [1, lowest]),
     }
-    quality = graded(grades, measures)
-    if not quality.flaw and is_narrow(audio, speech):
-        return replace(quality, flaw=Flaw.NARROW_BAND)
-    return quality
+    return graded(grades, measures)
 
 
-def is_narrow(audio: Audio, speech: Array) -> bool:
-    """Whether it has nothing above 4 kHz, as after a telephone or a recording at 8 kHz."""
-    spectrum = power_spectra(audio)[speech].mean(axis=0)
-    return bool(spectrum[144:224].mean() < LEAST_TREBLE * spectrum[64:112].mean())
+def _channel_effect(probabilities: Array) -> float:
+    """Plain speech often looks a little compressed, so that verdict must be the surer one."""
+    narrow = np.interp(probabilities[Channel.NARROW], [0.4, 0.7], [0, 1])
+    return float(max(narrow, np.interp(probabilities[Channel.WIDE], [0.04, 0.12], [1, 0])))
 
 
-def _snr(audio: Audio, speech: Array) -> float:
+def _snr(spectra: Array, speech: Array) -> float:
     """In dB. Each band falls to the noise now and then, even in speech without a pause."""
-    bands = cv2.blur(power_spectra(audio, emphasis=0) @ mel_weights(20), (1, 5))
+    bands = cv2.blur(spectra @ mel_weights(20), (1, 5))
     total = bands.sum(axis=1)
     # Digital silence, from padding or a muted microphone, says nothing about the noise.
     recorded = bands[total > 1e-8 * total.max()]

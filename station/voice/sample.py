@@ -13,7 +13,8 @@ from station.voice.speech import find_speech, widen
 
 LEVEL = 0.05
 """The root mean square of the speech, unless its peaks would then clip."""
-LONGEST = 30 * RATE
+EXCERPTS, EXCERPT = 6, 5 * RATE
+"""Of longer speech than these add up to, a sample keeps excerpts from beginning to end."""
 SHORTEST = 0.2
 """Seconds of speech."""
 MARGIN = 30
@@ -30,24 +31,46 @@ class VoiceSample(Sample):
 
 
 def acquire_voice(audio: Audio) -> VoiceSample:
-    """The speech in a recording. Acquiring from a sample's `data` gives that sample again."""
+    """At most 30 s of the speech in a recording. A sample's `data` gives that sample again.
+
+    Raises:
+        AcquisitionError: There is no speech, or too little.
+    """
+    return sample_of(*trim(audio))
+
+
+def trim(audio: Audio) -> tuple[Audio, Array]:
+    """The whole recording without its silences, and (frames,) bool: which frames hold speech.
+
+    Raises:
+        AcquisitionError: There is no speech, or too little.
+    """
     speech = find_speech(audio)
     # A cut changes what counts as background, so look again until nothing is left to cut.
-    while speech.any() and len(trimmed := _trim(audio, speech)) < len(audio):
-        audio, speech = trimmed, find_speech(trimmed)
+    while speech.any() and np.count_nonzero(~(keep := widen(speech, MARGIN))) >= SLACK:
+        audio = select(audio, keep)
+        speech = find_speech(audio)
+        if len(audio) > EXCERPTS * EXCERPT:  # Its excerpts will be trimmed again.
+            break
     if not speech.any():
         raise AcquisitionError(Reason(Code.NO_SPEECH))
     if (seconds := speech.sum() / FRAMES_PER_SECOND) < SHORTEST:
         raise AcquisitionError(Reason.of(Code.SHORT_SPEECH, seconds=float(seconds)))
+    return audio, speech
+
+
+def sample_of(audio: Audio, speech: Array) -> VoiceSample:
+    """The sample in what `trim` returns."""
+    if len(audio) > EXCERPTS * EXCERPT:
+        starts = np.linspace(0, len(audio) - EXCERPT, EXCERPTS).astype(int)
+        audio, speech = trim(np.concatenate([audio[start : start + EXCERPT] for start in starts]))
     data = _level(audio - audio.mean(), speech)
     return VoiceSample(data, judge(data, speech), speech)
 
 
-def _trim(audio: Audio, speech: Array) -> Audio:
-    keep = widen(speech, MARGIN)
-    if np.count_nonzero(~keep) >= SLACK:
-        audio = audio[np.pad(keep.repeat(HOP), (0, len(audio) - len(keep) * HOP), mode="edge")]
-    return audio[:LONGEST]
+def select(audio: Audio, keep: Array) -> Audio:
+    """The sound of the frames that are true in (frames,) `keep`, joined."""
+    return audio[np.pad(keep.repeat(HOP), (0, len(audio) - len(keep) * HOP), mode="edge")]
 
 
 def _level(audio: Audio, speech: Array) -> Audio:

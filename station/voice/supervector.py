@@ -7,7 +7,6 @@ import numpy as np
 from station.core.biometrics import NO_TEMPLATE, Array, Matcher, Modality
 from station.core.subspace import span, spread, subspace_matcher
 from station.voice import background
-from station.voice.quality import is_narrow
 from station.voice.sample import VoiceSample
 
 RANK = 6
@@ -17,13 +16,15 @@ MOST_ENROLLED, MOST_PROBED = 120, 9
 
 
 class SupervectorLrc:
-    name = "supervector-lrc/1"
+    name = "supervector-lrc/2"
     modality = Modality.VOICE
     is_distance = True
 
     def feature(self, samples: Sequence[VoiceSample]) -> Array:
         """(pieces, 7680), each of length 1."""
-        joined = np.concatenate([background.describe(sample) for sample in samples])
+        joined = np.concatenate(
+            [background.describe(sample.data, sample.speech) for sample in samples]
+        )
         return _supervectors(spread(_pieces(joined), MOST_PROBED))
 
     def template(self, samples: Sequence[VoiceSample]) -> Array:
@@ -31,10 +32,14 @@ class SupervectorLrc:
 
         To the background model, all telephone speech sounds like one person.
         """
-        wide = [sample for sample in samples if not is_narrow(sample.data, sample.speech)]
+        wide = [sample for sample in samples if sample.quality.measures["channel"] <= 0.5]
         if not wide:
             return NO_TEMPLATE
-        pieces = [piece for sample in wide for piece in _pieces(background.describe(sample))]
+        pieces = [
+            piece
+            for sample in wide
+            for piece in _pieces(background.describe(sample.data, sample.speech))
+        ]
         return span(_supervectors(spread(pieces, MOST_ENROLLED)), rank=RANK).astype(np.float16)
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:

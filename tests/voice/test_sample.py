@@ -1,9 +1,7 @@
 import numpy as np
 import pytest
-import soxr
 
 from station.core.biometrics import RATE
-from station.core.reasons import Flaw
 from station.demo.people import CAST
 from station.errors import AcquisitionError
 from station.voice.sample import acquire_voice
@@ -11,6 +9,7 @@ from station.voice.spectrum import filter_banks
 from tests.voice.sounds import hum, join, noisy, silence, voice
 
 SPACED = join(silence(2), voice(), silence(3), voice(seed=1), silence(2))
+SPEECH = CAST[0].speak("490217")
 
 
 def test_silence_is_trimmed_and_speech_is_kept():
@@ -18,8 +17,11 @@ def test_silence_is_trimmed_and_speech_is_kept():
     assert len(sample.data) / RATE == pytest.approx(2 * (1.24 + 0.6), abs=0.2)
     assert len(sample.speech) == len(filter_banks(sample.data))
     assert sample.quality.measures["seconds"] == pytest.approx(2 * 1.24, abs=0.15)
-    assert sample.quality.value > 0.95
-    assert not sample.quality.flaw
+
+
+def test_clean_speech_has_no_flaw():
+    quality = acquire_voice(SPEECH).quality
+    assert (quality.value > 0.95, quality.flaw) == (True, None)
 
 
 def test_level_and_offset_are_removed():
@@ -37,8 +39,10 @@ def test_stored_data_gives_the_same_sample(snr):
     assert again.quality.measures == pytest.approx(first.quality.measures, abs=0.1)
 
 
-def test_a_long_recording_is_cut_short():
-    assert len(acquire_voice(voice(150)).data) == 30 * RATE
+def test_a_long_recording_is_sampled_from_beginning_to_end():
+    data = acquire_voice(join(voice(100), voice(100) / 4)).data
+    assert len(data) == 30 * RATE
+    assert data[: 15 * RATE].std() / data[15 * RATE :].std() == pytest.approx(4, rel=0.1)
 
 
 @pytest.mark.parametrize("audio", [join(silence(0)), join(silence(2)), hum(2)])
@@ -65,14 +69,12 @@ def test_padding_with_zeros_does_not_hide_noise():
 
 @pytest.mark.parametrize(
     ("audio", "flaw"),
-    [(voice(2), "short"), (noisy(voice(8), 5), "noisy"), (np.clip(voice(8), -0.1, 0.1), "clipped")],
+    [
+        (CAST[0].speak("4"), "short"),
+        (noisy(SPEECH, 5), "noisy"),
+        (np.clip(SPEECH / SPEECH.max(), -0.1, 0.1), "clipped"),
+    ],
 )
 def test_the_worst_flaw_is_named(audio, flaw):
     quality = acquire_voice(audio).quality
     assert (quality.flaw, quality.value < 0.7) == (flaw, True)
-
-
-def test_telephone_speech_is_called_so():
-    audio = CAST[0].speak()
-    narrow = soxr.resample(soxr.resample(audio, RATE, 8000), 8000, RATE)
-    assert [acquire_voice(a).quality.flaw for a in (audio, narrow)] == [None, Flaw.NARROW_BAND]

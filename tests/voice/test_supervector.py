@@ -6,20 +6,22 @@ from scipy.stats import norm
 from soundfile import write
 
 from station.core.biometrics import RATE
+from station.demo.people import CAST
 from station.media.files import read_audio
 from station.voice import background
 from station.voice.sample import acquire_voice
 from station.voice.supervector import RANK, SupervectorLrc
-from tests.voice.sounds import noisy, voice
 from training import background_model
 
-SPEAKERS = [(100, 0.9), (130, 1.0), (180, 1.1), (240, 1.2)]
 LRC = SupervectorLrc()
 
 
-def say(speaker, take, syllables=4):
-    pitch, tract = SPEAKERS[speaker]
-    return acquire_voice(noisy(voice(syllables, pitch=pitch, tract=tract, seed=take), 35))
+def say(speaker, take, digits=4):
+    return acquire_voice(CAST[speaker].speak(("4902175386" * 3)[:digits], take))
+
+
+def describe(sample):
+    return background.describe(sample.data, sample.speech)
 
 
 @pytest.mark.parametrize("takes", [1, 3])
@@ -34,12 +36,12 @@ def test_rank_is_capped():
 
 def test_a_probe_is_pooled_and_divided_into_pieces():
     assert len(LRC.feature([say(0, 0), say(0, 1)])) == 1
-    lengths = np.linalg.norm(LRC.feature([say(0, 0, syllables=40)]), axis=1)
+    lengths = np.linalg.norm(LRC.feature([say(0, 0, digits=30)]), axis=1)
     assert lengths == pytest.approx([1, 1, 1], abs=1e-4)
 
 
 def test_posteriors_follow_bayes_rule():
-    mixture, features = background.load().mixture, background.describe(say(1, 0))[:20]
+    mixture, features = background.load().mixture, describe(say(1, 0))[:20]
     densities = norm.logpdf(features[:, None], mixture.means, np.sqrt(mixture.variances))
     expected = softmax(densities.sum(axis=2) + np.log(mixture.weights), axis=1)
     np.testing.assert_allclose(mixture.posteriors(features), expected, atol=1e-3)
@@ -58,11 +60,11 @@ def test_training_recovers_a_known_mixture():
 def test_the_training_script_is_reproducible(tmp_path):
     for who in range(4):
         (folder := tmp_path / "speech" / str(who)).mkdir(parents=True)
-        write(folder / "1.wav", say(who, 0, syllables=16).data, RATE)
+        write(folder / "1.wav", say(who, 0, digits=10).data, RATE)
     for name in ("a.npz", "b.npz"):
         arguments = [str(tmp_path), "--output", str(tmp_path / name)]
         assert CliRunner().invoke(background_model.main, arguments).exit_code == 0
-    features = background.describe(say(0, 1))
+    features = describe(say(0, 1))
     a, b = (background.load(tmp_path / name).supervector(features) for name in ("a.npz", "b.npz"))
     assert a @ b == pytest.approx(1, abs=1e-5)
 
