@@ -39,8 +39,8 @@ SHARPNESS = 8.0
 OPENINGS = 2
 """Without speech, a mouth must be seen to open so many times, and to close as many."""
 CLEAR_MOVEMENT = 0.14
-"""The change at the mouth, beyond noise, that makes a reading count."""
-LEAST_OPENING = 0.005
+"""A reading counts only if its `movement` is at least this, and at least its `noise`."""
+LEAST_OPENING = 0.004
 """In face heights, between two readings."""
 
 
@@ -225,7 +225,8 @@ def measure(
 
 def mouth_moves(lips: Sequence[Lips]) -> bool:
     """Whether a mouth opened and closed as no picture can. For people enrolled without a voice."""
-    openings = np.array([step.opening for step in lips if step.movement >= CLEAR_MOVEMENT])
+    clear = [step for step in lips if step.movement >= max(CLEAR_MOVEMENT, step.noise)]
+    openings = np.array([step.opening for step in clear])
     return all((sign * openings >= LEAST_OPENING).sum() >= OPENINGS for sign in (1, -1))
 
 
