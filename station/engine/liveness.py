@@ -27,7 +27,7 @@ FEWEST_STEPS = 3
 """Readings of a mouth that are needed during the speech."""
 LEAST_MOVEMENT = 0.06
 """A mouth whose `movement` is less is still, however well it fits the sound."""
-SILENT_BELOW = -1.0
+SILENT_BELOW = -2.0
 """Evidence for speaking, against a silent face, below which a face is silent."""
 OUT_OF_STEP_BELOW = -3.0
 """Evidence for this speech, against other speech, below which a face is refused: 20 to 1."""
