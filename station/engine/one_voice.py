@@ -47,7 +47,7 @@ class Floor:
     """Taken off for each e-fold of turns, since each turn is one more chance of a false alarm."""
 
     def margin(self, vectors: Array, seconds: Array) -> float:
-        """How far above the floor the least alike grouping of the turns lies. Below 0 is two voices.
+        """How far above the floor the least alike grouping lies. Below 0 means two voices.
 
         Args:
             vectors: (turns, dimensions), each of length 1.
@@ -104,9 +104,8 @@ def _are_two_voices(turns: list[Turn], quality: Quality, network: SpeakerNetwork
     if is_easy and margin > PLAINLY_ONE:
         return False
     floor = replace(NETWORK, slope=NETWORK.slope + SUSPICION * (margin < 0 or over_a_line))
-    return (
-        floor.margin(np.array([network.voiceprint(t.audio, quality) for t in turns]), seconds) < 0
-    )
+    voiceprints = np.array([network.voiceprint(turn.audio, quality) for turn in turns])
+    return floor.margin(voiceprints, seconds) < 0
 
 
 def _groupings(cosines: Array, seconds: Array) -> Array:

@@ -24,7 +24,7 @@ WHITENING = Path(__file__).with_name("whitening.npy")
 """(192, 192): shrinks the directions in which one person's voice varies with words, room and noise.
 `training/whitening.py` rebuilds it."""
 COMPENSATION = Path(__file__).with_name("compensation.npz")
-"""A (192, 192) `correction` and (192, 16) channel `axes`. `training/compensation.py` rebuilds it."""
+"""A (192, 192) `correction` and (192, 16) channel `axes`, from `training/compensation.py`."""
 SHARED_CHANNEL = 0.8
 """How much of their channels' likeness a pair loses. Strangers on one line then score no higher
 than strangers at a microphone."""

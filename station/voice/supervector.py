@@ -16,6 +16,8 @@ MOST_ENROLLED, MOST_PROBED = 120, 9
 
 
 class SupervectorLrc:
+    """The built-in voice recognizer. A score is the distance from a person's subspace."""
+
     name = "supervector-lrc/2"
     modality = Modality.VOICE
     is_distance = True
@@ -28,9 +30,10 @@ class SupervectorLrc:
         return _supervectors(spread(_pieces(joined), MOST_PROBED))
 
     def template(self, samples: Sequence[VoiceSample]) -> Array:
-        """(at most `RANK`, 7680): an orthonormal basis. It is empty if all the speech is narrow.
+        """(at most `RANK`, 7680): an orthonormal basis. It may be empty.
 
-        To the background model, all telephone speech sounds like one person.
+        Speech that came through a line or a low-rate codec is left out: to the background model,
+        it all sounds like one person.
         """
         wide = [sample for sample in samples if sample.quality.measures["channel"] <= 0.5]
         if not wide:
