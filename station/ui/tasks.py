@@ -10,7 +10,7 @@ from shiboken6 import isValid
 
 from station.app.logs import explain
 from station.core.progress import Progress
-from station.errors import CancelledError
+from station.errors import CancelledError, LockedError
 
 T = TypeVar("T")
 
@@ -40,6 +40,8 @@ class Tasks(QObject):
     """A `Task` with a title, which the window shows with its progress and Cancel."""
     failed = Signal(str)
     """The sentence for an error that its caller does not handle."""
+    locked = Signal(object)
+    """Work needs the operator's passphrase. It comes with a function that starts it again."""
     _posted = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -69,6 +71,9 @@ class Tasks(QObject):
         on being cancelled gets neither of those two.
         """
         task = Task(title)
+        again = partial(
+            self.run, work, done=done, failed=failed, ended=ended, owner=owner, title=title
+        )
 
         def finish(outcome: Callable[[], object] | None) -> None:
             self._threads.pop(task).join()
@@ -84,6 +89,8 @@ class Tasks(QObject):
                 outcome = partial(done, value) if done else None
             except CancelledError:
                 outcome = None
+            except LockedError:
+                outcome = partial(self.locked.emit, again)
             except Exception as error:
                 outcome = partial(failed or self.failed.emit, explain(error))
             self._posted.emit(partial(finish, outcome))

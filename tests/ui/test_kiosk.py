@@ -8,13 +8,12 @@ from PySide6.QtWidgets import QApplication
 from station.engine.result import Decision
 from station.live.view import LiveView
 from station.live.walkup import Phase, WalkUpState
-from station.ui.pages.kiosk import window
 from station.ui.pages.kiosk.board import sign_for
 
 
 @pytest.fixture
 def kiosk(driver, monkeypatch):
-    monkeypatch.setattr(window, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr("station.app.guard.PAUSE_SECONDS", 0)
     driver.click("Kiosk")
     driver.type("Passphrase", "café")
     driver.type("Passphrase again", "café")
@@ -47,7 +46,7 @@ def test_only_the_passphrase_leaves(driver, kiosk, ada, replay):
         way_out()
         driver.type("Passphrase", "cafe")
         driver.click("Leave")
-        driver.see("That is not the passphrase")
+        driver.see("That is not the operator")
         QTest.keyClick(driver.front, Qt.Key.Key_Escape)
         assert kiosk.isVisible()
         assert not driver.window.isVisible()

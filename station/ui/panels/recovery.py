@@ -22,8 +22,14 @@ def offer_recovery_key(parent: QWidget, desk: Desk, records: Records, tasks: Tas
 
 
 def show_recovery_key(parent: QWidget, desk: Desk, records: Records, tasks: Tasks) -> None:
-    storage = desk.storage
-    key = storage.recovery_key()
+    tasks.run(
+        lambda progress: desk.storage.recovery_key(),
+        done=lambda key: _show(parent, key, desk, records, tasks),
+        owner=parent,
+    )
+
+
+def _show(parent: QWidget, key: str, desk: Desk, records: Records, tasks: Tasks) -> None:
     groups = key.split("-")
     shown = Label("\n".join(map("-".join, (groups[:7], groups[7:]))), "code", centred=True)
     shown.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
@@ -35,7 +41,7 @@ def show_recovery_key(parent: QWidget, desk: Desk, records: Records, tasks: Task
 
     def save(path: Path) -> None:
         tasks.run(
-            lambda progress: storage.save_recovery_key(path),
+            lambda progress: desk.storage.save_recovery_key(path),
             done=lambda _: saver.relabel("Saved"),
             failed=dialog.complain,
             owner=dialog,
@@ -50,7 +56,7 @@ def show_recovery_key(parent: QWidget, desk: Desk, records: Records, tasks: Task
     dialog = Dialog(
         parent,
         "Keep the recovery key safe",
-        "The gallery is encrypted. If this computer loses its key, only this opens it again. "
+        "The gallery is encrypted. If this computer loses its key, only this opens it and its backups. "
         "Keep it away from the computer: whoever has both can read the gallery. "
         "Settings can show it again.",
         shown,

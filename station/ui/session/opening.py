@@ -20,16 +20,30 @@ GUEST_NOTICE = "Guest mode: everyone enrolled now is erased when you leave it or
 
 
 def open_desk(
-    launch: Launch, mode: Mode, preferences: Preferences, warn: Warn, progress: Progress
+    launch: Launch,
+    mode: Mode,
+    preferences: Preferences,
+    passphrase_hash: str,
+    warn: Warn,
+    progress: Progress,
 ) -> Opened:
-    """Open the gallery, the recognizers and the source of visitors that `mode` calls for."""
+    """Open the gallery, the recognizers and the source of visitors that `mode` calls for.
+
+    `passphrase_hash` is that of the real gallery's operator, who also guards a temporary one.
+    """
     method = launch.method or (preferences.method if preferences.method in NAMES else NAMES[0])
     with ExitStack() as undo:
         if mode is Mode.OWN:
             desk = station.open(launch.gallery, models=launch.models, method=method, warn=warn)
         else:
             is_guest = mode is Mode.GUEST
-            desk = Desk.temporary(models=launch.models, method=method, warn=warn, guests=is_guest)
+            desk = Desk.temporary(
+                models=launch.models,
+                method=method,
+                warn=warn,
+                guests=is_guest,
+                passphrase_hash=passphrase_hash,
+            )
         undo.callback(desk.close)
         # The live view needs the face finder at once. The rest can load while it is on show.
         desk.models.warm_up(finder_only=mode is not Mode.DEMO, progress=progress)

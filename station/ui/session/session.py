@@ -1,6 +1,6 @@
 """One open desk, as the parts that pages are built from."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
 from station.app.preferences import Preferences
 from station.ui.session.feed import Feed
@@ -12,7 +12,10 @@ from station.ui.session.recognizers import Recognizers
 from station.ui.session.records import Records
 from station.ui.session.results import RecentResults
 from station.ui.session.walk_ups import WalkUps
-from station.ui.tasks import Tasks
+from station.ui.tasks import Task, Tasks
+
+BACKUP_MILLISECONDS = 60_000
+"""How often it checks that today has its backup."""
 
 
 class Session(QObject):
@@ -29,8 +32,16 @@ class Session(QObject):
         self.records = Records(self.desk, opened.roster, self.recognizers, self.notices, self.tasks)
         self.feed = Feed(self.recognizers.engine, source, self.preferences, self.tasks)
         self.walk_ups = WalkUps(self.desk, source, self.records)
+        backups = QTimer(self, interval=BACKUP_MILLISECONDS)
+        backups.timeout.connect(self._back_up)
+        backups.start()
+        self._backup: Task | None = None
         self.tasks.failed.connect(self.notices.complain)
         self.records.people_removed.connect(self.results.drop)
+
+    def _back_up(self) -> None:
+        if self.records.settings.backup_folder and not (self._backup and self._backup.is_running):
+            self._backup = self.tasks.run(lambda p: self.desk.backups.make_if_due(progress=p))
 
     def stop(self) -> None:
         """Cancel all work, and return at once."""

@@ -1,6 +1,7 @@
 """The main window. It shows at once, and opens each session behind a progress bar."""
 
 import gc
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,6 +32,7 @@ from station.ui.widgets.layout import holder, row
 from station.ui.widgets.text import counted
 
 if TYPE_CHECKING:
+    from station.app.guard import Guard
     from station.ui.pages.kiosk.window import Kiosk
     from station.ui.session.session import Session
     from station.ui.shell.workspace import Workspace
@@ -53,6 +55,7 @@ class Window(QMainWindow):
         self.content = QWidget()
         self._tasks = Tasks(self)
         self._unclaimed: list[Opened] = []
+        self._passphrase_hash = ""
         self.sidebar = Sidebar()
         self._box = row(self.sidebar, (self.content, 1), gap=0)
         self.setCentralWidget(holder(self._box))
@@ -68,7 +71,10 @@ class Window(QMainWindow):
 
     def enter(self, mode: Mode) -> None:
         """Close the session that is open, and open one in that mode."""
+        if self.workspace is not None:
+            self._passphrase_hash = self.workspace.session.records.settings.passphrase_hash
         leaving = self._leave()
+        stored = self._passphrase_hash
         launch, preferences = self._launch, self._preferences
 
         def work(progress: Progress) -> Opened | str:
@@ -79,7 +85,7 @@ class Window(QMainWindow):
 
             try:
                 self._unclaimed.append(
-                    open_desk(launch, mode, preferences, self._warned.emit, progress)
+                    open_desk(launch, mode, preferences, stored, self._warned.emit, progress)
                 )
             except KeyMissingError as error:
                 return str(error)
@@ -143,6 +149,7 @@ class Window(QMainWindow):
         session.setParent(self)  # So that no other thread's garbage collection deletes it.
         session.notices.posted.connect(self.toast.say)
         session.navigation.mode_requested.connect(self._ask_to_enter)
+        session.tasks.locked.connect(self._unlock)
         self.workspace = Workspace(session)
         self.workspace.page_shown.connect(self.sidebar.mark)
         self._show(self.workspace)
@@ -177,10 +184,32 @@ class Window(QMainWindow):
         self.content = content
 
     def _go(self, title: str) -> None:
-        if self.workspace is not None:
-            self.workspace.go(title)
+        if (workspace := self.workspace) is None:
+            return
+        if title == "Settings":
+            self.sidebar.mark(workspace.current)
+            self._as_operator(lambda: workspace.go(title))
+        else:
+            workspace.go(title)
+
+    def _as_operator(self, action: Callable[[], object]) -> None:
+        """Call `action` at once, or once the operator's passphrase is given if that is needed."""
+        session = self.workspace.session if self.workspace else None
+        if session and session.records.settings.passphrase_hash:
+            session.tasks.run(lambda _: session.desk.guard.require(), done=lambda _: action())
+        else:
+            action()
+
+    def _unlock(self, then: Callable[[], object]) -> None:
+        from station.ui.panels.unlocking import ask_to_unlock
+
+        if self.workspace is not None and self.kiosk is None:
+            ask_to_unlock(self, self.workspace.session.desk.guard, then)
 
     def _ask_to_enter(self, mode: Mode) -> None:
+        self._as_operator(lambda: self._confirm_entering(mode))
+
+    def _confirm_entering(self, mode: Mode) -> None:
         session = self.workspace.session if self.workspace else None
         if session is None or session.mode is not Mode.GUEST or not session.records.people:
             self.enter(mode)
@@ -196,22 +225,35 @@ class Window(QMainWindow):
         )
 
     def _ask_for_kiosk(self) -> None:
+        """The operator's passphrase locks it. Without one, a passphrase is chosen for this once."""
+        from station.app.guard import Guard, hash_passphrase
+
+        def start(passphrase: str) -> None:
+            chosen = hash_passphrase(passphrase)
+            self._start_kiosk(Guard(lambda: chosen))
+
+        if self.workspace is None:
+            return
+        self.workspace.session.desk.guard.lock()
+        if stored := self.workspace.session.records.settings.passphrase_hash:
+            self._start_kiosk(Guard(lambda: stored))
+            return
         ask_passphrase(
             self,
             "Start the kiosk",
             "The screen will show visitors their own result and nothing else. "
             "To come back, press Esc and type this passphrase.",
             verb="Start",
-            then=self._start_kiosk,
+            then=start,
             new=True,
         )
 
-    def _start_kiosk(self, passphrase: str) -> None:
+    def _start_kiosk(self, guard: "Guard") -> None:
         from station.ui.pages.kiosk.window import Kiosk
 
         if self.workspace is not None:
             session = self.workspace.session
-            self.kiosk = Kiosk(session.results, session.feed, session.walk_ups, passphrase)
+            self.kiosk = Kiosk(session.results, session.feed, session.walk_ups, guard)
             self.kiosk.unlocked.connect(self._end_kiosk)
             self.kiosk.setGeometry(self.screen().geometry())
             self.hide()

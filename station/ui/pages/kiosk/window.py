@@ -1,44 +1,37 @@
 """The kiosk. It takes the main window's place, and only the passphrase gives that back."""
 
-import hmac
 import threading
-import time
-import unicodedata
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
+from station.app.guard import Guard
 from station.live.view import LiveView
 from station.ui.pages.kiosk.awake import keep_awake
 from station.ui.pages.kiosk.board import Board
+from station.ui.panels.unlocking import ask_to_unlock
 from station.ui.session.feed import Feed
 from station.ui.session.results import RecentResults
 from station.ui.session.walk_ups import WalkUps
 from station.ui.theme.scale import XL, XXL, L
 from station.ui.widgets.camera import CameraView
 from station.ui.widgets.controls import Button
-from station.ui.widgets.dialogs import ask_passphrase
 from station.ui.widgets.layout import column, row
 from station.ui.widgets.text import Label
 
 ASKING_SECONDS = 30
 """After which a question that a visitor left open goes away."""
-PAUSE_SECONDS = 2.0
-"""After a wrong passphrase, so that guessing is slow."""
 
 
 class Kiosk(QWidget):
     unlocked = Signal()
 
-    def __init__(
-        self, results: RecentResults, feed: Feed, walk_ups: WalkUps, passphrase: str
-    ) -> None:
+    def __init__(self, results: RecentResults, feed: Feed, walk_ups: WalkUps, guard: Guard) -> None:
         super().__init__()
         self._results, self._walk_ups = results, walk_ups
         self._feed = feed
-        self._passphrase = _bytes(passphrase)
-        self._next_try = 0.0
+        self._guard = guard
         self._hidden = threading.Event()
         self._remembered: int | None = None
         self.setWindowTitle("Station")
@@ -53,9 +46,9 @@ class Kiosk(QWidget):
         box.setContentsMargins(XXL, XXL, XXL, L)
         self.setLayout(box)
         self._start_afresh()
-        guard = QTimer(self, interval=700)
-        guard.timeout.connect(self._fill_screen)
-        guard.start()
+        timer = QTimer(self, interval=700)
+        timer.timeout.connect(self._fill_screen)
+        timer.start()
         self._feed.ticked.connect(self._tick)
         results.dropped.connect(self._start_afresh)
 
@@ -110,19 +103,6 @@ class Kiosk(QWidget):
 
     def _ask(self) -> None:
         if not any(dialog.isVisible() for dialog in self.findChildren(QDialog)):
-            about = "Type the passphrase that was set when the kiosk was started."
-            dialog = ask_passphrase(self, "Leave the kiosk", about, verb="Leave", then=self._check)
-            dialog.accepted.connect(self.unlocked)
+            title = "Leave the kiosk"
+            dialog = ask_to_unlock(self, self._guard, self.unlocked.emit, title=title, verb="Leave")
             QTimer.singleShot(1000 * ASKING_SECONDS, dialog, dialog.reject)
-
-    def _check(self, typed: str) -> str | None:
-        if time.monotonic() < self._next_try:
-            return "Wait a moment, then try again."
-        if hmac.compare_digest(_bytes(typed), self._passphrase):
-            return None
-        self._next_try = time.monotonic() + PAUSE_SECONDS
-        return "That is not the passphrase."
-
-
-def _bytes(passphrase: str) -> bytes:
-    return unicodedata.normalize("NFC", passphrase).encode()

@@ -1,8 +1,9 @@
 """Every setting. Each takes effect at once."""
 
 from station.app.desk import Desk
+from station.ui.pages.settings.care import CareCard
 from station.ui.pages.settings.devices import DevicesCard
-from station.ui.pages.settings.privacy import ConsentCard, gallery_card
+from station.ui.pages.settings.privacy import ConsentCard
 from station.ui.pages.settings.recognition import ModelsCard, RecognitionCard
 from station.ui.session.feed import Feed
 from station.ui.session.preferences import PreferencesModel
@@ -45,7 +46,7 @@ class SettingsPage(Page):
         appearance.body.setContentsMargins(L, M, L, M)
         add(appearance.header, self.theme)
         left = column(self.devices, self.recognition, appearance, None, gap=M)
-        right = column(self.consent, self.models, gallery_card(desk, records, tasks), None, gap=M)
+        right = column(self.consent, self.models, CareCard(desk, records, tasks), None, gap=M)
         columns = holder(row((left, 1), (right, 1), gap=M))
         columns.setMaximumWidth(1280)
         add(self.body, (scrolling(row((columns, 1000), None, gap=0)), 1))

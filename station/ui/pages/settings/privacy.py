@@ -1,4 +1,4 @@
-"""What people agree to, how long they are kept, and the key to it all."""
+"""What people agree to, and how long they are kept."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
@@ -6,14 +6,11 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from station.app.consent import consent_words
 from station.app.desk import Desk
-from station.ui.panels.recovery import show_recovery_key
 from station.ui.session.records import Records
-from station.ui.tasks import Tasks
 from station.ui.theme.scale import M
-from station.ui.widgets.controls import Button, Choice
-from station.ui.widgets.layout import Card, add, field, row
+from station.ui.widgets.controls import Choice
+from station.ui.widgets.layout import Card, add, field
 from station.ui.widgets.options import retention_options
-from station.ui.widgets.text import Label
 
 
 class ConsentCard(Card):
@@ -58,18 +55,3 @@ class ConsentCard(Card):
         if not (self.text.hasFocus() or self._pause.isActive()):
             self.text.setPlainText(consent_words(settings))
             self._pause.stop()
-
-
-def gallery_card(desk: Desk, records: Records, tasks: Tasks) -> Card:
-    card, folder = Card("Gallery", gap=M), desk.storage.folder
-    if folder is None:
-        about = "This gallery is only in memory. It has no file, and needs no key."
-        add(card.body, Label(about, "muted", wrap=True))
-        return card
-    about = "It is encrypted. If this computer loses the key, only the recovery key opens it."
-    key = Button(
-        "Show the recovery key…", lambda: show_recovery_key(card, desk, records, tasks), icon="key"
-    )
-    place = Label(str(folder), "caption", elide=True)
-    add(card.body, Label(about, "muted", wrap=True), row((place, 1), key))
-    return card
