@@ -56,8 +56,8 @@ def _show(parent: QWidget, key: str, desk: Desk, records: Records, tasks: Tasks)
     dialog = Dialog(
         parent,
         "Keep the recovery key safe",
-        "The gallery is encrypted. If this computer loses its key, only this opens it and its backups. "
-        "Keep it away from the computer: whoever has both can read the gallery. "
+        "The gallery is encrypted. If this computer loses its key, only this opens it and its "
+        "backups. Keep it away from the computer: whoever has both can read the gallery. "
         "Settings can show it again.",
         shown,
         row(copier, saver, None),

@@ -113,7 +113,9 @@ class CareCard(Card):
         self._tasks.run(lambda _: self._desk.audit(), done=self._show_audit, owner=self)
 
     def _show_audit(self, entries: list[AuditEntry]) -> None:
-        table = QTableWidget(len(entries), 3, showGrid=False, wordWrap=False)
+        table = QTableWidget(len(entries), 3)
+        table.setShowGrid(False)
+        table.setWordWrap(False)
         table.setAccessibleName("Audit log")
         table.setHorizontalHeaderLabels(["When", "Desk", "What"])
         table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
