@@ -15,10 +15,10 @@ from station.engine.comparison import Fusion
 from station.engine.one_person import one_person
 from station.engine.one_voice import acquire_one_voice
 from station.engine.probe import Presentation, Probe
-from station.engine.video import SpeakingFace, judge_video
+from station.engine.video import SpeakingFace, is_unbroken, judge_video
 from station.errors import AcquisitionError
 from station.face.geometry import FaceFinder
-from station.face.sample import acquire_faces
+from station.face.sample import FaceSample, acquire_faces
 from station.fusion.ranks import Rule
 from station.iris.sample import acquire_iris
 from station.voice.digits import DigitRecognizer
@@ -95,13 +95,7 @@ class Method:
                 continue
             try:
                 if modality is Modality.FACE:
-                    faces = video.faces if video else acquire_faces(data, self.finder)
-                    found: Sequence[Sample] = one_person(
-                        spread(faces, MOST_FRAMES),
-                        self.recognizers,
-                        self.fusion,
-                        pretrained=self.pretrained,
-                    )
+                    found: Sequence[Sample] = self._faces(take, video)
                 elif modality is Modality.VOICE and audio is not None:
                     found = [acquire_one_voice(audio, self.recognizers, enrolling=enrolling)]
                 else:
@@ -158,6 +152,24 @@ class Method:
             for r in self.recognizers
         }
         return {**templates, self.profile_name: _profile(own)}
+
+    def _faces(self, take: Take, video: SpeakingFace | None) -> list[FaceSample]:
+        """The faces of a take's subject, once it is plain that it has only one."""
+        if video:
+            own, in_turn = spread(video.faces, MOST_FRAMES), spread(video.in_turn, MOST_FRAMES)
+        else:
+            own, in_turn = acquire_faces(spread(take.frames, MOST_FRAMES), self.finder), []
+        kept = one_person(
+            [*own, *in_turn],
+            self.recognizers,
+            self.fusion,
+            pretrained=self.pretrained,
+            is_unbroken=lambda: not in_turn if video else is_unbroken(take, self.finder),
+        )
+        # Only the face that was judged for liveness may be matched.
+        if not (judged := [face for face in kept if face in own]):
+            raise AcquisitionError(Reason.of(Code.TWO_PEOPLE, modality=Modality.FACE))
+        return judged
 
     def _find(self, modality: Modality, data: list[Array]) -> Sequence[Sample]:
         """The samples in data that is known to be of one person."""

@@ -1,6 +1,6 @@
 """Check that all the faces of one take are one person's, before they are enrolled or searched."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import cv2
@@ -19,7 +19,7 @@ from station.face.warp import warp
 SAME_SHOT = 0.88
 """Two pictures whose detail correlates this well show one person at nearly one moment. Different
 people before one camera reach 0.81."""
-SAME_PERSON = {True: 0.5, False: 3.0}
+SAME_PERSON = {True: 0.5, False: 5.0}
 """The evidence that joins two shots, with pretrained recognizers and without. The built-in ones
 seldom speak against anybody, so they must speak clearly for them."""
 JUDGED = 0.5
@@ -36,6 +36,7 @@ def one_person(
     fusion: Fusion,
     *,
     pretrained: bool,
+    is_unbroken: Callable[[], bool],
 ) -> list[FaceSample]:
     """The faces that are surely of the take's subject, in the order given.
 
@@ -47,6 +48,8 @@ def one_person(
         recognizers: The method's. Only those for faces are used.
         fusion: The method's. It turns their scores into evidence.
         pretrained: Whether the recognizers are pretrained networks.
+        is_unbroken: Whether the take is a video in which one face is followed throughout. The
+            built-in recognizers lose a head that turns, so this is asked before they refuse.
 
     Raises:
         AcquisitionError: More than a stray frame shows someone who may be another person.
@@ -64,6 +67,8 @@ def one_person(
         doubted = [doubted[index] for index in np.flatnonzero(~confirmed)]
     others = sum(face.quality.value >= JUDGED for shot in doubted for face in shot)
     if others > STRAY * len(faces):
+        if not pretrained and is_unbroken():
+            return list(faces)
         raise AcquisitionError(Reason.of(Code.TWO_PEOPLE, modality=Modality.FACE))
     return [face for face in faces if face in kept]
 

@@ -20,6 +20,10 @@ from station.voice.speech import find_speech
 
 MARGIN_SECONDS = 0.3
 """Sound this long before a face appears and after it goes still counts as heard with it."""
+STRAY_SECONDS = 0.5
+"""Another face that is in view for less than this is a passer-by's."""
+UNBROKEN = 0.9
+"""The share of a video's frames in which one face must be followed for it to have no cut."""
 SURE = 0.75
 """A finder's confidence in a face that settles which way up a video is."""
 
@@ -38,6 +42,8 @@ class SpeakingFace:
     """Upright samples of this face alone. There is at least one."""
     span: slice
     """The part of the take's audio that this face said, or all of it if not `live`."""
+    in_turn: tuple[FaceSample, ...] = ()
+    """Samples of the faces that were in its place before or after it, as across a cut."""
 
 
 @dataclass
@@ -87,7 +93,22 @@ def judge_video(take: Take, finder: FaceFinder) -> SpeakingFace | None:
         subject = max(tracks.values(), key=lambda track: (track.leading, len(track.times)))
         clear, span = 2 * subject.leading >= len(subject.times), slice(None)
     faces = tuple(cut_out(frame, face) for frame, face in subject.found)
-    return SpeakingFace(speaker.live, clear, faces, span)
+    in_turn = tuple(
+        cut_out(frame, face)
+        for track in tracks.values()
+        if _takes_its_place(track, subject)
+        for frame, face in track.found
+    )
+    return SpeakingFace(speaker.live, clear, faces, span, in_turn)
+
+
+def is_unbroken(take: Take, finder: FaceFinder) -> bool:
+    """Whether a take is a video in which one face is followed, and no other takes its place."""
+    if not take.times or np.diff(take.times).max(initial=0) > LONGEST_STEP:
+        return False
+    tracks = follow_faces(take.frames, take.times, finder).values()
+    longest = max(tracks, key=lambda track: len(track.times), default=TrackRecord())
+    return len(longest.times) >= UNBROKEN * len(take.times)
 
 
 def follow_faces(
@@ -108,6 +129,12 @@ def follow_faces(
             if tracked.found:
                 track.found.append((image, tracked.found))
     return {number: track for number, track in tracks.items() if track.found}
+
+
+def _takes_its_place(track: TrackRecord, subject: TrackRecord) -> bool:
+    """Whether a face is in view for more than a moment, and never together with the subject."""
+    lasts = bool(track.times) and track.times[-1] - track.times[0] >= STRAY_SECONDS
+    return lasts and set(track.times).isdisjoint(subject.times)
 
 
 def _quarter_turns(frames: Sequence[Image], finder: FaceFinder) -> int:

@@ -1,5 +1,6 @@
 """A take that shows two people, side by side or in turn, is nobody's."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +12,7 @@ from station.demo.people import CAST
 from station.engine.decision import decide
 from station.engine.methods import load_method
 from station.engine.watchlist import Watchlist, stand_in
-from station.media.files import read_image
+from station.media.files import read_image, read_take
 
 
 @pytest.fixture(params=["built_in", "pretrained"])
@@ -70,3 +71,26 @@ def test_a_matching_voice_does_not_settle_which_face_is_meant(built_in, presente
 
     assert result(()).decision == "match"
     assert (result(frames).decision, result(frames).reason.code) == ("retry", code)
+
+
+@pytest.mark.parametrize(("second", "code"), [(0, None), (1, Code.TWO_PEOPLE)])
+def test_a_talking_video_may_cut_only_to_the_same_person(built_in, second, code):
+    take, other = CAST[0].take(video=True), CAST[second].take(1, video=True)
+    half = len(take.frames) // 2
+    elsewhere = [np.roll(frame, 120, axis=1) for frame in other.frames[: len(take.frames) - half]]
+    cut = replace(take, frames=(*take.frames[:half], *elsewhere))
+    found = built_in.acquire(cut, enrolling=True).problems.get(Modality.FACE)
+    assert (found and found.code) is code
+
+
+@pytest.mark.parametrize("sound", [True, False])
+def test_a_head_that_turns_is_one_person_without_models(built_in, corpora, sound):
+    take = read_take([min((corpora / "talking-heads/lrs305").iterdir())])
+    take = take if sound else replace(take, audio=None)
+    assert Modality.FACE in built_in.acquire(take).samples
+
+
+def test_a_silent_video_with_a_cut_is_refused_without_models(built_in, corpora):
+    one, other = (read_take([clip]) for clip in sorted((corpora / "clips").iterdir())[:2])
+    cut = Take(frames=(*one.frames[:15], *other.frames[:15]), times=one.times[:30])
+    assert built_in.acquire(cut).problems[Modality.FACE].code is Code.TWO_PEOPLE
