@@ -57,7 +57,7 @@ WINDOW_NEEDS = {
     "/usr/share/fonts/**/*.[ot]t[fc]": ("fonts-dejavu-core", "dejavu-sans-fonts", "ttf-dejavu"),
 }
 # Tests play a recording into PortAudio through a private PulseAudio server.
-TEST_NEEDS = {
+SOUND_NEEDS = {
     "pulseaudio": ("pulseaudio", "pulseaudio", "pulseaudio"),
     "paplay": ("pulseaudio-utils", "pulseaudio-utils", "libpulse"),
     "/usr/share/alsa/alsa.conf.d/50-pulseaudio.conf": (
@@ -66,6 +66,8 @@ TEST_NEEDS = {
         "alsa-plugins",
     ),
 }
+# Tests of events start a broker of their own. Debian puts it outside a user's PATH.
+TEST_NEEDS = {"/usr/*bin/mosquitto": ("mosquitto", "mosquitto", "mosquitto")}
 PIP_NEEDS = [("python3-pip", "python3-pip", "python-pip")]
 
 
@@ -82,8 +84,8 @@ def main(arguments):
     job = arguments[0] if arguments else ""
     if sys.platform == "linux" and job != "lint":
         # On a desktop that runs PipeWire, PulseAudio would take its place.
-        with_sound_server = job == "test" and not shutil.which("pipewire")
-        provide({**WINDOW_NEEDS, **(TEST_NEEDS if with_sound_server else {})})
+        for_tests = {**TEST_NEEDS, **({} if shutil.which("pipewire") else SOUND_NEEDS)}
+        provide({**WINDOW_NEEDS, **(for_tests if job == "test" else {})})
     sync(dev=job in ("test", "lint"))
     if job == "lint":
         checks = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from station.app.consent import give_consent
     from station.app.desk import Desk, open
+    from station.app.events.event import Event
     from station.core.biometrics import Modality
     from station.engine.result import Decision, Result
     from station.errors import StationError
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Decision": "engine.result",
     "Desk": "app.desk",
+    "Event": "app.events.event",
     "Modality": "core.biometrics",
     "Person": "gallery.records",
     "Result": "engine.result",
@@ -31,6 +33,7 @@ _HOMES = {
 __all__ = [
     "Decision",
     "Desk",
+    "Event",
     "Modality",
     "Person",
     "Result",

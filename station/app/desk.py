@@ -1,7 +1,6 @@
 """A desk: one gallery, its recognizers, and all that an operator can do with them."""
 
 import os
-import platform
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,12 +11,14 @@ from station.app import merging
 from station.app.backups import Backups
 from station.app.consent import GUEST_SETTINGS, in_absence
 from station.app.enrollment import Enrolled, Enrollment
+from station.app.events.dispatch import Events
 from station.app.guard import Ask, Guard, hash_passphrase
 from station.app.history import History
 from station.app.importing import Imported, ImportOptions, import_folder
 from station.app.inputs import Inputs, PathLike, as_probe
 from station.app.models import Models, Warn
 from station.app.people import People, Who
+from station.app.preferences import desk_name
 from station.app.storage import Storage, open_gallery
 from station.core.folders import models_folder
 from station.core.parallel import in_parallel
@@ -44,6 +45,7 @@ class Desk:
     Attributes:
         people: Those who are enrolled.
         history: The attempts that were made.
+        events: What tells other systems of decisions and corrections.
         models: The method in use, and the pretrained models.
         storage: The gallery's folder, its recovery key, and exports.
         backups: Its daily backups.
@@ -60,10 +62,11 @@ class Desk:
         ask: Ask | None = None,
     ) -> None:
         self._gallery, self._warn = gallery, warn
-        gallery.audit.desk = platform.node()
+        gallery.audit.desk = desk_name()
         self.guard = Guard(lambda: gallery.settings().passphrase_hash, ask)
         self.people = People(gallery, self.guard)
-        self.history = History(gallery)
+        self.events = Events(gallery, self.guard, warn)
+        self.history = History(gallery, self.events)
         self.models = Models(gallery, Path(models or models_folder()), method, warn)
         self.storage = Storage(gallery, self.guard)
         self.backups = Backups(gallery, warn)
@@ -89,6 +92,7 @@ class Desk:
         return cls(gallery, models=models, method=method, warn=warn)
 
     def close(self) -> None:
+        self.events.close()
         self._gallery.close()
 
     def __enter__(self) -> Self:

@@ -1,9 +1,10 @@
 """The attempts that were made at a desk, and what was decided."""
 
-import platform
 from collections.abc import Iterator
 from pathlib import Path
 
+from station.app.events.dispatch import Events
+from station.app.preferences import desk_name
 from station.core import wording
 from station.core.csv_writer import Value, write_csv
 from station.engine.result import Result
@@ -20,22 +21,25 @@ _HEADER = (
 class History:
     """No picture, sound or template of an attempt is ever stored."""
 
-    def __init__(self, gallery: Gallery) -> None:
-        self._gallery = gallery
+    def __init__(self, gallery: Gallery, events: Events) -> None:
+        self._gallery, self._events = gallery, events
 
     def record(self, result: Result, source: Source) -> int:
-        """Add an attempt, and return its ID."""
-        return self._gallery.history.record(
-            decision=result.decision,
-            reason=result.reason,
-            method=result.ranking.method.name,
-            person_id=result.subject.id if result.subject else None,
-            score=result.candidates[0].score if result.candidates else None,
-            source=source,
-            desk=platform.node(),
-            live=result.live,
-            digits=result.digits,
-        )
+        """Add an attempt with its event, and return its ID."""
+        with self._gallery.transaction():
+            attempt_id = self._gallery.history.record(
+                decision=result.decision,
+                reason=result.reason,
+                method=result.ranking.method.name,
+                person_id=result.subject.id if result.subject else None,
+                score=result.candidates[0].score if result.candidates else None,
+                source=source,
+                desk=desk_name(),
+                live=result.live,
+                digits=result.digits,
+            )
+            self._events.announce(attempt_id)
+        return attempt_id
 
     def recent(self, limit: int = 1000) -> list[Attempt]:
         """The latest attempts, newest first."""
@@ -43,7 +47,9 @@ class History:
 
     def dispute(self, attempt_id: int) -> None:
         """Mark a match as wrong: the operator says that it was not this person."""
-        self._gallery.history.dispute(attempt_id)
+        with self._gallery.transaction():
+            self._gallery.history.dispute(attempt_id)
+            self._events.announce_dispute(attempt_id)
 
     def write_csv(self, path: Path) -> None:
         """Write every attempt, oldest first, for a spreadsheet. The file is not encrypted."""

@@ -1,6 +1,7 @@
 """What is remembered of this machine: its devices and its looks. A gallery has its own settings."""
 
 import json
+import platform
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
@@ -17,6 +18,8 @@ class Preferences:
     iris_camera: str = ""
     """Nothing where there is none."""
     method: str = "standard"
+    desk: str = ""
+    """What the history and events call this desk, or nothing for the computer's name."""
     theme: str = "system"
     download: str = ""
     """Is set once the operator has closed the offer of the pretrained models."""
@@ -33,6 +36,11 @@ class Preferences:
         settings_folder().mkdir(parents=True, exist_ok=True)
         with replacing(_file()) as draft:
             draft.write_text(json.dumps(asdict(self), indent=2), encoding="utf-8")
+
+
+def desk_name() -> str:
+    """What this desk is called now."""
+    return Preferences.load().desk.strip() or platform.node()
 
 
 def _file() -> Path:

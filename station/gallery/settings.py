@@ -2,9 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any, TypeVar
 
 from station.errors import GalleryError
+from station.gallery.addresses import (
+    MQTT,
+    WEBHOOK,
+    checked_address,
+    checked_certificate,
+    checked_secret,
+)
 from station.gallery.names import clean_text
 
 T = TypeVar("T")
@@ -18,13 +26,14 @@ def _setting(
     *,
     exported: bool = True,
     secret: bool = False,
+    clean: Callable[[str], str] = str,
 ) -> T:
     """A field that has the type of `default`, and for a number the limits in `within`.
 
-    A `secret` one is never printed or exported.
+    A `secret` one is never printed or exported. `clean` checks a text, and gives its stored form.
     """
     make: Callable[..., T] = field
-    metadata = {"within": within, "exported": exported and not secret}
+    metadata = {"within": within, "exported": exported and not secret, "clean": clean}
     return make(default=default, repr=not secret, metadata=metadata)
 
 
@@ -42,6 +51,16 @@ class Settings:
     """Whether a visitor must say the digits that were asked for."""
     backup_folder: str = _setting("", exported=False)
     """Where a backup is written each day. Empty for none."""
+    webhook: str = _setting("", secret=True, clean=partial(checked_address, WEBHOOK))
+    """The address that events are posted to. Empty for none."""
+    webhook_secret: str = _setting("", secret=True, clean=checked_secret)
+    """What signs them. The station makes it when it is first needed."""
+    mqtt: str = _setting("", secret=True, clean=partial(checked_address, MQTT))
+    """The broker that events are published to, with any password and topic. Empty for none."""
+    home_assistant: bool = _setting(True)
+    """Whether the broker also gets Home Assistant's discovery message."""
+    trusted_certificate: str = _setting("", exported=False, clean=checked_certificate)
+    """An authority of the site's own that receivers' certificates may come from, as PEM."""
     passphrase_hash: str = _setting("", secret=True)
     """Of the operator's passphrase. Empty if none is set."""
     recovery_key_offered: bool = _setting(False, exported=False)
@@ -66,8 +85,11 @@ def checked(name: str, value: Any) -> Any:
     is_right_type &= isinstance(value, bool) == (kind is bool)
     if not is_right_type or (within and not within[0] <= value <= within[1]):
         limits = f" from {within[0]:g} to {within[1]:g}" if within else ""
-        raise GalleryError(f"The setting {name} must be {_TYPES[kind]}{limits}, not {value!r}.")
-    return clean_text(value, f"The setting {name}") if kind is str else kind(value)
+        given = f", not {value!r}" if FIELDS[name].repr else ""
+        raise GalleryError(f"The setting {name} must be {_TYPES[kind]}{limits}{given}.")
+    if kind is str:
+        return FIELDS[name].metadata["clean"](clean_text(value, f"The setting {name}"))
+    return kind(value)
 
 
 def is_valid(name: str, value: Any) -> bool:

@@ -13,12 +13,14 @@ from station.errors import GalleryError
 from station.gallery import attempts, changes, opening, people, stored_settings, tombstones
 from station.gallery import samples as sample_rows
 from station.gallery import templates as template_rows
+from station.gallery.addresses import KINDS
 from station.gallery.audit import AuditLog
 from station.gallery.codec import to_time
 from station.gallery.database import Database
 from station.gallery.history import History
 from station.gallery.keys import DATABASE_NAME, Key
 from station.gallery.names import Details
+from station.gallery.outbox import Outbox
 from station.gallery.records import Action, Consent, NewSample, Person, StoredSample
 from station.gallery.samples import EncodedSample
 from station.gallery.settings import Settings
@@ -36,6 +38,7 @@ class Gallery:
         self.folder = folder
         self.history = History(database)
         self.audit = AuditLog(database)
+        self.outbox = Outbox(database)
         self._key = key
 
     @classmethod
@@ -228,6 +231,7 @@ class Gallery:
             people.edit(self.database, self.person(kept.id), details._asdict())
             sample_rows.hand_over(self.database, other.id, kept.id, confirmed_by_operator)
             attempts.hand_over(self.database, other.id, kept.id)
+            self.outbox.hand_over(other.id, kept.id)
             people.delete(self.database, other.id)
             self.audit.record(Action.MERGED, kept.id, other.id)
             if confirmed_by_operator:
@@ -279,6 +283,8 @@ class Gallery:
             stored_settings.write(self.database, changes)
             if names := [name for name, value in changes.items() if value != getattr(old, name)]:
                 self.audit.record(Action.CONFIGURED, details=names)
+            for kind in {*names} & {*KINDS}:
+                self.outbox.readdress(kind, getattr(self.settings(), kind))
 
     @contextmanager
     def _changing(self, person_id: int) -> Iterator[Person]:

@@ -148,8 +148,7 @@ attempts = Table(
     Index("ix_attempts_person", "person", "at"),
 )
 
-# Reserved for events that wait to be sent, a row for each receiver. A row holds no name, and is
-# erased with its person or attempt. A desk claims it for a while, so that only one sends it.
+# Events that wait to be sent, a row for each receiver: see outbox.py.
 outbox = Table(
     "outbox",
     metadata,

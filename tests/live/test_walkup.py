@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from station.app.history import History
+from station.app.desk import Desk
 from station.core import wording
 from station.core.biometrics import RATE, Modality, Take
 from station.core.reasons import Code
@@ -32,7 +32,7 @@ def named(states):
 
 
 def recorded(engine, **options):
-    history = History(engine.gallery)
+    history = Desk(engine.gallery).history
     options = {"record": lambda result: history.record(result, Source.WALK_UP)} | options
     return WalkUp(engine, mark_disputed=history.dispute, **options)
 

@@ -1,0 +1,163 @@
+"""A thread that takes one receiver's events from the outbox to it, in order."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from uuid import uuid4
+
+from station.app.events.event import Event
+from station.app.events.receivers import Receiver
+from station.app.events.transport import RefusedError, Transport
+from station.app.logs import explain
+from station.app.models import Warn
+from station.errors import CancelledError, GalleryError
+from station.gallery.outbox import Waiting
+from station.gallery.store import Gallery
+
+POLL_SECONDS = 1.0
+"""How soon it sees what another program has done, and the least pause that a new event cuts to."""
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.25, 30.0
+"""The pause after a failure. It doubles with each further one."""
+_EXPIRY_SECONDS = 3600.0
+
+
+class Sender:
+    """Starts at once.
+
+    Args:
+        gallery: It holds the outbox.
+        receiver: Says whom to send to now, if anyone. It is asked again and again.
+        warn: Is told when deliveries begin to fail, and of each event that is given up.
+    """
+
+    def __init__(
+        self, gallery: Gallery, receiver: Callable[[], Receiver | None], warn: Warn
+    ) -> None:
+        self.name = uuid4().hex
+        """What it claims a queue as."""
+        self.failures = 0
+        """How many tries in a row have failed."""
+        self._gallery, self._outbox, self._ask, self._warn = gallery, gallery.outbox, receiver, warn
+        self._receiver: Receiver | None = None
+        self._transport: Transport | None = None
+        self._failed_at, self._has_news = 0.0, False
+        self._refused_id = self._refusals = self._offered_id = self._accepted_id = 0
+        self._wake, self._is_stopped = threading.Event(), False
+        self._thread = threading.Thread(target=self._run, name="event sender", daemon=True)
+        self._thread.start()
+
+    def wake(self) -> None:
+        """There is a new event."""
+        self._has_news = True
+        self._wake.set()
+
+    def stop(self) -> None:
+        """Return within a moment. An event that is on its way stays in the outbox."""
+        self._is_stopped = True
+        self._wake.set()
+        self._thread.join(POLL_SECONDS)
+
+    def _run(self) -> None:
+        expired_at = -_EXPIRY_SECONDS
+        while not self._is_stopped:
+            self._wake.clear()
+            try:
+                if time.monotonic() - expired_at > _EXPIRY_SECONDS:
+                    expired_at = time.monotonic()
+                    self._outbox.expire()
+                if self._step():
+                    continue
+            except CancelledError:
+                break
+            except Exception as error:  # The thread must outlive a full disk, and any fault.
+                self._fail(explain(error))
+            self._wake.wait(min(self._pause_left() or POLL_SECONDS, POLL_SECONDS))
+        self._disconnect()
+
+    def _step(self) -> bool:
+        """Try the first event, if it is due and ours to send. Returns whether it is done with."""
+        if (receiver := self._ask()) != self._receiver:
+            self._adopt(receiver)
+        if receiver is None or self._pause_left():
+            return False
+        self._has_news = False
+        if not self._outbox.claim(receiver.queue, self.name):
+            return False
+        if first := self._outbox.peek(receiver.queue):
+            try:
+                self._send(receiver, first)
+            except RefusedError as refusal:
+                self._get_past(receiver, first, refusal)
+        return True
+
+    def _get_past(self, receiver: Receiver, first: Waiting, refusal: RefusedError) -> None:
+        """Give up a refused event only once the receiver has taken a later one, or else raise.
+
+        So a receiver that refuses everything, as under a wrong secret, loses nothing.
+        """
+        if first.id < self._accepted_id:
+            self._outbox.give_up(receiver.queue, first.id)
+            self._warn(f"{refusal} It takes other events, so this one was given up.")
+            return
+        if first.id != self._refused_id:
+            self._refused_id, self._refusals, self._offered_id = first.id, 0, first.id
+        self._refusals += 1
+        if self._refusals < refusal.tries:
+            raise refusal
+        # The next may be refused as well, so each later one gets its turn.
+        peek, queue = self._outbox.peek, receiver.queue
+        if not (later := peek(queue, self._offered_id) or peek(queue, first.id)):
+            raise refusal
+        self._offered_id = later.id
+        self._send(receiver, later)
+        self._accepted_id = later.id
+
+    def _send(self, receiver: Receiver, waiting: Waiting) -> None:
+        def tick() -> None:
+            self._check_stopped()
+            self._outbox.claim(receiver.queue, self.name)
+
+        transport = self._transport = self._transport or receiver.transport()
+        transport.supervise(
+            lambda: transport.send(lambda: Event.as_of_now(waiting.entry, waiting.person)), tick
+        )
+        self.failures = 0
+        with self._gallery.transaction():  # One write to the disk for all three.
+            self._outbox.remove(waiting.id)
+            self._outbox.note(receiver.queue)
+            self._outbox.claim(receiver.queue, self.name)
+
+    def _adopt(self, receiver: Receiver | None) -> None:
+        """Start afresh, and connect ahead so that the first visitor does not wait for that."""
+        self._disconnect()
+        self._receiver = receiver
+        self.failures = self._refused_id = self._accepted_id = 0
+        if receiver:
+            self._transport = receiver.transport()
+            self._transport.supervise(self._transport.connect, self._check_stopped)
+
+    def _fail(self, sentence: str) -> None:
+        self._disconnect()
+        self._failed_at, self.failures = time.monotonic(), self.failures + 1
+        if self._receiver and not self._is_stopped:
+            with suppress(GalleryError):
+                self._outbox.note(self._receiver.queue, sentence)
+            if self.failures == 1:
+                self._warn(f"{sentence} Its events wait in the gallery.")
+
+    def _pause_left(self) -> float:
+        if not self.failures:
+            return 0.0
+        pause = FIRST_PAUSE_SECONDS * 2.0 ** min(self.failures - 1, 20)
+        pause = min(pause, POLL_SECONDS if self._has_news else LONGEST_PAUSE_SECONDS)
+        return max(0.0, self._failed_at + pause - time.monotonic())
+
+    def _check_stopped(self) -> None:
+        if self._is_stopped:
+            raise CancelledError("Stopped.")
+
+    def _disconnect(self) -> None:
+        if self._transport:
+            self._transport.close()
+        self._transport = None
