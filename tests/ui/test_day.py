@@ -1,6 +1,7 @@
 """A whole day at the desk, from an empty gallery to an empty one."""
 
 import csv
+import platform
 from datetime import UTC, datetime, timedelta
 
 from station.core.biometrics import Modality
@@ -71,7 +72,10 @@ def test_a_whole_day(start, replay, tmp_path):
     assert driver.front is driver.window  # The recovery key is offered once.
     assert driver.identify(stranger).subject.name == "Sam"
 
-    driver.go("History")
+    model = driver.go("History").model
+    driver.until(lambda: model.attempts)
+    shown = [[model.index(row, column).data() for column in (4, 5)] for row in (0, 2)]
+    assert shown == [["File", platform.node()], ["Walk-up", platform.node()]]
     driver.click("Export as CSV")
     driver.pick(tmp_path / "history.csv")
     driver.see("The history was written")

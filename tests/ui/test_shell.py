@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from station.app.models import WITHOUT_MODELS
 from station.app.preferences import Preferences
 from station.core.folders import keys_folder, settings_folder
 from station.demo import script
@@ -81,6 +82,8 @@ def test_the_focus_rests_on_the_pages_and_rings_no_button(driver):
 
 
 def test_the_download_is_offered_and_then_used(driver, models, ada, monkeypatch):
+    driver.see(WITHOUT_MODELS)
+
     def unreachable(folder, *, progress):
         raise ModelError("The hub is out of reach.")
 
@@ -158,6 +161,8 @@ def test_guests_are_erased_and_never_meet_the_real_gallery(driver, ada):
     driver.see("Guest mode: everyone")
     assert driver.identify(ada).candidates == ()
     driver.go("Enroll")
+    driver.see("Nothing is saved")
+    assert not driver.page.form.retention.isVisible()
     driver.drop(ada)
     driver.consent("Guest")
     driver.click("Continue")

@@ -1,6 +1,6 @@
 """A searchable list of people. Only the rows in view are drawn, so it suits any gallery."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from PySide6.QtCore import (
@@ -33,15 +33,22 @@ ROW = 52
 
 
 def byline(person: Person) -> str:
-    """Tells apart two people of one name."""
+    """ID, reference and day of enrollment, which tell two people of one name apart."""
     return " · ".join(filter(None, [f"ID {person.id}", person.reference, day(person.enrolled_at)]))
 
 
 class PeopleList(QWidget):
     selected = Signal()
 
-    def __init__(self, records: Records, keep: Callable[[Person], bool] | None = None) -> None:
+    def __init__(
+        self,
+        records: Records,
+        keep: Callable[[Person], bool] | None = None,
+        lookalikes: Sequence[Person] = (),
+    ) -> None:
+        """List those whom `keep` accepts. Any `lookalikes` come first, and are marked."""
         super().__init__()
+        self._places = {person.id: place for place, person in enumerate(lookalikes)}
         self._records = records
         self._keep = keep
         self._is_filling = False
@@ -56,7 +63,7 @@ class PeopleList(QWidget):
         self.view.setTabKeyNavigation(False)
         self.view.setAccessibleName("People")
         self.view.setModel(self._model)
-        self.view.setItemDelegate(_Row(records, self._model))
+        self.view.setItemDelegate(_Row(records, self._model, self._places))
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.view.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.view.horizontalHeader().setStretchLastSection(True)
@@ -67,8 +74,8 @@ class PeopleList(QWidget):
         self.view.setLayout(column(XL, self._nobody, None))
         self.setLayout(column(self.search, self.view))
         self.view.selectionModel().currentChanged.connect(self._moved)
-        self.search.textChanged.connect(self._fill)
-        records.people_changed.connect(self._fill)
+        self.search.textChanged.connect(self._search)
+        records.people_changed.connect(self._follow_people)
         records.portraits.arrived.connect(self.view.viewport().update)
         self._fill()
 
@@ -85,15 +92,24 @@ class PeopleList(QWidget):
         self._keep = keep
         self._fill()
 
-    def _fill(self) -> None:
+    def _search(self) -> None:
+        self._fill()
+
+    def _follow_people(self) -> None:
+        """The selected person stays, even if they were just renamed out of the search."""
+        self._fill(stays=self.person.id if self.person else 0)
+
+    def _fill(self, *, stays: int = 0) -> None:
         before, people = self.person, self._records.people
         if words := folded(self.search.text()).split():
             keys, found = self._records.roster.search_keys, list(range(len(people)))
             for word in words:
-                found = [place for place in found if word in keys[place]]
+                found = [at for at in found if word in keys[at] or people[at].id == stays]
             people = [people[place] for place in found]
         if self._keep is not None:
             people = list(filter(self._keep, people))
+        if places := self._places:
+            people = sorted(people, key=lambda person: places.get(person.id, len(places)))
         scrolled = self.view.verticalScrollBar().value()
         self._is_filling = True
         self._model.fill(people)
@@ -118,8 +134,10 @@ def choose_person(
     verb: str,
     then: Callable[[Person], object],
     keep: Callable[[Person], bool] | None = None,
+    lookalikes: Sequence[Person] = (),
 ) -> None:
-    people = PeopleList(records, keep)
+    """Ask for one person, and give them to `then`. `PeopleList` explains the last two."""
+    people = PeopleList(records, keep, lookalikes)
     people.setFixedHeight(6 * ROW + 40)
 
     def answer() -> str | None:
@@ -153,8 +171,9 @@ class _Model(QAbstractListModel):
 
 
 class _Row(QStyledItemDelegate):
-    def __init__(self, records: Records, model: _Model) -> None:
+    def __init__(self, records: Records, model: _Model, lookalikes: Container[int]) -> None:
         super().__init__(model)
+        self._lookalikes = lookalikes
         self._portraits, self._model = records.portraits, model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -164,7 +183,10 @@ class _Row(QStyledItemDelegate):
         face = QRectF(box.left() + S, box.center().y() - 18, 36, 36)
         draw_portrait(painter, face, self._portraits.get(person.id))
         words = QRectF(face.right() + M, face.top(), box.width() - 64, 20)
-        if person.is_expired():
-            draw_text(painter, words, "Expired", c.warning, size=CAPTION, bold=True, align=RIGHT)
-        draw_text(painter, words.adjusted(0, 0, -56 * person.is_expired(), 0), person.name, c.text)
+        mark, ink = "Expired" * person.is_expired(), c.warning
+        if person.id in self._lookalikes:
+            mark, ink = "Matches", c.accent
+        if mark:
+            draw_text(painter, words, mark, ink, size=CAPTION, bold=True, align=RIGHT)
+        draw_text(painter, words.adjusted(0, 0, -56 * bool(mark), 0), person.name, c.text)
         draw_text(painter, words.translated(0, 17), byline(person), c.muted, size=CAPTION)

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from station.app.models import WITHOUT_MODELS
 from station.ui.session.feed import Feed
 from station.ui.session.launch import Mode
 from station.ui.session.navigation import Navigation
@@ -41,7 +42,7 @@ class Banners(QWidget):
         )
         tone = Tone.WARNING if is_guest else Tone.INFO
         self.mode = Notice(feed.source.notice, tone, leave)
-        self._download = Button("", recognizers.download, role="link")
+        self._download = Button("", recognizers.download, icon="download", role="primary")
         self.models = Notice(
             "",
             Tone.INFO,
@@ -74,10 +75,11 @@ class Banners(QWidget):
         offer = (
             "One more model from huggingface.co checks the digits, so that a recording is refused."
             if self._recognizers.are_installed
-            else "Pretrained models from huggingface.co recognize far better and refuse recordings."
+            else f"First download the models, once, from huggingface.co. {WITHOUT_MODELS} "
+            "A video of an enrolled person can also pass for them."
         )
         self._download.relabel(f"Download ({self._recognizers.megabytes_missing} MB)")
-        self.models.say(offer if offers else "")
+        self.models.say(offer if offers else "", Tone.WARNING)
         count = 0 if self._is_expiry_dismissed else self._records.roster.expired
         who = counted(count, "person is", "people are")
         expired = f"{who} past their retention and no longer matched. Erase or renew them."

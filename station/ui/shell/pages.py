@@ -33,7 +33,7 @@ def _identify() -> Builder:
 def _enroll() -> Builder:
     from station.ui.pages.enroll.page import EnrollPage
 
-    return lambda s: EnrollPage(s.desk, s.records, s.recognizers, s.feed, s.notices, s.tasks)
+    return lambda s: EnrollPage(s.desk, s.records, s.feed, s.notices, s.tasks)
 
 
 def _people() -> Builder:

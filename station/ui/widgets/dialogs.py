@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from station.media.kinds import SUFFIXES
 from station.ui.theme.scale import XL, XS, M
@@ -76,6 +76,17 @@ def confirm(
     dialog = Dialog(parent, title, text, verb=verb, danger=danger)
     dialog.accepted.connect(then)
     dialog.open()
+
+
+def report(parent: QWidget, title: str, text: str, notes: Sequence[str]) -> Dialog:
+    """Show how a job went, with any number of notes in a box that scrolls."""
+    box = QPlainTextEdit("\n".join(notes), readOnly=True, tabChangesFocus=True)
+    box.setAccessibleName("Notes")
+    box.setFixedHeight(220)
+    parts, width = ([box], 640) if notes else ([], 480)
+    dialog = Dialog(parent, title, text, *parts, verb="Done", cancel="", width=width)
+    dialog.open()
+    return dialog
 
 
 def ask_passphrase(

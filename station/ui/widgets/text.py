@@ -1,5 +1,6 @@
 """Text that stays text, whatever a name holds."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from html import escape
 
@@ -85,6 +86,12 @@ def plain_tip(text: str) -> str:
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def listed(words: Iterable[str]) -> str:
+    """Such as "face, voice and iris"."""
+    *others, last = [*words] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def sentence(clause: str) -> str:

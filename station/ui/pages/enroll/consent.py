@@ -6,14 +6,19 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from station.app.consent import consent_words, give_consent
-from station.core.biometrics import Modality
-from station.errors import GalleryError, StationError
-from station.gallery.names import MAX_NAME, Details, clean_text
-from station.gallery.records import Consent
+from station.app.enrollment import Enrollment
+from station.core.biometrics import EVERY_MODALITY, Modality
+from station.errors import EnrollmentError, StationError
+from station.gallery.names import MAX_NAME, Details
+from station.gallery.records import Consent, Person
+from station.ui.newest import Newest
 from station.ui.session.records import Records
-from station.ui.theme.scale import XL, L
+from station.ui.tasks import Tasks
+from station.ui.theme.colours import Tone
+from station.ui.theme.scale import XL, L, M
 from station.ui.widgets.controls import Button, Choice
-from station.ui.widgets.layout import Card, column, field, row, rule
+from station.ui.widgets.layout import Card, column, field, holder, row, rule
+from station.ui.widgets.modality_ticks import ModalityTicks
 from station.ui.widgets.options import retention_options
 from station.ui.widgets.states import Notice
 from station.ui.widgets.text import Label, counted
@@ -21,28 +26,40 @@ from station.ui.widgets.text import Label, counted
 
 @dataclass(frozen=True)
 class Applicant:
+    """The person who is being enrolled, as the form describes them."""
+
     details: Details
     consent: Consent
-    modalities: tuple[Modality, ...]
-    """Of face and voice, those that were not waived."""
+
+    @property
+    def live_modalities(self) -> frozenset[Modality]:
+        """What the camera and the microphone may take of them."""
+        return self.consent.modalities - {Modality.IRIS}
 
 
 class ConsentForm(QWidget):
+    """Where the gallery is only in memory, `is_saved` is False, and no retention is asked for."""
+
     completed = Signal(object, bool)
     """The `Applicant`, and whether to use the camera and the microphone."""
 
-    def __init__(self, records: Records) -> None:
+    def __init__(
+        self, enrollment: Enrollment, records: Records, tasks: Tasks, *, is_saved: bool
+    ) -> None:
         super().__init__()
-        self._records = records
+        self._enrollment, self._records = enrollment, records
         self._has_files = False
+        self._namesakes: Newest[list[Person]] = Newest(tasks, self, self._show_namesakes)
         self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setFixedHeight(88)
         self.retention = Choice("Keep for")
         self.retention.setMinimumWidth(150)
         self.agreed = QCheckBox("This person has read or heard this, and agrees")
         self.name = QLineEdit(maxLength=MAX_NAME)
-        self.reference = QLineEdit(maxLength=MAX_NAME, placeholderText="Optional")
-        self.gives = {m: QCheckBox(m.capitalize()) for m in (Modality.FACE, Modality.VOICE)}
+        self.reference = QLineEdit(
+            maxLength=MAX_NAME, placeholderText="Badge or staff number, if any"
+        )
+        self.modalities, self.taken = ModalityTicks(), Notice()
         self.error, self.waiting = Label("", "error", wrap=True), Notice()
         self.start = Button(
             "Start", lambda: self._submit(is_live=not self._has_files), role="primary"
@@ -50,20 +67,23 @@ class ConsentForm(QWidget):
         self._files = Button(
             "Use files instead…", lambda: self._submit(is_live=False), icon="folder"
         )
-        waiver = Label("Untick what they cannot give. Irises can be added next.", "caption")
+        keep_for = holder(row(Label("Keep for", "muted"), self.retention))
+        unsaved = Label("Nothing is saved", "strong")
         card = Card(
             "",
             self.waiting,
-            field("Consent", self.text, "Recorded with its time. Settings holds the usual words."),
-            row(self.agreed, None, Label("Keep for", "muted"), self.retention),
+            field("Consent", self.text, "Settings holds the usual words."),
+            row(Label("They give", "muted"), (self.modalities, 1), keep_for, unsaved, gap=L),
+            self.agreed,
             rule(),
             row((field("Name", self.name), 3), (field("Reference", self.reference), 2), gap=L),
-            row(*self.gives.values(), None, waiver, gap=L),
+            self.taken,
             rule(),
             row((self.error, 1), self._files, self.start),
-            gap=L,
+            gap=M,
             margin=XL,
         )
+        (unsaved if is_saved else keep_for).hide()
         card.setFixedWidth(740)
         self.setLayout(column(None, row(None, card, None), None, None))
         for line in (self.name, self.reference):
@@ -71,6 +91,8 @@ class ConsentForm(QWidget):
         # What they agreed to is what was on the screen when they did.
         self.text.textChanged.connect(self._withdraw)
         self.retention.activated.connect(self._withdraw)
+        self.modalities.widened.connect(self._withdraw)
+        self.name.textChanged.connect(self._check_name)
         self.agreed.toggled.connect(self._follow_agreement)
         records.settings_changed.connect(self._follow_settings)
         self.setFocusProxy(self.agreed)
@@ -82,8 +104,7 @@ class ConsentForm(QWidget):
         self.name.clear()
         self.reference.clear()
         self.error.clear()
-        for box in self.gives.values():
-            box.setChecked(True)
+        self.modalities.tick(EVERY_MODALITY)
         self.announce_files(0)
 
     def announce_files(self, count: int) -> None:
@@ -108,6 +129,15 @@ class ConsentForm(QWidget):
             self.retention.offer(retention_options(settings.retention_days))
             self.retention.select(settings.retention_days)
 
+    def _check_name(self, name: str) -> None:
+        self._namesakes.ask(lambda: self._enrollment.namesakes(name) if name.strip() else [])
+
+    def _show_namesakes(self, people: list[Person]) -> None:
+        who = f"{people[0].name} (ID {people[0].id}) is" if people else ""
+        who = f"{len(people):,} people of this name are" if people[1:] else who
+        advice = "After the takes, you can add to them or save someone new of the same name."
+        self.taken.say(f"{who} enrolled already. {advice}" if people else "", Tone.WARNING)
+
     def _submit(self, *, is_live: bool) -> None:
         try:
             applicant = self._applicant()
@@ -117,12 +147,11 @@ class ConsentForm(QWidget):
             self.completed.emit(applicant, is_live)
 
     def _applicant(self) -> Applicant:
-        text = clean_text(self.text.toPlainText().strip(), "The consent")
-        modalities = tuple(modality for modality, box in self.gives.items() if box.isChecked())
-        if not text:
-            raise GalleryError("Write what this person agrees to.")
+        consent = give_consent(
+            self.text.toPlainText(), self.retention.value, self.modalities.ticked
+        )
         if not self.agreed.isChecked():
-            raise GalleryError("Nobody is enrolled without consent. Tick the box if they agree.")
-        details = Details.clean(self.name.text(), self.reference.text(), "")
-        consent = give_consent(text, self.retention.value, [*modalities, Modality.IRIS])
-        return Applicant(details, consent, modalities)
+            raise EnrollmentError("Nobody is enrolled without consent. Tick the box if they agree.")
+        if not consent.modalities:
+            raise EnrollmentError("Tick at least one of face, voice and iris.")
+        return Applicant(Details.clean(self.name.text(), self.reference.text(), ""), consent)

@@ -1,35 +1,37 @@
 """One enrollment under way. It is all in memory until it is saved, so cancelling leaves nothing."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from station.app.enrollment import Enrollment
+from station.app.desk import Desk
+from station.app.enrollment import Enrolled, Enrollment
 from station.core.biometrics import Modality
-from station.core.progress import Progress
 from station.engine.probe import Presentation
 from station.engine.review import Review
 from station.gallery.records import Person
 from station.iris.sample import IrisSample
 from station.live.enrollment import EnrollmentState, GuidedEnrollment
+from station.live.source import Source
 from station.ui.pages.enroll.consent import Applicant
-from station.ui.session.feed import Feed
-from station.ui.session.recognizers import Recognizers
 from station.ui.tasks import Tasks
-from station.ui.widgets.text import counted
+
+T = TypeVar("T")
 
 
 class Draft(QObject):
-    changed = Signal()
-    saved = Signal(str)
-    """With a sentence that says so."""
+    """The takes so far, and their review."""
 
-    def __init__(
-        self, recognizers: Recognizers, feed: Feed, tasks: Tasks, applicant: Applicant
-    ) -> None:
+    changed = Signal()
+    saved = Signal(object, bool)
+    """With the `Enrolled`, and whether that person is new."""
+
+    def __init__(self, desk: Desk, source: Source, tasks: Tasks, applicant: Applicant) -> None:
         super().__init__()
-        self._feed, self._tasks = feed, tasks
-        self._engine = recognizers.engine
+        self._source, self._tasks = source, tasks
+        self._engine = desk.models.engine()
         self._steps = Enrollment(self._engine)
         self.applicant = applicant
         self.guide: GuidedEnrollment | None = None
@@ -46,12 +48,19 @@ class Draft(QObject):
     def takes(self) -> tuple[Presentation, ...]:
         return (*self.state.takes, *self.extras)
 
+    @property
+    def existing(self) -> list[Person]:
+        """Who the applicant may be enrolled as: a lookalike, or else those of the same name."""
+        if self.review is None:
+            return []
+        return [self.review.lookalike] if self.review.lookalike else self.namesakes
+
     def capture(self) -> None:
         if self.guide is None:
             self.guide = GuidedEnrollment(
                 self._engine,
-                modalities=self.applicant.modalities,
-                check_liveness=self._feed.source.check_liveness,
+                modalities=self.applicant.live_modalities,
+                check_liveness=self._source.check_liveness,
             )
         self.state, self.is_capturing = self.guide.state, True
         self._revise()
@@ -84,9 +93,7 @@ class Draft(QObject):
 
     def add_files(self, paths: list[Path]) -> None:
         def keep(takes: list[Presentation]) -> None:
-            # What the person waived is not kept, even if a file holds it.
-            given = (take.only(*self.applicant.modalities, Modality.IRIS) for take in takes)
-            self.extras += tuple(take for take in given if take.samples or take.problem)
+            self.extras += tuple(takes)
             self.is_capturing = self.is_capturing and bool(self.state.takes)
             self._revise()
 
@@ -97,31 +104,36 @@ class Draft(QObject):
             title="Reading the files",
         )
 
-    def save(self, person: Person | None = None) -> None:
-        """As a new person, or as more samples and a fresh consent of `person`."""
-        if (review := self.review) is None or self.is_saving:
-            return
-        steps, takes = self._steps, self.takes
+    def review_for(self, person: Person, then: Callable[[Review], object]) -> None:
+        """Check the takes against the record of `person`, and give `then` the review."""
+        takes, consent = self.takes, self.applicant.consent
+        self._work(lambda: self._steps.review(takes, person=person, consent=consent), then)
+
+    def save(self, review: Review) -> None:
+        """Store a new person. If the review is for someone, add to them and renew their consent."""
         name, reference, _ = self.applicant.details
-        consent = self.applicant.consent
+        consent, is_new = self.applicant.consent, review.person is None
 
-        def work(progress: Progress) -> str:
-            if person is None:
-                steps.save_new(name, review, consent, reference=reference, new=True)
-                return f"{name} is enrolled."
-            checked = steps.review(takes, person=person, consent=consent)
-            count = steps.save_addition(checked, consent, reference=reference).added
-            return f"Added {counted(count, 'sample')} to {person.name}."
+        def store() -> Enrolled:
+            if is_new:
+                return self._steps.save_new(name, review, consent, reference=reference, new=True)
+            return self._steps.save_addition(review, consent, reference=reference)
 
-        def fail(sentence: str) -> None:
-            self.is_saving, self.fault = False, sentence
+        self._work(store, lambda enrolled: self.saved.emit(enrolled, is_new))
+
+    def _work(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        """Run one step of saving. The takes cannot be changed meanwhile."""
+
+        def end(fault: str = "") -> None:
+            self.is_saving, self.fault = False, fault
             self.changed.emit()
 
-        self.is_saving = True
-        self.changed.emit()
-        self._tasks.run(work, done=self.saved.emit, failed=fail, owner=self)
+        if not self.is_saving:
+            self.is_saving = True
+            self.changed.emit()
+            self._tasks.run(lambda progress: work(), ended=end, done=then, failed=end, owner=self)
 
-    def _revise(self, fault: str = "") -> None:
+    def _revise(self) -> None:
         takes, name = self.takes, self.applicant.details.name
 
         def adopt(found: tuple[Review, list[Person]]) -> None:
@@ -129,7 +141,7 @@ class Draft(QObject):
                 self.review, self.namesakes = found
                 self.changed.emit()
 
-        self.review, self.fault = None, fault
+        self.review, self.fault = None, ""
         self.changed.emit()
         if takes and not self.is_capturing:
             self._tasks.run(

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QStackedWidget
 
 from station.app.desk import Desk
+from station.app.enrollment import Enrolled, Enrollment
 from station.ui.pages.enroll.capture import CaptureView
 from station.ui.pages.enroll.consent import Applicant, ConsentForm
 from station.ui.pages.enroll.draft import Draft
@@ -12,11 +13,11 @@ from station.ui.pages.enroll.steps import Steps
 from station.ui.panels.recovery import offer_recovery_key
 from station.ui.session.feed import Feed
 from station.ui.session.notices import Notices
-from station.ui.session.recognizers import Recognizers
 from station.ui.session.records import Records
 from station.ui.tasks import Tasks
 from station.ui.widgets.dialogs import confirm
 from station.ui.widgets.layout import Page, add
+from station.ui.widgets.text import counted
 
 
 class EnrollPage(Page):
@@ -24,16 +25,16 @@ class EnrollPage(Page):
         self,
         desk: Desk,
         records: Records,
-        recognizers: Recognizers,
         feed: Feed,
         notices: Notices,
         tasks: Tasks,
     ) -> None:
         super().__init__("Enroll")
-        self._desk, self._records, self._recognizers = desk, records, recognizers
+        self._desk, self._records = desk, records
         self._feed, self._notices, self._tasks = feed, notices, tasks
         self._waiting: list[Path] = []
-        self.form, self.steps = ConsentForm(records), Steps()
+        enrollment, is_saved = Enrollment(desk.models.engine()), desk.storage.folder is not None
+        self.form, self.steps = ConsentForm(enrollment, records, tasks, is_saved=is_saved), Steps()
         self.capture: CaptureView | None = None
         self._stack = QStackedWidget()
         self._stack.addWidget(self.form)
@@ -50,7 +51,7 @@ class EnrollPage(Page):
             self.form.announce_files(len(self._waiting))
 
     def start_afresh(self, paths: list[Path] | None = None) -> None:
-        """For another person, so nothing of an unfinished enrollment may carry over."""
+        """Start again with an empty form and these files. Ask first if takes would be lost."""
 
         def start() -> None:
             self._reset()
@@ -69,11 +70,13 @@ class EnrollPage(Page):
         )
 
     def _begin(self, applicant: Applicant, is_live: bool) -> None:
-        draft = Draft(self._recognizers, self._feed, self._tasks, applicant)
-        self.capture = CaptureView(self._records, self._feed, self._tasks, draft, self.start_afresh)
+        draft = Draft(self._desk, self._feed.source, self._tasks, applicant)
+        self.capture = CaptureView(
+            self._desk, self._records, self._feed, self._tasks, draft, self.start_afresh
+        )
         draft.changed.connect(self._follow)
         draft.saved.connect(self._finish)
-        if is_live and applicant.modalities:
+        if is_live and applicant.live_modalities:
             draft.capture()
         else:
             draft.stop_capturing()
@@ -84,7 +87,9 @@ class EnrollPage(Page):
         elif not is_live:
             self.capture.choose_files()
 
-    def _finish(self, news: str) -> None:
+    def _finish(self, enrolled: Enrolled, is_new: bool) -> None:
+        name, added = enrolled.person.name, counted(enrolled.added, "sample")
+        news = f"{name} is enrolled." if is_new else f"Added {added} to {name}."
         self._records.refresh()
         self._notices.say(news)
         self._reset()

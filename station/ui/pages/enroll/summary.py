@@ -1,52 +1,46 @@
-"""The last look before saving: what will be kept, and who this may already be."""
+"""The review: what will be stored, and who this person may already be enrolled as."""
 
 from station.core import wording
 from station.core.biometrics import RATE, Modality
 from station.engine.review import Review
-from station.gallery.records import Person
 from station.ui.pages.enroll.draft import Draft
-from station.ui.panels.people_list import choose_person
-from station.ui.session.records import Records
+from station.ui.session.portraits import Portraits
 from station.ui.theme.colours import Tone
 from station.ui.theme.scale import XL, XS, L, S
-from station.ui.widgets.controls import Button, Glyph
-from station.ui.widgets.layout import Card, add, clear, row
+from station.ui.widgets.controls import Glyph
+from station.ui.widgets.layout import Card, add, clear, column, holder, row
 from station.ui.widgets.pictures import Portrait, portrait_of
 from station.ui.widgets.states import Notice
 from station.ui.widgets.text import Label, counted, day
 
 
 class Summary(Card):
-    def __init__(self, records: Records, draft: Draft) -> None:
+    def __init__(self, portraits: Portraits, draft: Draft, *, is_saved: bool) -> None:
         super().__init__(margin=XL)
-        self._records = records
-        self._draft = draft
+        self._portraits, self._draft = portraits, draft
         expiry = draft.applicant.consent.expires_at
-        self._portrait = Portrait(144)
+        kept = f"Kept until {day(expiry) if expiry else 'removed'}"
+        self._portrait, self._enrolled = Portrait(144), Portrait(144)
+        self._enrolled_name = Label("", "caption", centred=True)
+        self._beside = holder(column(self._enrolled, self._enrolled_name))
         self._amounts = row(gap=XS)
-        self.offer = Button("Add to them", self._add_to_existing, role="link")
-        self.twin, self.skipped = Notice("", Tone.WARNING, self.offer), Notice()
+        self.existing, self.doubts, self.skipped = Notice(), Notice(), Notice()
         add(
             self.body,
             None,
-            row(None, self._portrait, None),
+            row(None, column(self._portrait, None), self._beside, None, gap=L),
             S,
             Label(draft.applicant.details.name, "title", elide=True, centred=True),
-            Label(f"Kept until {day(expiry) if expiry else 'removed'}", "muted", centred=True),
+            Label(kept if is_saved else "Nothing is saved", "muted", centred=True),
             S,
             self._amounts,
             L,
-            self.twin,
+            self.existing,
+            self.doubts,
             self.skipped,
             None,
         )
-
-    @property
-    def existing(self) -> list[Person]:
-        """Who this may be: a lookalike, or else those of the same name."""
-        if (review := self._draft.review) is None or not review.kept:
-            return []
-        return [review.lookalike] if review.lookalike else self._draft.namesakes
+        portraits.arrived.connect(self._show_existing)
 
     def refresh(self) -> None:
         review = self._draft.review or Review()
@@ -56,36 +50,37 @@ class Summary(Card):
         add(self._amounts, None)
         for modality, amount in _amounts(review).items():
             add(self._amounts, S, Glyph(modality, modality), Label(amount), S)
-        if not review.kept:
+        if not review.kept and not review.doubts:
             is_checking = self._draft.takes and self._draft.review is None
             nothing = "Checking the takes…" if is_checking else "Add files, or use the camera."
             add(self._amounts, Label(nothing, "muted"))
         add(self._amounts, None)
-        self.twin.say(self._warning(review), Tone.WARNING)
-        lines = [f"{name}: {wording.clause(why)}." for name, why in review.skipped[:3]]
+        self._show_existing()
+        count = counted(len(review.doubts), "sample")
+        doubts = f"The station could not confirm {count}. You are asked about that when you save."
+        self.doubts.say(doubts if review.doubts else "", Tone.WARNING)
+        refused = [take for take in review.takes if take.problem]
+        lines = [f"{take.name}: {wording.clause(take.problem)}." for take in refused[:3]]
         self.skipped.say("\n".join(["Left out:", *lines]) if lines else "", Tone.NEUTRAL)
 
-    def _warning(self, review: Review) -> str:
-        if twin := review.lookalike:
-            return f"This looks or sounds like {twin.name} (#{twin.id}), who is already enrolled."
-        if existing := self.existing:
-            return f"{counted(len(existing), 'person has', 'people have')} this name already."
-        return ""
-
-    def _add_to_existing(self) -> None:
-        ids = {person.id for person in self.existing}
-        if len(ids) == 1:
-            self._draft.save(self.existing[0])
+    def _show_existing(self) -> None:
+        people, review = self._draft.existing, self._draft.review
+        self._beside.setVisible(len(people) == 1)
+        if len(people) != 1:
+            several = f"{len(people):,} people have this name already."
+            self.existing.say(several if people else "", Tone.WARNING)
             return
-        choose_person(
-            self,
-            self._records,
-            "Add to whom?",
-            "Several people have this name.",
-            verb="Add",
-            then=self._draft.save,
-            keep=lambda person: person.id in ids,
-        )
+        (person,) = people
+        self._enrolled.set_image(self._portraits.get(person.id))
+        self._enrolled_name.setText(f"On record as ID {person.id}")
+        who = f"{person.name} (ID {person.id})"
+        if review is not None and review.lookalike:
+            words = f"This matches {who}, who is enrolled already."
+        else:
+            words = f"{who} has this name already, and was not recognized in these takes."
+        if person.is_expired():
+            words += " Their retention has ended, and adding to them renews it."
+        self.existing.say(words, Tone.WARNING)
 
 
 def _amounts(review: Review) -> dict[Modality, str]:

@@ -1,21 +1,18 @@
 """One row for each take: what it holds, how good it is, and a way to do it again."""
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from station.core import wording
-from station.core.biometrics import Audio, Modality
+from station.core.biometrics import Modality
 from station.engine.probe import Presentation
 from station.iris.picture import annotate
 from station.iris.sample import IrisSample
-from station.media import speaker
 from station.ui.tasks import Tasks
 from station.ui.theme.colours import Tone
 from station.ui.theme.scale import XS, S
 from station.ui.widgets.controls import Button, Glyph
+from station.ui.widgets.exhibit import Waveform, play_button
 from station.ui.widgets.layout import add, column, row
-from station.ui.widgets.painting import draw_sound, smooth_painter
 from station.ui.widgets.pictures import Picture, portrait_of
 from station.ui.widgets.text import Label
 
@@ -35,15 +32,7 @@ class TakeRow(QFrame):
         add(marks, (Label(wording.sentence(take.problem), "caption", elide=True), 1))
         add(box, (column(None, Label(take.name, "strong", elide=True), marks, None, gap=XS), 1))
         if voices := take.samples.get(Modality.VOICE):
-            audio = voices[0].data
-            play = Button(
-                "",
-                lambda: tasks.run(lambda progress: speaker.play(audio)),
-                icon="play",
-                role="quiet",
-                tip=f"Play {take.name}",
-            )
-            add(box, _Sound(audio), play)
+            add(box, Waveform(voices[0].data), play_button(take.name, voices[0].data, tasks))
         add(box, redo)
         self.setLayout(box)
 
@@ -59,17 +48,6 @@ class AwaitedRow(QFrame):
         name = Label(f"Take {number}", "strong" if is_next else "muted")
         now = [Label("It starts and ends by itself", "caption")] * is_next
         self.setLayout(row(mark, XS, column(None, name, *now, None, gap=XS), None, margin=S))
-
-
-class _Sound(QWidget):
-    def __init__(self, audio: Audio) -> None:
-        super().__init__()
-        self._audio = audio
-        self.setFixedSize(88, 28)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with smooth_painter(self) as painter:
-            draw_sound(painter, QRectF(self.rect()), self._audio)
 
 
 def _thumbnail(take: Presentation) -> QWidget:

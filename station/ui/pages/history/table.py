@@ -6,15 +6,30 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, Qt
 
 from station.core import wording
-from station.gallery.records import Attempt
+from station.gallery.records import Attempt, Source
 from station.ui.theme.current import colours
 from station.ui.theme.icons import icon
 from station.ui.widgets.outcomes import DISPUTED, OUTCOMES
 from station.ui.widgets.painting import LEFT, RIGHT, Index
 from station.ui.widgets.text import day, plain_tip
 
-COLUMNS = {"Time": 190, "Outcome": 130, "Person": 230, "Reason": 0, "Method": 120, "Score": 80}
+COLUMNS = {
+    "Time": 170,
+    "Outcome": 112,
+    "Person": 170,
+    "Reason": 0,
+    "Source": 96,
+    "Desk": 110,
+    "Method": 104,
+    "Score": 68,
+}
 """Each with its width. Reason takes what is left."""
+SOURCES = {
+    Source.WALK_UP: "Walk-up",
+    Source.FILE: "File",
+    Source.COMMAND: "Command",
+    Source.BY_HAND: "By hand",
+}
 _Role = Qt.ItemDataRole
 
 
@@ -56,11 +71,13 @@ class AttemptModel(QAbstractTableModel):
             "Reason": "The operator said: not this person."
             if attempt.disputed
             else wording.sentence(attempt.reason) or "–",
+            "Source": SOURCES[attempt.source] if attempt.source else "–",
+            "Desk": attempt.desk or "–",
             "Method": attempt.method,
             "Score": "–" if attempt.score is None else f"{attempt.score:.2f}".replace("-", "−"),
         }[name]
         if role == _Role.ToolTipRole:
-            return plain_tip(text) if name in ("Person", "Reason") else None
+            return plain_tip(text) if name in ("Person", "Reason", "Desk") else None
         return text
 
 

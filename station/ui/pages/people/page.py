@@ -83,7 +83,7 @@ class PeoplePage(Page):
             confirm(
                 self,
                 f"Add {counted(len(paths), 'file')} to {person.name}?",
-                "A face or a voice that is plainly someone else's is refused.",
+                "You are asked about any sample that the station cannot confirm as theirs.",
                 verb="Add",
                 then=lambda: self.card.add_files(paths),
             )

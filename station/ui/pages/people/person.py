@@ -2,24 +2,25 @@
 
 from pathlib import Path
 
-from station.app.consent import consent_words, give_consent
 from station.app.desk import Desk
 from station.core import wording
 from station.core.biometrics import Modality
 from station.core.progress import Progress
+from station.engine.review import Review
 from station.gallery.records import Consent, Person, StoredSample
+from station.ui.pages.people.consent import ask_to_renew, describe
 from station.ui.pages.people.details import DetailsForm
+from station.ui.pages.people.merge import ask_to_merge
 from station.ui.pages.people.samples import SampleGrid
-from station.ui.panels.people_list import choose_person
+from station.ui.panels.doubts import settle_doubts
 from station.ui.session.notices import Notices
 from station.ui.session.records import Records
 from station.ui.tasks import Tasks
 from station.ui.theme.colours import Tone
 from station.ui.theme.scale import XL, XS, M
-from station.ui.widgets.controls import Button, Choice
-from station.ui.widgets.dialogs import Dialog, choose_files, confirm
-from station.ui.widgets.layout import Card, add, column, field, row, rule, scrolling
-from station.ui.widgets.options import retention_options
+from station.ui.widgets.controls import Button
+from station.ui.widgets.dialogs import choose_files, confirm
+from station.ui.widgets.layout import Card, add, column, row, rule
 from station.ui.widgets.pictures import Portrait
 from station.ui.widgets.states import Notice
 from station.ui.widgets.text import Label, counted, day
@@ -32,10 +33,11 @@ class PersonCard(Card):
         self._tasks = tasks
         self._people = desk.people
         self.person: Person | None = None
+        self._agreed: Consent | None = None
         self._portrait = Portrait(64)
         self._name, self._about = Label("", "title", elide=True), Label("", "muted", elide=True)
         self.expiry = Notice()
-        self._consent = Label("", "caption", elide=True)
+        self._consent = Label("", "muted", elide=True)
         self.form, self.grid = DetailsForm(desk, records), SampleGrid(tasks)
         self._counts = Label("", "muted", elide=True)
         self._open = Button("View", self.grid.open_sample, icon="play", role="quiet")
@@ -55,8 +57,10 @@ class PersonCard(Card):
             role="quiet",
             tip="Photos, recordings, videos, and iris images with .iris. in their names",
         )
-        renew = Button("Renew…", self._ask_to_renew, role="link", tip="Record a fresh consent")
-        consent = row((self._consent, 1), renew)
+        self._renew = Button(
+            "Renew…", self._ask_to_renew, role="link", tip="Record a fresh consent"
+        )
+        consent = row((self._consent, 1), self._renew)
         tools = row(Label("Samples", "heading"), (self._counts, 1), self._open, self._delete, more)
         add(self.body, heading, self.expiry, self.form, consent, rule(), tools, (self.grid, 1))
         self.grid.currentRowChanged.connect(self._follow_sample)
@@ -65,6 +69,8 @@ class PersonCard(Card):
     def show_person(self, person: Person | None) -> None:
         if person is None or self.person is None or person.id != self.person.id:
             self._fill([], None)
+            self._consent.clear()  # Until it has been read.
+            self._renew.setEnabled(False)
         self.person = person
         self.form.show_person(person)
         self._show_portrait()
@@ -75,7 +81,7 @@ class PersonCard(Card):
         self._merge.setEnabled(len(self._records.people) > 1)
         until = day(person.expires_at) if person.expires_at else "removed"
         self._about.setText(
-            f"#{person.id} · enrolled {day(person.enrolled_at)} · kept until {until}"
+            f"ID {person.id} · enrolled {day(person.enrolled_at)} · kept until {until}"
         )
         expired = f"Retention ended on {until}, so this person is not matched. Renew or remove."
         self.expiry.say(expired if person.is_expired() else "", Tone.WARNING)
@@ -87,30 +93,39 @@ class PersonCard(Card):
         )
 
     def add_files(self, paths: list[Path]) -> None:
+        """Add samples to the person on show. The operator is asked about any that are in doubt."""
         if (person := self.person) is None:
             return
 
-        def work(progress: Progress) -> tuple[int, list[str]]:
-            steps = self._desk.enrollment()
-            review = steps.review(steps.acquire(paths, progress=progress), person=person)
-            skipped = [f"{name}: {wording.clause(why)}." for name, why in review.skipped]
-            return steps.save_addition(review).added if review.kept else 0, skipped
+        def check(progress: Progress) -> Review:
+            steps = self._desk.enrollment(progress)
+            return steps.review(steps.acquire(paths, progress=progress), person=person)
 
-        def report(outcome: tuple[int, list[str]]) -> None:
-            count, faults = outcome
+        def ask(review: Review) -> None:
+            settle_doubts(self, self._people, self._tasks, review, person.name, self._store)
+
+        self._tasks.run(check, done=ask, owner=self, title="Adding samples")
+
+    def _store(self, review: Review) -> None:
+        def store(progress: Progress) -> int:
+            return self._desk.enrollment().save_addition(review).added if review.kept else 0
+
+        def report(count: int) -> None:
+            faults = [f"{name}: {wording.clause(why)}." for name, why in review.skipped]
             added = f"Added {counted(count, 'sample')}." if count else "Nothing new was added."
             self._notices.say(" ".join([added, *faults[:3]]), Tone.WARNING if faults else Tone.GOOD)
 
-        self._tasks.run(work, done=report, ended=self._records.refresh, title="Adding samples")
+        self._tasks.run(store, done=report, ended=self._records.refresh)
 
     def _fill(self, samples: list[StoredSample], consent: Consent | None) -> None:
         self.grid.fill(samples)
         counts = [f"{n} {m}" for m in Modality if (n := sum(s.modality is m for s in samples))]
+        if vouched := sum(sample.confirmed_by_operator for sample in samples):
+            counts.append(f"{vouched} on the operator's word")
         self._counts.setText(" · ".join(counts))
-        agreed = (
-            f"Agreed on {day(consent.given_at)}: {consent.text}" if consent and consent.text else ""
-        )
-        self._consent.setText(agreed or "No consent is recorded.")
+        self._agreed = consent
+        self._consent.setText(describe(consent))
+        self._renew.setEnabled(True)
         self._follow_sample()
 
     def _show_portrait(self) -> None:
@@ -140,7 +155,7 @@ class PersonCard(Card):
             confirm(
                 self,
                 f"Remove {person.name}?",
-                f"This erases the samples, templates and history of person #{person.id}. "
+                f"This erases the samples, templates and history of ID {person.id}. "
                 "It cannot be undone.",
                 verb="Remove",
                 then=lambda: self._records.change(
@@ -150,51 +165,10 @@ class PersonCard(Card):
             )
 
     def _ask_to_merge(self) -> None:
-        if (person := self.person) is None:
-            return
-
-        def check(other: Person) -> None:
-            confirm(
-                self,
-                f"Merge {other.name} into {person.name}?",
-                f"The samples, notes and history of #{other.id} become those of #{person.id}. "
-                "Do this only if both are one person: it cannot be undone.",
-                verb="Merge",
-                then=lambda: self._records.change(
-                    lambda: self._desk.merge(person, other), f"Merged into {person.name}."
-                ),
-                danger=True,
-            )
-
-        choose_person(
-            self,
-            self._records,
-            "Merge a duplicate",
-            f"Choose the other entry of {person.name}.",
-            verb="Continue",
-            then=check,
-            keep=lambda other: other.id != person.id,
-        )
+        if self.person is not None:
+            ask_to_merge(self, self._desk, self._records, self._tasks, self.person)
 
     def _ask_to_renew(self) -> None:
-        if (person := self.person) is None:
-            return
-        settings = self._records.settings
-        retention = Choice("Keep for", retention_options(settings.retention_days))
-        retention.select(settings.retention_days)
-
-        def renew() -> None:
-            consent = give_consent(consent_words(settings), retention.value)
-            self._records.change(lambda: self._people.renew(person, consent), "Renewed.")
-
-        words = scrolling(column(Label(consent_words(settings), wrap=True), None))
-        words.setFixedHeight(120)
-        Dialog(
-            self,
-            f"Renew {person.name}",
-            "Ask them to agree again. These words are recorded with the time.",
-            words,
-            field("Keep for", retention),
-            verb="They agree",
-            answer=renew,
-        ).open()
+        if self.person is not None:
+            stored = {sample.modality for sample in self.grid.samples}
+            ask_to_renew(self, self._desk, self._records, self.person, self._agreed, stored)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QListWidget,
+    QListWidgetItem,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QWidget,
@@ -21,6 +22,7 @@ from station.ui.theme.icons import draw_icon
 from station.ui.theme.scale import CAPTION, CONTROL_RADIUS, XS, M, S
 from station.ui.widgets.dialogs import Dialog
 from station.ui.widgets.painting import (
+    CENTRE,
     Index,
     draw_picture,
     draw_selection,
@@ -30,7 +32,7 @@ from station.ui.widgets.painting import (
     to_qimage,
 )
 from station.ui.widgets.pictures import IrisView, Picture
-from station.ui.widgets.text import day
+from station.ui.widgets.text import day, plain_tip
 
 TILE = QSize(100, 120)
 
@@ -56,7 +58,9 @@ class SampleGrid(QListWidget):
     def fill(self, samples: Sequence[StoredSample]) -> None:
         self.clear()
         self.samples = sorted(samples, key=lambda sample: sample.modality.axis)
-        self.addItems([f"{s.modality} sample, quality {s.quality:.0%}" for s in self.samples])
+        for sample in self.samples:
+            item = QListWidgetItem(f"{sample.modality.capitalize()} sample. {_about(sample)}", self)
+            item.setToolTip(plain_tip(_about(sample)))
         self.setCurrentRow(0)
 
     def open_sample(self) -> None:
@@ -76,9 +80,14 @@ class SampleGrid(QListWidget):
 
     def _view(self, sample: StoredSample, picture: QWidget) -> None:
         picture.setFixedHeight(380)
-        about = f"Added {day(sample.added_at)}. Quality {sample.quality:.0%}."
         title = f"{sample.modality.capitalize()} sample"
-        Dialog(self, title, about, picture, verb="Close", cancel="").open()
+        Dialog(self, title, _about(sample), picture, verb="Close", cancel="").open()
+
+
+def _about(sample: StoredSample) -> str:
+    vouched = " It rests on the operator's word: the station could not confirm it."
+    about = f"Added {day(sample.added_at)}. Quality {sample.quality:.0%}."
+    return about + vouched * sample.confirmed_by_operator
 
 
 class _Tile(QStyledItemDelegate):
@@ -100,6 +109,10 @@ class _Tile(QStyledItemDelegate):
             text += f" · {len(sample.data) / RATE:.1f}s"
         else:
             draw_picture(painter, picture, to_qimage(sample.data), CONTROL_RADIUS)
+        if sample.confirmed_by_operator:
+            band = QRectF(picture.left(), picture.bottom() - 18, picture.width(), 18)
+            fill_rounded(painter, band, c.wash(c.warning), CONTROL_RADIUS)
+            draw_text(painter, band, "By operator", c.warning, size=CAPTION, align=CENTRE)
         mark = QRectF(picture.left(), picture.bottom() + 6, 14, 14)
         draw_icon(painter, sample.modality, mark, c.of(sample.modality))
         words = QRectF(mark.right() + XS, mark.top(), picture.width() - M, 14)

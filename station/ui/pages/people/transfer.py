@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from station.app.desk import Desk
 from station.app.importing import Imported
@@ -20,34 +20,42 @@ from station.ui.widgets.dialogs import (
     ask_passphrase,
     choose_destination,
     choose_files,
-    confirm,
+    report,
 )
+from station.ui.widgets.layout import column
 from station.ui.widgets.text import counted
 
 
 def ask_to_import(parent: QWidget, desk: Desk, records: Records, tasks: Tasks, root: Path) -> None:
+    """Ask how to import `root`, which has one folder for each person, and then import it."""
+    held = QCheckBox("I hold the consent of everyone in this folder")
+    removed = QCheckBox("Also bring back people and samples that were erased here")
     imported: list[Imported] = []
 
-    def work(progress: Progress) -> None:
-        for one in desk.import_folder(root, progress=progress):
-            imported.append(one)
+    def start() -> None:
+        consent, bring_back = held.isChecked(), removed.isChecked()
 
-    def report() -> None:
+        def work(progress: Progress) -> None:
+            for one in desk.import_folder(
+                root, consent=consent, bring_back_removed=bring_back, progress=progress
+            ):
+                imported.append(one)
+
+        tasks.run(work, ended=finish, owner=parent, title="Importing")
+
+    def finish() -> None:
         """Also after Cancel or a failure, since those imported until then stay."""
         records.refresh()
         if imported:
-            dialog = _report(parent, imported)
+            dialog = _report_import(parent, imported)
             dialog.accepted.connect(lambda: offer_recovery_key(parent, desk, records, tasks))
-            dialog.open()
 
-    confirm(
-        parent,
-        f"Import {root.name}?",
-        "Each folder in it becomes one person, named after the folder. No consent is recorded, "
-        "so import only people who have agreed.",
-        verb="Import",
-        then=lambda: tasks.run(work, ended=report, owner=parent, title="Importing"),
+    about = (
+        "Each folder in it becomes one person, named after the folder. "
+        "Import only people who have agreed."
     )
+    ticks = column(held, removed)
+    Dialog(parent, f"Import {root.name}?", about, ticks, verb="Import", answer=start).open()
 
 
 def ask_to_export(parent: QWidget, desk: Desk, notices: Notices, tasks: Tasks) -> None:
@@ -78,12 +86,17 @@ def ask_to_export(parent: QWidget, desk: Desk, notices: Notices, tasks: Tasks) -
 def ask_to_restore(
     parent: QWidget, desk: Desk, records: Records, notices: Notices, tasks: Tasks
 ) -> None:
-    def report(restored: Restored) -> None:
-        left = f" {restored.skipped:,} removed here stayed out." if restored.skipped else ""
-        notices.say(
-            f"Restored: {restored.added:,} added, {restored.updated:,} updated, "
-            f"{restored.unchanged:,} unchanged.{left} {' '.join(notes_on(restored)[-3:])}".strip()
+    def finish(restored: Restored) -> None:
+        counts = (
+            f"{restored.added:,} added, {restored.updated:,} updated, "
+            f"{restored.unchanged:,} unchanged."
         )
+        if restored.skipped:
+            counts += f" {restored.skipped:,} removed here stayed out."
+        if notes := notes_on(restored):
+            report(parent, "Restored", f"{counts} Please note:", notes)
+        else:
+            notices.say(f"Restored: {counts}")
 
     def unlock(path: Path, why: str = "") -> None:
         removed = QCheckBox("Also bring back people who were removed here")
@@ -100,7 +113,7 @@ def ask_to_restore(
 
             tasks.run(
                 work,
-                done=report,
+                done=finish,
                 failed=lambda sentence: unlock(path, sentence),
                 ended=records.refresh,
                 owner=parent,
@@ -121,25 +134,16 @@ def ask_to_restore(
     )
 
 
-def _report(parent: QWidget, imported: Sequence[Imported]) -> Dialog:
+def _report_import(parent: QWidget, imported: Sequence[Imported]) -> Dialog:
     gained = [one.enrolled for one in imported if one.enrolled and one.enrolled.added]
     samples = counted(sum(one.added for one in gained), "sample")
     twins = [
-        f"{one.person.name} looks or sounds like {one.lookalike.name} (#{one.lookalike.id}). "
+        f"{one.person.name} matches {one.lookalike.name} (ID {one.lookalike.id}). "
         "Merge them if they are one person."
         for one in gained
         if one.lookalike
     ]
     notes = [*twins, *(f"Skipped {line}" for one in imported for line in one.skipped)]
-    lines = QPlainTextEdit("\n".join(notes), readOnly=True, tabChangesFocus=True)
-    lines.setAccessibleName("What needs a look")
-    lines.setFixedHeight(220)
-    return Dialog(
-        parent,
-        f"Imported {counted(len(gained), 'person', 'people')}",
-        f"Added {samples}. " + ("These need a look:" if notes else "Nothing was skipped."),
-        *([lines] if notes else []),
-        verb="Done",
-        cancel="",
-        width=640 if notes else 480,
-    )
+    title = f"Imported {counted(len(gained), 'person', 'people')}"
+    rest = "Please check these:" if notes else "Nothing was skipped."
+    return report(parent, title, f"Added {samples}. {rest}", notes)

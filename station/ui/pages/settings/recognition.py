@@ -1,6 +1,7 @@
 """The method, how cautious it is, and the pretrained models."""
 
 from station.app.desk import Desk
+from station.app.models import WITHOUT_MODELS
 from station.ui.session.preferences import PreferencesModel
 from station.ui.session.recognizers import Recognizers
 from station.ui.session.records import Records
@@ -85,8 +86,7 @@ class ModelsCard(Card):
         elif not recognizers.are_installed:
             state, tone = "Not installed", Tone.NEUTRAL
             about = (
-                "They recognize far better on another day, in poor light and in noise, and check "
-                "the digits. "
+                f"{WITHOUT_MODELS} "
                 "Fetching them from huggingface.co is the station's only use of the network."
             )
         elif method.name == "standard" and not recognizers.is_busy:
