@@ -128,11 +128,11 @@ def test_a_restore_lists_every_id_that_changed(driver, tmp_path):
     with Desk(Gallery.temporary()) as other:
         for number in range(5):
             other.engine().gallery.add_person(f"Visitor {number}", [])
-        other.storage.export(tmp_path / "other.station", "open sesame said nobody")
+        other.storage.export(tmp_path / "other.station", "walnut tram lantern")
     driver.go("People")
     driver.click("Restore")
     driver.pick(tmp_path / "other.station")
-    driver.type("Passphrase", "open sesame said nobody")
+    driver.type("Passphrase", "walnut tram lantern")
     driver.click("Restore")
     driver.see("5 added")
     moved = [(n + 1, driver.gallery.find(f"Visitor {n}").id) for n in range(5)]

@@ -19,7 +19,7 @@ from station.ui.widgets.states import EmptyState
 
 
 class LivePane(QWidget):
-    """`remedies` are offered when the camera gives no picture."""
+    """The live view. `remedies` are the buttons that show when the camera gives no picture."""
 
     ticked = Signal()
 

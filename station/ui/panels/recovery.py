@@ -16,7 +16,7 @@ from station.ui.widgets.text import Label
 
 
 def offer_recovery_key(parent: QWidget, desk: Desk, records: Records, tasks: Tasks) -> None:
-    """Once for each gallery that has one, when it first holds something to lose."""
+    """Show the recovery key, unless the gallery has none or it has been shown before."""
     if desk.storage.folder and not records.settings.recovery_key_offered:
         show_recovery_key(parent, desk, records, tasks)
 

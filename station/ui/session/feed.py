@@ -14,8 +14,8 @@ from station.ui.session.preferences import PreferencesModel
 from station.ui.tasks import Tasks
 
 BUSY_MILLISECONDS, IDLE_MILLISECONDS = 30, 83
-"""Between frames: a little faster than a camera's 30 a second, so that none is skipped, and
-12 a second while there is nobody to see or hear."""
+"""The time between redraws. With someone there it is a little less than a camera's frame time,
+so that no frame is skipped. With nobody there it gives 12 a second."""
 
 
 class Feed(QObject):
@@ -75,7 +75,7 @@ class Feed(QObject):
             self.use(*real_devices(new))
 
     def _switch(self) -> None:
-        """Stopping waits for the threads, so devices are switched off the GUI thread."""
+        """Start and stop devices as needed. That can block, so it runs in a task."""
         capture, devices = self.capture, self._devices
         wanted = capture.activity.modalities if capture.activity else frozenset()
         are_others = devices != (capture.camera, capture.microphone)

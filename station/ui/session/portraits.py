@@ -13,7 +13,7 @@ from station.ui.widgets.pictures import portrait_of
 
 KEPT = 300
 BATCH = 24
-"""Of those asked for last: the others have been scrolled past."""
+"""Only this many of the latest requests are read. Earlier ones have scrolled out of view."""
 
 
 class Portraits(QObject):
@@ -28,7 +28,7 @@ class Portraits(QObject):
         self._is_reading = False
 
     def get(self, person_id: int) -> QImage | None:
-        """None for a person with no face, and until `arrived`. Ask again then."""
+        """A person's portrait. None if they have no face, or until `arrived` is emitted."""
         if person_id not in self._images:
             self._wanted = [*self._wanted[-BATCH:], person_id]
             if not self._is_reading:

@@ -44,7 +44,7 @@ class Recognizers(QObject):
         self._start(lambda progress: self._models.warm_up(progress=progress))
 
     def switch(self, name: str, *, then: Callable[[], object]) -> None:
-        """`then` is called once the method is in use, which Cancel may prevent."""
+        """Change to the method of this name, and then call `then`, unless it is cancelled."""
         self._start(
             lambda progress: self._models.use(name, progress=progress),
             title="Changing the method",

@@ -28,7 +28,7 @@ class Words:
 
 
 class CameraView(QWidget):
-    """A live picture fills the widget. People expect to see themselves mirrored."""
+    """A live picture is cropped to fill the widget, and a still one is shown whole."""
 
     def __init__(self, *, is_live: bool = True, is_mirrored: bool = False) -> None:
         super().__init__()
@@ -45,7 +45,7 @@ class CameraView(QWidget):
     def show_frame(
         self, frame: Image | None, face: Face | None = None, others: tuple[Face, ...] = ()
     ) -> None:
-        """A replayed photo comes again and again as one array, and its face is found later."""
+        """Show a frame and its faces. The same frame may come again, once its face is found."""
         if frame is not self._frame:
             self._image = QImage() if frame is None else to_qimage(frame)
         elif face is self._face and others is self._others:
@@ -127,7 +127,7 @@ class CameraView(QWidget):
             draw_text(painter, tile, digit, ink, size=DISPLAY, bold=True, align=CENTRE)
 
     def _round_corners(self, painter: QPainter, box: QRectF) -> None:
-        """Far cheaper than clipping the picture."""
+        """Paint over the corners, which is far cheaper than clipping the picture."""
         outside = QPainterPath()
         outside.addRect(box.adjusted(-1, -1, 1, 1))  # At 150%, the edge is between pixels.
         outside.addRoundedRect(box, RADIUS, RADIUS)
@@ -151,6 +151,6 @@ def _corners(face: Face) -> QPainterPath:
 
 
 def _stroke(painter: QPainter, path: QPainterPath, colour: QColor, width: float) -> None:
-    """With a dark edge, so that it shows against any background."""
+    """Draw a path with a dark edge, so that it shows against any background."""
     for ink, thickness in ((faded(DARK.window, 0.3), width * 1.7), (colour, width)):
         painter.strokePath(path, QPen(ink, thickness, c=Qt.PenCapStyle.RoundCap))

@@ -24,7 +24,15 @@ from station.ui.widgets.text import plain_tip
 
 
 class Button(QPushButton):
-    """`role` is primary, danger, quiet, link, tab or nothing. Without text, `tip` names it."""
+    """A push button whose label is always plain text.
+
+    Args:
+        text: Its label.
+        action: Called on a click.
+        icon: A name from `theme.icons`.
+        role: Its style: primary, danger, quiet, link, tab or nothing.
+        tip: Its tooltip, and its accessible name if it has no label.
+    """
 
     def __init__(
         self,
@@ -76,7 +84,7 @@ class Button(QPushButton):
 
 
 class Choice(QComboBox):
-    """A drop-down list of (text, value). `chosen` hears of the user's choices only."""
+    """A drop-down list of (text, value). `chosen` is called only when the user chooses."""
 
     def __init__(
         self,

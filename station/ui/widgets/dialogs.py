@@ -14,7 +14,20 @@ from station.ui.widgets.text import Label
 
 
 class Dialog(QDialog):
-    """`answer` is called on the main button. If it returns a sentence, that shows as an error."""
+    """A question with one main button. Call `open` to show it.
+
+    Args:
+        parent: Any widget of the window that it covers.
+        title: Its heading.
+        text: An explanation under the heading, or nothing.
+        parts: What goes between the text and the buttons.
+        verb: The main button's label.
+        answer: Called on the main button. A sentence that it returns shows as an error, and
+            the dialog stays open.
+        danger: The action cannot be undone, so Enter cancels.
+        cancel: The other button's label, or nothing for no such button.
+        width: In pixels.
+    """
 
     def __init__(
         self,
@@ -98,7 +111,7 @@ def ask_passphrase(
     then: Callable[[str], str | None],
     new: bool = False,
 ) -> Dialog:
-    """A `new` one is typed twice. `then` may return a sentence, to have it asked again."""
+    """Ask for a passphrase, twice if `new`. `then` returns a sentence to refuse it."""
     first, second = (QLineEdit(echoMode=QLineEdit.EchoMode.Password) for _ in range(2))
 
     def answer() -> str | None:
@@ -142,7 +155,7 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
 def choose_destination(
     parent: QWidget, title: str, name: str, then: Callable[[Path], object]
 ) -> None:
-    """The dialog itself asks before a file is replaced."""
+    """Ask where to save a file. The dialog itself asks before one is replaced."""
     dialog = _file_dialog(parent, title, lambda paths: then(paths[0]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)

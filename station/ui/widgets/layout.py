@@ -1,4 +1,4 @@
-"""Rows, columns, cards and pages, spaced by the one scale."""
+"""Rows, columns, cards and pages, with the spacing of `theme.scale`."""
 
 from typing import TypeVar
 
@@ -45,7 +45,7 @@ def add(box: QBoxLayout, *parts: Part) -> None:
 
 
 def clear(box: QLayout) -> None:
-    """Delete all that is in it."""
+    """Delete every widget in a layout."""
     while (item := box.takeAt(0)) is not None:
         if (widget := item.widget()) is not None:
             widget.hide()
@@ -64,7 +64,7 @@ def holder(layout: QLayout, *, width: int | None = None) -> QWidget:
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
-    """Scrolls up and down when it must."""
+    """Wrap a layout in an area that scrolls vertically if it does not fit."""
     area, inner = QScrollArea(), holder(layout)
     inner.setProperty("role", "scrolled")
     area.setWidget(inner)
@@ -90,7 +90,7 @@ def rule() -> QFrame:
 
 
 class Card(QFrame):
-    """Add the content to `body`, and controls beside the title to `header`."""
+    """A framed box. Add the content to `body`, and controls beside the title to `header`."""
 
     def __init__(self, title: str = "", *parts: Part, gap: int = S, margin: int = L) -> None:
         super().__init__()
@@ -105,7 +105,7 @@ class Card(QFrame):
 
 
 class Page(QWidget):
-    """Add the content to `body`, and the page's own buttons to `header`."""
+    """A page with a title. Add the content to `body`, and the page's own buttons to `header`."""
 
     def __init__(self, title: str, subtitle: str = "") -> None:
         super().__init__()

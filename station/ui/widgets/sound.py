@@ -61,7 +61,7 @@ class SoundView(Card):
             self.meter.set_level(view.level)
 
     def _draw(self) -> None:
-        """With one bar for each pixel."""
+        """Redraw the waveform, with one bar for each pixel, and the MFCCs."""
         waveform, speech, cepstra = self._view.waveform, self._view.speech, self._view.mfcc
         count = max(round(self._plot.width() * self.devicePixelRatioF()), 1)
         reach = np.maximum.reduceat(np.abs(waveform), np.arange(count) * len(waveform) // count)

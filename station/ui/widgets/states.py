@@ -1,4 +1,4 @@
-"""What shows when there is nothing, when work is under way, and when there is news."""
+"""Empty states, notices and progress bars."""
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget

@@ -1,4 +1,4 @@
-"""Text that stays text, whatever a name holds."""
+"""Labels that never read their text as HTML, and helpers that make words of values."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -85,6 +85,7 @@ def plain_tip(text: str) -> str:
 
 
 def counted(count: int, one: str, many: str = "") -> str:
+    """Such as "1 file" or "2 files". Give `many` where the plural is irregular."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
