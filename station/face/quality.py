@@ -13,7 +13,7 @@ from station.face.restore import blur, grain
 
 SIDE = 64
 LEAST_TO_ENROLL = {
-    "pixels": (36, Flaw.SMALL),
+    "pixels": (40, Flaw.SMALL),
     "evenness": (0.4, Flaw.SMALL),
     "detail": (-29, Flaw.BLURRED),
 }
