@@ -107,6 +107,7 @@ def watch(
                 on_state(shown := walk_up.state)
             if time.monotonic() - caught_up > CATCH_UP_SECONDS:
                 desk.engine()
+                desk.backups.make_if_due()
                 walk_up.check_digits = wants_digits(source, desk.settings)
                 caught_up = time.monotonic()
     finally:

@@ -292,6 +292,9 @@ class WalkUp(Activity):
         attempt.compared_at = self._now
         if self._is_live(attempt) is False:
             return
+        # Every lip check is a chance for a waved photo, so an early one must be in favour.
+        if not attempt.by_mouth and attempt.speaker and attempt.speaker.evidence <= 0:
+            return
         if attempt.early_decisions == len(EARLY_DECISIONS):
             self._decide_finally(attempt)
             return
