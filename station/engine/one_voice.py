@@ -24,7 +24,10 @@ PLAINLY_ONE = 0.065
 CLEAN = 15
 """The SNR, in dB, below which all voices are alike to the supervectors."""
 SUSPICION = 0.15
-"""How much more the network must find where the supervectors hear two voices, or over a line."""
+"""How much more the network must find where the supervectors hear two voices. The surer they are,
+the more is added again."""
+CALLERS = 0.1
+"""How much more it must find in a call that is to be enrolled: two callers are somewhat alike."""
 
 
 @runtime_checkable
@@ -89,12 +92,14 @@ def acquire_one_voice(
     sample = sample_of(audio, speech)
     if speech.sum() > (2 * SHORTEST if enrolling else SHORTEST_PROBE):
         network = next((r for r in recognizers if isinstance(r, SpeakerNetwork)), None)
-        if _are_two_voices(find_turns(audio, speech), sample.quality, network):
+        if _are_two_voices(find_turns(audio, speech), sample.quality, network, enrolling=enrolling):
             raise AcquisitionError(Reason.of(Code.TWO_PEOPLE, modality=Modality.VOICE))
     return sample
 
 
-def _are_two_voices(turns: list[Turn], quality: Quality, network: SpeakerNetwork | None) -> bool:
+def _are_two_voices(
+    turns: list[Turn], quality: Quality, network: SpeakerNetwork | None, *, enrolling: bool
+) -> bool:
     seconds = np.array([turn.seconds for turn in turns])
     margin = SUPERVECTORS.margin(np.array([turn.supervector for turn in turns]), seconds)
     if network is None:
@@ -103,7 +108,8 @@ def _are_two_voices(turns: list[Turn], quality: Quality, network: SpeakerNetwork
     is_easy = len(turns) == 2 and quality.measures["snr"] > CLEAN and not over_a_line
     if is_easy and margin > PLAINLY_ONE:
         return False
-    floor = replace(NETWORK, slope=NETWORK.slope + SUSPICION * (margin < 0 or over_a_line))
+    suspicion = SUSPICION - 2 * margin if margin < 0 else CALLERS * (enrolling and over_a_line)
+    floor = replace(NETWORK, slope=NETWORK.slope + suspicion)
     voiceprints = np.array([network.voiceprint(turn.audio, quality) for turn in turns])
     return floor.margin(voiceprints, seconds) < 0
 

@@ -141,7 +141,9 @@ class GuidedEnrollment(Activity):
         if objection := self._objection(visit):
             self._reject(objection)
             return
-        take = voice_in(visit.audio()) if self._voice else Presentation()
+        take = (
+            voice_in(visit.audio(), self._method, enrolling=True) if self._voice else Presentation()
+        )
         if self._face and visit.faces and visit.method is self._method:
             faces = sorted(visit.faces, key=lambda sample: -sample.quality.value)
             take |= Presentation(samples={Modality.FACE: tuple(faces)}, finder=self._method.finder)

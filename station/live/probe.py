@@ -54,7 +54,8 @@ class RunningProbe:
 
     def set_voice(self, audio: Audio) -> None:
         """Take the voice from `audio` and nothing else."""
-        self.probe = self.probe.only(Modality.FACE) | self._visit.method.extract(voice_in(audio))
+        method = self._visit.method
+        self.probe = self.probe.only(Modality.FACE) | method.extract(voice_in(audio, method))
 
     def _add_faces(self, count: int) -> None:
         visit = self._visit

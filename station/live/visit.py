@@ -8,6 +8,8 @@ import numpy as np
 from station.core.biometrics import Audio, Modality
 from station.core.reasons import Code, Reason
 from station.engine.liveness import Delay, Speaker, find_speaker, mouth_moves
+from station.engine.method import Method
+from station.engine.one_voice import acquire_one_voice
 from station.engine.probe import Presentation
 from station.errors import AcquisitionError
 from station.face.motion import Lips
@@ -15,7 +17,6 @@ from station.face.sample import FaceSample
 from station.live.audio import Speech
 from station.live.video import VideoObservation
 from station.media.prompts import new_prompt
-from station.voice.sample import acquire_voice
 from station.voice.spectrum import FRAMES_PER_SECOND, HOP
 
 MOST_FACES = 12
@@ -145,11 +146,12 @@ class Visit:
         return speaker
 
 
-def voice_in(audio: Audio) -> Presentation:
-    """The voice sample in `audio`, or the reason why there is none."""
+def voice_in(audio: Audio, method: Method, *, enrolling: bool = False) -> Presentation:
+    """The voice sample in `audio`, or the reason why there is none, as for a file."""
     if not len(audio):
         return Presentation(problems={Modality.VOICE: Reason(Code.NO_SPEECH)})
     try:
-        return Presentation(samples={Modality.VOICE: (acquire_voice(audio),)})
+        sample = acquire_one_voice(audio, method.recognizers, enrolling=enrolling)
+        return Presentation(samples={Modality.VOICE: (sample,)})
     except AcquisitionError as error:
         return Presentation(problems={Modality.VOICE: error.reason})

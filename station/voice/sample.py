@@ -70,7 +70,8 @@ def sample_of(audio: Audio, speech: Array) -> VoiceSample:
 
 def select(audio: Audio, keep: Array) -> Audio:
     """The sound of the frames that are true in (frames,) `keep`, joined."""
-    return audio[np.pad(keep.repeat(HOP), (0, len(audio) - len(keep) * HOP), mode="edge")]
+    kept: Audio = audio[np.pad(keep.repeat(HOP), (0, len(audio) - len(keep) * HOP), mode="edge")]
+    return kept
 
 
 def _level(audio: Audio, speech: Array) -> Audio:
