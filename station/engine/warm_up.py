@@ -26,7 +26,7 @@ def run_finder(method: Method) -> None:
 def run_recognizers(method: Method) -> None:
     """Feed them noise in the shape of a face and of speech. A damaged model is a `ModelError`."""
     sound = np.random.default_rng(0).uniform(-0.1, 0.1, 2 * RATE).astype(np.float32)
-    quality = Quality(1, {"seconds": 2})
+    quality = Quality(1, {"seconds": 2, "channel": 0})
     face_sample = FaceSample(_picture(), quality, _FACE)
     voice_sample = VoiceSample(sound, quality, np.ones(len(frames(sound)), bool))
     method.extract(
