@@ -20,7 +20,7 @@ PATCH, CELLS, DIRECTIONS = 48, 8, 8
 """The picture's side in pixels, its side in cells, and the edge directions counted in a cell."""
 WINDOW = np.array([[96, 0, 8], [0, 96, 24], [0, 0, PATCH]]) / PATCH
 """From that picture to the standard pose: it runs from the brows to the chin."""
-COVERED = 0.6
+COVERED = 0.5
 """Above this probability a face is called covered."""
 
 _CELL_OF = np.arange(PATCH) * CELLS // PATCH
