@@ -17,7 +17,7 @@ USUAL_WORDS = (
     "I can have them erased at any time by asking the operator."
 )
 GUEST_WORDS = (
-    "I agree that this station keeps pictures of my face and recordings of my voice, only to try "
+    "I agree that this station keeps pictures and recordings of me, only to let me try "
     "it out. They are never saved, and are gone when guest mode ends, or after a day at most."
 )
 GUEST_SETTINGS = {"consent_text": GUEST_WORDS, "retention_days": 1}
