@@ -35,7 +35,7 @@ def test_a_whole_day(start, replay, tmp_path):
     driver.choose("Keep for", "1 week")
     driver.consent(name)
     driver.click("Start")
-    draft, takes = page.capture.draft, (CAST[0].take(i) for i in range(20))
+    draft, takes = page.capture.draft, (CAST[0].take(i, video=True) for i in range(20))
     keep_playing(driver, replay, takes, lambda: not draft.is_capturing)
     driver.until(lambda: not replay.camera.is_on)
     first = draft.takes[0].samples[Modality.VOICE][0]

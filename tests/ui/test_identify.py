@@ -109,7 +109,7 @@ def test_bad_files_get_one_line(driver, tmp_path):
 
 
 def test_without_devices_it_says_so_and_offers_files_and_the_demo(start, monkeypatch):
-    monkeypatch.setattr(camera, "_cameras", dict)
+    monkeypatch.setattr(camera, "find_cameras", dict)
     monkeypatch.setattr(opening, "OpenCvCamera", camera.OpenCvCamera)
     monkeypatch.setattr(opening, "PortAudioMicrophone", lambda _: PortAudioMicrophone("Gone"))
     driver = start()
