@@ -117,10 +117,12 @@ def watch(
 def replay(desk: Desk, folder: Path, *, progress: Progress = silent) -> Generator[Result]:
     """Play each take below `folder` as a visitor, and yield one result each, in order of name.
 
-    Nothing goes into the history. `live.recorded.walk_up_with` says how a take is played.
+    Nothing goes into the history, and events go only to receivers that this program has named.
+    `live.recorded.walk_up_with` says how a take is played.
     """
     if not (takes := find_takes(folder)):
         raise MediaError(f"{folder} has no photos, recordings or videos in it.")
     for done, result in enumerate(in_parallel(partial(walk_up_with, desk.engine()), takes), 1):
         progress("Playing", done, len(takes))
+        desk.events.announce_replay(result)
         yield result

@@ -21,17 +21,28 @@ if TYPE_CHECKING:
 @click.option(
     "--replay", "folder", type=PATH, metavar="DIR", help="Play each take below DIR as a visitor."
 )
+@click.option("--webhook", metavar="URL", help="Post events here, in place of the setting.")
+@click.option(
+    "--mqtt", metavar="URL", help="Publish events to this broker, in place of the setting."
+)
 @shared_options
-def watch(folder: Path | None, as_json: bool, **where: Any) -> None:
+def watch(
+    folder: Path | None, webhook: str | None, mqtt: str | None, as_json: bool, **where: Any
+) -> None:
     """Recognize whoever steps up to the camera: a line for each decision, until Ctrl-C.
 
     The camera and the microphone are those chosen in the window's settings. What the visitor is
-    asked to do, such as the digits to say, goes to standard error.
+    asked to do, such as the digits to say, goes to standard error. A replay sends events only to
+    the receivers that are named here, and never to those in the settings.
     """
     with recognizing_desk(**where) as desk:
         if folder:
+            desk.events.start(webhook=webhook or "", mqtt=mqtt or "")
             _replay(desk, folder, as_json=as_json)
+            if waiting := desk.events.flush():
+                say(f"Events that wait for the next run with the same address: {waiting}.")
         else:
+            desk.events.start(webhook=webhook, mqtt=mqtt)
             with suppress(KeyboardInterrupt):  # It is the usual way to end.
                 _watch(desk, as_json=as_json)
 

@@ -34,6 +34,8 @@ _NEXT = _NEXT.limit(1)
 _COUNT = select(func.count()).select_from(outbox).where(_IN_QUEUE)
 _OLDEST = select(outbox.c.id).where(_IN_QUEUE).order_by(outbox.c.id).limit(bindparam("count"))
 _EXPIRED = select(outbox.c.receiver, outbox.c.id).where(outbox.c.at < bindparam("before"))
+_DELIVERY = "delivery to "
+"""Kept among the settings, under a name that no setting has and that no export takes."""
 
 
 class Entry(NamedTuple):
@@ -64,7 +66,6 @@ class Delivery:
     """Why the last try failed, or nothing if it succeeded."""
     given_up: int = 0
     """How many events will never be sent: refused for good, too old or too many."""
-    waiting: int = 0
 
 
 class Outbox:
@@ -129,7 +130,7 @@ class Outbox:
     def give_up(self, queue: str, waiting_id: int) -> None:
         """Take out an event that will never be delivered, and count it."""
         with self._database.transaction():
-            removed, old = self._database.delete(outbox, id=waiting_id), self._noted(queue)
+            removed, old = self._database.delete(outbox, id=waiting_id), self.delivery(queue)
             self._store(queue, replace(old, given_up=old.given_up + removed))
 
     def expire(self) -> None:
@@ -145,7 +146,7 @@ class Outbox:
 
     def readdress(self, queue: str, address: str) -> None:
         """Forget how the old address did. Events wait for the new one, if there is one."""
-        self._database.delete(tables.settings, name=f"delivery to {queue}")
+        self._database.delete(tables.settings, name=_DELIVERY + queue)
         if not address:
             self.clear(queue)
 
@@ -157,12 +158,14 @@ class Outbox:
 
     def delivery(self, queue: str) -> Delivery:
         """How a receiver is doing, whichever program sends to it."""
-        return replace(self._noted(queue), waiting=self.count(queue))
+        for name, sealed in self._database.select(tables.settings, name=_DELIVERY + queue):
+            return Delivery(**json.loads(self._database.cipher.unseal(sealed, f"setting {name}")))
+        return Delivery()
 
     def note(self, queue: str, failure: str = "") -> None:
         """Record a try to deliver, and why it failed if it did."""
         with self._database.transaction():
-            self._store(queue, replace(self._noted(queue), tried_at=time.time(), failure=failure))
+            self._store(queue, replace(self.delivery(queue), tried_at=time.time(), failure=failure))
 
     def _next(self, queue: str, after: int = 0) -> Any:
         return next(iter(self._database.rows(_NEXT, {"queue": queue, "after": after})), None)
@@ -180,15 +183,9 @@ class Outbox:
         )
         return Entry(*plain, json.loads(details))
 
-    # A delivery is kept among the settings under a name that no setting has, so no export takes it.
-    def _noted(self, queue: str) -> Delivery:
-        for name, sealed in self._database.select(tables.settings, name=f"delivery to {queue}"):
-            return Delivery(**json.loads(self._database.cipher.unseal(sealed, f"setting {name}")))
-        return Delivery()
-
     def _store(self, queue: str, delivery: Delivery) -> None:
         if queue in KINDS:  # A receiver for one run leaves nothing behind.
-            name = f"delivery to {queue}"
+            name = _DELIVERY + queue
             sealed = self._database.cipher.seal(
                 json.dumps(asdict(delivery)).encode(), f"setting {name}"
             )

@@ -17,15 +17,16 @@ from station.app.events.receivers import (
     webhook_secret,
 )
 from station.app.events.sender import Sender
+from station.app.events.status import Status
 from station.app.events.transport import DeliveryError
 from station.app.guard import Guard
 from station.app.models import Warn
 from station.core.progress import Progress, silent
 from station.engine.result import Result
 from station.errors import GalleryError
-from station.gallery.addresses import KINDS, MQTT, WEBHOOK, checked_address
+from station.gallery.addresses import KINDS, MQTT, WEBHOOK, Address, checked_address
 from station.gallery.attempts import EncodedAttempt
-from station.gallery.outbox import Delivery, Entry
+from station.gallery.outbox import Entry
 from station.gallery.store import Gallery
 
 CLOSING_SECONDS = 0.5
@@ -99,10 +100,14 @@ class Events:
         self._guard.require()
         return webhook_secret(self._gallery, renew=renew)
 
-    def deliveries(self) -> dict[str, Delivery]:
+    def statuses(self) -> dict[str, Status]:
         """How each receiver in the settings is doing, by kind: `webhook` or `mqtt`."""
-        settings = self._gallery.settings()
-        return {kind: self._outbox.delivery(kind) for kind in KINDS if getattr(settings, kind)}
+        settings, outbox = self._gallery.settings(), self._outbox
+        return {
+            kind: Status.of(Address.parse(kind, url), outbox.delivery(kind), outbox.count(kind))
+            for kind in KINDS
+            if (url := getattr(settings, kind))
+        }
 
     def send_test(self, kind: str, progress: Progress = silent) -> None:
         """Send a test event to the `webhook` or the `mqtt` broker now, ahead of any that wait.
@@ -123,10 +128,12 @@ class Events:
             raise
         self._outbox.note(receiver.queue)
         if sender := self._senders.get(kind):
-            sender.wake()
+            sender.retry()
 
     def flush(self) -> int:
         """Wait for as long as the receivers take events, and return how many still wait."""
+        for sender in self._senders.values():
+            sender.retry()
         return self._flush(self._senders)
 
     def close(self) -> None:

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from uuid import uuid4
 
 from station.app.events.event import Event
@@ -20,6 +21,10 @@ POLL_SECONDS = 1.0
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.25, 30.0
 """The pause after a failure. It doubles with each further one."""
 _EXPIRY_SECONDS = 3600.0
+
+
+class _ErasedError(Exception):
+    """The event was erased while its receiver was being connected to."""
 
 
 class Sender:
@@ -52,6 +57,11 @@ class Sender:
         self._has_news = True
         self._wake.set()
 
+    def retry(self) -> None:
+        """Try again now, and with short pauses, however long the receiver has been failing."""
+        self.failures = min(self.failures, 1)
+        self._wake.set()
+
     def stop(self) -> None:
         """Return within a moment. An event that is on its way stays in the outbox."""
         self._is_stopped = True
@@ -82,13 +92,17 @@ class Sender:
         if receiver is None or self._pause_left():
             return False
         self._has_news = False
+        if self._transport is None:  # Ahead of any event, so that no visitor waits for it.
+            self._transport = receiver.transport()
+            self._transport.supervise(self._transport.connect, self._check_stopped)
         if not self._outbox.claim(receiver.queue, self.name):
             return False
         if first := self._outbox.peek(receiver.queue):
-            try:
-                self._send(receiver, first)
-            except RefusedError as refusal:
-                self._get_past(receiver, first, refusal)
+            with suppress(_ErasedError):
+                try:
+                    self._send(receiver, first)
+                except RefusedError as refusal:
+                    self._get_past(receiver, first, refusal)
         return True
 
     def _get_past(self, receiver: Receiver, first: Waiting, refusal: RefusedError) -> None:
@@ -118,10 +132,14 @@ class Sender:
             self._check_stopped()
             self._outbox.claim(receiver.queue, self.name)
 
-        transport = self._transport = self._transport or receiver.transport()
-        transport.supervise(
-            lambda: transport.send(lambda: Event.as_of_now(waiting.entry, waiting.person)), tick
-        )
+        def event() -> Event:
+            now = self._outbox.peek(receiver.queue, waiting.id - 1)
+            if now is None or now.id != waiting.id:
+                raise _ErasedError
+            return Event.as_of_now(now.entry, now.person)
+
+        assert self._transport is not None
+        self._transport.supervise(partial(self._transport.send, event), tick)
         self.failures = 0
         with self._gallery.transaction():  # One write to the disk for all three.
             self._outbox.remove(waiting.id)
@@ -129,13 +147,9 @@ class Sender:
             self._outbox.claim(receiver.queue, self.name)
 
     def _adopt(self, receiver: Receiver | None) -> None:
-        """Start afresh, and connect ahead so that the first visitor does not wait for that."""
         self._disconnect()
         self._receiver = receiver
         self.failures = self._refused_id = self._accepted_id = 0
-        if receiver:
-            self._transport = receiver.transport()
-            self._transport.supervise(self._transport.connect, self._check_stopped)
 
     def _fail(self, sentence: str) -> None:
         self._disconnect()

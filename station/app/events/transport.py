@@ -48,7 +48,7 @@ class Transport(ABC):
     def send(self, event: Callable[[], Event]) -> None:
         """Return once the receiver has taken the event, or raise `DeliveryError`.
 
-        `event` is called only once the connection stands, so that `late` counts that wait too.
+        `event` is called only once the connection stands, so that it is up to date.
         """
 
     def close(self) -> None:  # noqa: B027
@@ -90,7 +90,8 @@ class Callback(Transport):
         return math.inf
 
     def send(self, event: Callable[[], Event]) -> None:
+        sent = event()
         try:
-            self._function(event())
+            self._function(sent)
         except Exception as error:
             self._warn(f"An event's callback raised {error!r}.")
