@@ -51,6 +51,10 @@ def notes_on(restored: Restored) -> list[str]:
     notes = [
         f"ID {old} of the export is ID {new} here." for old, new in restored.renumbered.items()
     ]
+    notes += [
+        f"ID {id} did not get the export's reference, which someone else here has."
+        for id in restored.references_not_taken
+    ]
     if restored.settings_not_taken:
         notes.append(f"These settings were not taken: {', '.join(restored.settings_not_taken)}.")
     if count := restored.samples_not_taken:

@@ -99,14 +99,22 @@ def restore(
             is_new = not counters.last(database, tables.people)
             ids = changes.reserve_ids(database, uuids, file.last_id())
         outcomes, renumbered, samples_not_taken = Counter[str](), {}, 0
+        ids_there, references_not_taken = {here: there for there, here in ids.items()}, []
+
+        def exported(here: int) -> dossier.Dossier | None:
+            return file.person(ids_there[here]) if here in ids_there else None
 
         def restore_person(there: int) -> None:
             nonlocal samples_not_taken
+            whole = file.person(there)
+            reduced = dossier.without_taken_reference(database, ids[there], whole, exported)
             outcome, left_out = dossier.merge(
-                database, ids[there], file.person(there), bring_back_removed=bring_back_removed
+                database, ids[there], reduced or whole, bring_back_removed=bring_back_removed
             )
             outcomes[outcome] += 1
             samples_not_taken += left_out
+            if outcome != "skipped" and reduced:
+                references_not_taken.append(ids[there])
             if outcome != "skipped" and ids[there] != there:
                 renumbered[there] = ids[there]
 
@@ -128,7 +136,14 @@ def restore(
     counts = (outcomes[outcome] for outcome in ("added", "updated", "unchanged", "skipped"))
     added, updated, unchanged, skipped = counts
     return Restored(
-        added, updated, unchanged, skipped, renumbered, settings_not_taken, samples_not_taken
+        added,
+        updated,
+        unchanged,
+        skipped,
+        renumbered,
+        settings_not_taken,
+        samples_not_taken,
+        tuple(references_not_taken),
     )
 
 

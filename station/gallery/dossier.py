@@ -1,12 +1,13 @@
 """Everything about one person as a single value, for exports, restores and migrations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
 from station.gallery import attempts, changes, people, samples, tombstones
 from station.gallery.attempts import EncodedAttempt
 from station.gallery.database import Database
+from station.gallery.names import MAX_TEXT, folded
 from station.gallery.records import Consent, Person
 from station.gallery.samples import EncodedSample
 
@@ -81,6 +82,41 @@ def merge(
     attempts.merge(database, person_id, dossier.attempts)
     is_updated = covered or is_edited or consent != own
     return "updated" if is_updated else "unchanged", len(new) - len(covered)
+
+
+def without_taken_reference(
+    database: Database, person_id: int, dossier: Dossier, exported: Callable[[int], Dossier | None]
+) -> Dossier | None:
+    """The dossier without its reference, if that would make a duplicate here. Otherwise None.
+
+    Duplicates that the export itself has are kept, so that it is restored whole.
+
+    Args:
+        person_id: The ID here of the dossier's person.
+        exported: Gives the same export's dossier of whoever has this ID here, if it has one.
+    """
+    reference, person = dossier.person.reference, people.lookup(database, person_id)
+
+    def is_later(theirs: Dossier, id: int) -> bool:
+        return theirs.edited_at["reference"] > people.edit_times(database, id)["reference"]
+
+    def stands_in_the_way(holder: Person) -> bool:
+        if (theirs := exported(holder.id)) is None:
+            return True
+        # If the export's edit is the later one, the holder is about to get another reference.
+        is_shared = folded(theirs.person.reference) == folded(reference)
+        return not (is_shared or is_later(theirs, holder.id))
+
+    holders = people.with_reference(database, reference) if reference else []
+    if person and (person in holders or not is_later(dossier, person_id)):
+        return None
+    if not any(map(stands_in_the_way, holders)):
+        return None
+    without = replace(dossier.person, reference="")
+    if person is None:
+        notes = f"{without.notes}\nHad the reference {reference}".lstrip()
+        without = replace(without, notes=notes[:MAX_TEXT])
+    return replace(dossier, person=without, edited_at={**dossier.edited_at, "reference": 0.0})
 
 
 def _later(own: Consent | None, other: Consent | None) -> Consent | None:

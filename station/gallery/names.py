@@ -13,6 +13,12 @@ MAX_TEXT = 20_000
 # Other format characters stay allowed: Persian and Indic names need the zero-width joiners.
 _DIRECTION_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
+# Unicode does not take these apart into a letter and an accent.
+_PLAIN_LETTERS = str.maketrans(
+    dict(zip("øłđðħı’", "olddhi'", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"}
+)
+
 
 class Details(NamedTuple):
     """What the operator typed about a person."""
@@ -74,6 +80,14 @@ def clean_text(text: str, what: str) -> str:
 def folded(name: str) -> str:
     """Equal for names that differ only in case, in outer spaces or in how accents are composed."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name.strip()).casefold())
+
+
+def searchable(text: str) -> str:
+    """`text` in lower case and without accents, so that "lukasz" finds "Łukasz"."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold()).translate(_PLAIN_LETTERS)
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", letters))
 
 
 def _within(text: str, limit: int, what: str) -> str:

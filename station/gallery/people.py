@@ -4,9 +4,10 @@ import json
 import time
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, select
+from sqlalchemy import Executable, bindparam, exists, select
 
 from station.core.biometrics import Modality
 from station.errors import GalleryError
@@ -14,8 +15,8 @@ from station.gallery import changes, shelf, tables, tombstones
 from station.gallery.codec import to_expiry, to_seconds, to_time
 from station.gallery.database import Database
 from station.gallery.names import clean_text, folded, spelled_id
-from station.gallery.records import Consent, Person
-from station.gallery.tables import edits, people
+from station.gallery.records import Consent, Person, Source
+from station.gallery.tables import attempts, edits, people
 
 EDITABLE = ("name", "reference", "notes", "active")
 """The fields of a `Person` that an operator edits."""
@@ -27,6 +28,20 @@ _ALL = (
 )
 _BY_ID = _ALL.where(people.c.id == bindparam("id"))
 _BY_NAME = _ALL.where(people.c.name_bucket == bindparam("bucket"))
+_BY_REFERENCE = _ALL.where(people.c.reference_bucket == bindparam("bucket"))
+_CONSENTS = select(people.c.id, tables.shelf.c.content).join_from(
+    people, tables.shelf, people.c.consent_slot == tables.shelf.c.slot
+)
+# One step into the index for each person, however long the history is.
+_LAST_SEEN = select(
+    people.c.id,
+    select(attempts.c.at)
+    .where(attempts.c.person == people.c.id, attempts.c.decision == "match", ~attempts.c.disputed)
+    .where(attempts.c.source.in_([Source.WALK_UP.value, Source.BY_HAND.value]))
+    .order_by(attempts.c.at.desc())
+    .limit(1)
+    .scalar_subquery(),
+)
 
 
 def everyone(database: Database) -> list[Person]:
@@ -52,18 +67,51 @@ def named(database: Database, name: str) -> list[Person]:
     return [person for person in similar if folded(person.name) == folded(name)]
 
 
-def find(database: Database, name_or_id: str) -> Person:
+def with_reference(database: Database, reference: str) -> list[Person]:
+    """Who has this reference, in any case. Only a gallery of format 1 could give it to several."""
+    similar = _read(database, _BY_REFERENCE, bucket=database.cipher.bucket(folded(reference)))
+    return [person for person in similar if folded(person.reference) == folded(reference)]
+
+
+def require_free_reference(database: Database, reference: str, person: Person | None) -> None:
+    """Raise `GalleryError` if the reference is someone else's, and new to `person`."""
+    if not reference or (person and folded(person.reference) == folded(reference)):
+        return
+    for other in with_reference(database, reference):
+        raise GalleryError(f"{other.name} (ID {other.id}) has the reference {reference} already.")
+
+
+def meant_by(database: Database, text: str) -> list[Person]:
+    """Everyone whose name, reference or ID the text is. `#7` is only an ID."""
+    text, number = text.strip(), spelled_id(text.strip())
+    found = _read(database, _BY_ID, id=number) if number else []
+    if not (number and text.startswith("#") and found):
+        found = [*named(database, text), *with_reference(database, text), *found]
+    return list(dict.fromkeys(found))
+
+
+def find(database: Database, text: str) -> Person:
     """The one person that the text can mean. Raises `GalleryError` for none or several."""
-    text = name_or_id.strip()
-    found = named(database, text)
-    if (number := spelled_id(text)) is not None:
-        found += [person for person in _read(database, _BY_ID, id=number) if person not in found]
+    text, found = text.strip(), meant_by(database, text)
     if not found:
-        raise GalleryError(f"Nobody has the name or ID {text!r}.")
+        raise GalleryError(f"Nobody has the name or ID {text!r}, nor that reference.")
     if len(found) > 1:
         choices = ", ".join(f"#{person.id} ({person.name})" for person in found)
         raise GalleryError(f"{text!r} could be {len(found)} people; give an ID: {choices}.")
     return found[0]
+
+
+def without_samples(database: Database, modality: Modality | None) -> set[int]:
+    """The IDs of those who have no sample of this modality, or for None no sample at all."""
+    own = exists().where(tables.samples.c.person == people.c.id)
+    own = own if modality is None else own.where(tables.samples.c.modality == modality.value)
+    return {id for (id,) in database.tuples(select(people.c.id).where(~own))}
+
+
+def last_seen(database: Database, person_id: int | None) -> dict[int, datetime]:
+    """The latest undisputed walk-up or check-in by hand, by ID: of one person, or of everyone."""
+    query = _LAST_SEEN if person_id is None else _LAST_SEEN.where(people.c.id == int(person_id))
+    return {id: to_time(at) for id, at in database.tuples(query) if at is not None}
 
 
 def insert(database: Database, person: Person, edited_at: Mapping[str, float]) -> None:
@@ -111,11 +159,14 @@ def consent(database: Database, person_id: int) -> Consent | None:
     """A person's consent, if they exist and one is recorded."""
     for row in database.select(people, id=person_id):
         if row.consent_slot:
-            record = shelf.get(database, row.consent_slot, f"consent {row.id}")
-            text, given_at, expires_at, modalities, is_held = _unpack(record)
-            covered = frozenset(map(Modality, modalities))
-            return Consent(text, to_time(given_at), to_expiry(expires_at), covered, is_held)
+            return _consent(shelf.get(database, row.consent_slot, f"consent {row.id}"))
     return None
+
+
+def consents(database: Database) -> dict[int, Consent]:
+    """Every recorded consent, by its person's ID."""
+    unseal, rows = database.cipher.unseal, database.tuples(_CONSENTS)
+    return {id: _consent(unseal(sealed, f"consent {id}")) for id, sealed in rows}
 
 
 def set_consent(database: Database, person: Person, given: Consent) -> None:
@@ -138,12 +189,25 @@ def set_consent(database: Database, person: Person, given: Consent) -> None:
 def delete(database: Database, person_id: int) -> None:
     """Erase a person with all that is theirs, and leave tombstones of them and their samples."""
     [row] = database.select(people, id=person_id)
+    tombstones.add(database, _marks(get(database, person_id)))
     samples = database.select(tables.samples, person=person_id)
     templates = database.select(tables.templates, person=person_id)
     shelf.erase(database, [row.consent_slot, *(own.slot for own in [row, *samples, *templates])])
     tombstones.add(database, [changes.uuid_of(database, person_id), *(s.uuid for s in samples)])
     database.delete(people, id=person_id)  # Their rows in other tables go with it.
     changes.mark(database, person_id)
+
+
+def _marks(person: Person) -> list[bytes]:
+    """What keeps a list from adding them again."""
+    references = [tombstones.of_reference(person.reference)] if person.reference else []
+    return [tombstones.of_name(person.name), *references]
+
+
+def _consent(record: bytes) -> Consent:
+    text, given_at, expires_at, modalities, is_held = _unpack(record)
+    covered = frozenset(map(Modality, modalities))
+    return Consent(text, to_time(given_at), to_expiry(expires_at), covered, is_held)
 
 
 def _read(database: Database, query: Executable, **values: object) -> list[Person]:

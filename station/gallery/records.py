@@ -22,6 +22,11 @@ class Consent:
     held_by_operator: bool = False
     """Whether the operator holds it elsewhere, as on a signed form, and it was not given here."""
 
+    @property
+    def is_given(self) -> bool:
+        """Whether the person agreed, here or elsewhere. If not, this only records an expiry."""
+        return bool(self.text or self.held_by_operator)
+
 
 @dataclass(frozen=True, slots=True)
 class Person:
@@ -37,7 +42,7 @@ class Person:
     expires_at: datetime | None
     """When their consent ends, if it does."""
     active: bool = True
-    """Reserved for people who have left but are not erased."""
+    """False for someone who has left: they are not matched, and their history is kept."""
 
     def is_expired(self, now: datetime | None = None) -> bool:
         """Whether their consent has ended by `now`, which is the present by default."""
@@ -125,6 +130,8 @@ class Restored:
     """The names of the export's settings that are impossible, or that stay different here."""
     samples_not_taken: int = 0
     """How many samples were left out because their owner's later consent does not cover them."""
+    references_not_taken: tuple[int, ...] = ()
+    """The IDs of those who did not get the export's reference, as someone else here has it."""
 
 
 class Action(StrEnum):

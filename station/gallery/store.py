@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 from uuid import uuid4
@@ -98,9 +99,29 @@ class Gallery:
         """Everyone of that name, in any case."""
         return people.named(self.database, name)
 
+    def with_reference(self, reference: str) -> list[Person]:
+        """Who has this reference, in any case. Only a released gallery may have several."""
+        return people.with_reference(self.database, reference)
+
+    def meant_by(self, text: str) -> list[Person]:
+        """Everyone whose name, reference or ID the text is."""
+        return people.meant_by(self.database, text)
+
     def find(self, name_or_id: str) -> Person:
-        """The one person that the text can mean. `7` may be a name or an ID; `#7` is an ID."""
+        """The one person that the text can mean: a name, a reference or an ID (`7`, `#7`)."""
         return people.find(self.database, name_or_id)
+
+    def without_samples(self, modality: Modality | None = None) -> set[int]:
+        """The IDs of those who have no sample of this modality, or by default none at all."""
+        return people.without_samples(self.database, modality)
+
+    def last_seen(self, person_id: int | None = None) -> dict[int, datetime]:
+        """The latest undisputed walk-up or check-in by hand, by ID, of one person or everyone."""
+        return people.last_seen(self.database, person_id)
+
+    def consents(self) -> dict[int, Consent]:
+        """Every recorded consent, by its person's ID."""
+        return people.consents(self.database)
 
     def consent(self, person_id: int) -> Consent | None:
         """What a person agreed to, or None if nothing is recorded."""
@@ -128,6 +149,12 @@ class Gallery:
         is_marked = tombstones.has(self.database, tombstones.of_take(take))
         return is_marked and not self.owner_of_take(take)
 
+    def was_removed(self, *, name: str = "", reference: str = "") -> bool:
+        """Whether someone with this name, or with this reference, was erased or merged away."""
+        marks = [tombstones.of_name(name)] if name else []
+        marks += [tombstones.of_reference(reference)] if reference else []
+        return any(tombstones.has(self.database, mark) for mark in marks)
+
     def add_person(
         self,
         name: str,
@@ -143,13 +170,14 @@ class Gallery:
             name: It need not be unique.
             samples: There may be none.
             consent: What they agreed to. It must cover the modality of every sample.
-            reference: Their badge or staff number.
+            reference: Their badge or staff number. Nobody else may have it, in any case.
             notes: Any text.
         """
         details, now = Details.clean(name, reference, notes), time.time()
         _require_consent(details.name, consent, (sample.modality for sample in samples))
         encoded = [EncodedSample.of(sample) for sample in samples]
         with self.transaction():
+            people.require_free_reference(self.database, details.reference, None)
             person_id = changes.new_id(self.database, uuid4().bytes)
             expiry = consent.expires_at if consent else None
             person = Person(person_id, *details, to_time(now), expiry)
@@ -188,16 +216,19 @@ class Gallery:
         name: str | None = None,
         reference: str | None = None,
         notes: str | None = None,
+        active: bool | None = None,
     ) -> None:
-        """Change a person's `name`, `reference` or `notes`. None leaves one as it is."""
+        """Change the fields of a `Person` that are given. A reference must be nobody else's."""
         with self._changing(person_id) as old:
             details = Details.clean(
                 old.name if name is None else name,
                 old.reference if reference is None else reference,
                 old.notes if notes is None else notes,
             )
-            people.edit(self.database, old, details._asdict())
-            if fields := [f for f, value in details._asdict().items() if value != getattr(old, f)]:
+            people.require_free_reference(self.database, details.reference, old)
+            values = {**details._asdict(), "active": old.active if active is None else bool(active)}
+            people.edit(self.database, old, values)
+            if fields := [f for f, value in values.items() if value != getattr(old, f)]:
                 self.audit.record(Action.EDITED, old.id, details=fields)
 
     def renew(self, person_id: int, consent: Consent) -> None:
@@ -255,7 +286,7 @@ class Gallery:
         return template_rows.load(self.database, recognizer, ids)
 
     def lacking(self, recognizers: Collection[str]) -> list[int]:
-        """The IDs of the people who have no template for some of these recognizers."""
+        """The IDs of the people with samples who have no template for some of these recognizers."""
         return template_rows.lacking(self.database, recognizers)
 
     def prune_templates(self, current: Collection[str]) -> None:
@@ -312,6 +343,6 @@ def _joined(one: Consent | None, other: Consent | None, held: set[Modality]) -> 
     """The consent of two merged people who have samples of `held`. A bare expiry yields."""
     if one is None or other is None:
         return one or other
-    later = max(one, other, key=lambda c: (bool(c.text or c.held_by_operator), c.given_at))
+    later = max(one, other, key=lambda c: (c.is_given, c.given_at))
     agreed = one.modalities | other.modalities
     return replace(later, modalities=later.modalities | (agreed & held))

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, exists, func, select
 
 from station.core.biometrics import Array
 from station.gallery import changes, counters, shelf, tables
@@ -31,7 +31,10 @@ _SHORTFALL = select(
     select(func.count()).select_from(people).scalar_subquery()
     - select(func.count()).select_from(templates).where(_NAMED).scalar_subquery()
 )
-_LACKING = select(people.c.id).except_(select(templates.c.person).where(_NAMED))
+_LACKING = select(people.c.id).where(
+    ~exists().where(_NAMED, templates.c.person == people.c.id),
+    exists().where(tables.samples.c.person == people.c.id),
+)
 
 
 def store(database: Database, person_id: int, arrays: Mapping[str, Array]) -> None:
@@ -63,7 +66,10 @@ def load(database: Database, name: str, ids: Collection[int] | None) -> dict[int
 
 
 def lacking(database: Database, names: Collection[str]) -> list[int]:
-    """The IDs of the people who have no template for some of these recognizers."""
+    """The IDs of the people who have no template for some of these recognizers.
+
+    Someone with no samples needs none, and so takes no part in a search.
+    """
     short = [name for name in names if database.value(_SHORTFALL, {"name": name})]
     return sorted({id for name in short for id in database.column(_LACKING, {"name": name})})
 

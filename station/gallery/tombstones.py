@@ -1,6 +1,7 @@
 """Marks of what was erased, so that a restore or an import does not bring it back.
 
-A mark is 16 bytes: the UUID of a person or a sample, or a hash of a take's digest.
+A mark is 16 bytes: the UUID of a person or a sample, or a hash of a take's digest, of a name or
+of a reference. A hash cannot be read, though whoever has the key can test a guess against it.
 """
 
 import hashlib
@@ -9,6 +10,7 @@ from collections.abc import Iterable
 from sqlalchemy import bindparam, exists, select
 
 from station.gallery.database import Database
+from station.gallery.names import folded
 from station.gallery.tables import tombstones
 
 _TOKEN = bindparam("mark", type_=tombstones.c.token.type)
@@ -20,6 +22,16 @@ _ADD = tombstones.insert().from_select(
 def of_take(take: str) -> bytes:
     """The mark of a take, from its digest."""
     return hashlib.sha256(b"take" + take.encode()).digest()[:16]
+
+
+def of_name(name: str) -> bytes:
+    """The mark of a person's name, in any case and however it is spaced."""
+    return hashlib.sha256(b"name" + "".join(folded(name).split()).encode()).digest()[:16]
+
+
+def of_reference(reference: str) -> bytes:
+    """The mark of a person's reference, in any case."""
+    return hashlib.sha256(b"reference" + folded(reference).encode()).digest()[:16]
 
 
 def add(database: Database, marks: Iterable[bytes]) -> None:

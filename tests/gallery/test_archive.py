@@ -192,7 +192,9 @@ def test_the_removed_come_back_only_when_asked_for(desk, other, carry, lose):
     lose(other)
     assert carry(desk, other) == Restored(unchanged=1, skipped=1)
     assert "Ada" not in [a.name for a in other.history.recent(9)]
-    assert carry(desk, other, bring_back_removed=True) == Restored(added=1, unchanged=1)
+    taken = (1,) * len(other.with_reference("7"))  # A merge hands the reference on.
+    asked = carry(desk, other, bring_back_removed=True)
+    assert asked == Restored(added=1, unchanged=1, references_not_taken=taken)
     assert_same_samples(other.samples(other.find("Ada").id), take(1))
     other.merge(2, other.find("Ada").id)
     assert len(other.samples(2)) == 6

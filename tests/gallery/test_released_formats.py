@@ -62,7 +62,7 @@ def test_the_export_restores_whole(old, other):
 def test_a_busy_gallery_upgrades_whole(busy):
     assert_busy(busy)
     assert {id: t[0] for id, t in busy.templates("drawn/1").items()} == {1: 1.25, 3: 3.25}
-    assert busy.lacking(["drawn/1", "drawn/2"]) == [4, 6]
+    assert busy.lacking(["drawn/1", "drawn/2"]) == [4]  # ID 6 has no samples.
     assert busy.changes(0)[1] == set(range(1, 8))
     assert busy.revision() >= 25  # Where format 1 had come to.
     assert busy.add_person("New", []).id == 8

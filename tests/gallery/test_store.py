@@ -169,13 +169,13 @@ def test_simultaneous_adds_store_a_take_once(gallery, folder):
     assert [s.confirmed_by_operator for s in gallery.samples(ada.id)] == [False, False, True]
 
 
-def test_only_the_takes_of_a_removed_person_count_as_erased(other):
+def test_only_deleted_takes_and_those_of_a_removed_person_count_as_erased(other):
     for number in (1, 2, 3):
         other.add_person("X", [face(number)])
     other.merge(1, 2)
     other.delete_sample(1)
     other.remove(3)
-    assert [other.was_erased(f"take {number}") for number in (1, 2, 3, 4)] == [0, 0, 1, 0]
+    assert [other.was_erased(f"take {number}") for number in (1, 2, 3, 4)] == [1, 0, 1, 0]
     other.add_person("Back", [face(3)])
     assert not other.was_erased("take 3")
 
@@ -277,7 +277,7 @@ def test_programs_with_different_models_keep_each_others_templates(other):
 
 def test_lacking_choosing_and_pruning(other):
     for name in "AB":
-        other.add_person(name, [])
+        other.add_person(name, [face(1)])
     other.store_templates(1, {"sface/1/a": ONES, "sface/2/b": np.empty(0), "sfacex/1": ONES})
     other.store_templates(2, {"sface/1/a": ONES})
     other.store_templates(2, {"sface/1/a": 2 * ONES})

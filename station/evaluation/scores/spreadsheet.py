@@ -1,22 +1,30 @@
 """Score matrices as CSV files, as a spreadsheet saves them in any locale."""
 
 import csv
-import io
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
-from statistics import median_high
 
 import numpy as np
-from charset_normalizer import from_bytes
 
 from station.core.biometrics import Array
 from station.core.csv_writer import unguarded, write_csv
 from station.errors import StationError
 from station.evaluation.scores.matrix import Matrix
+from station.media.delimited import (
+    HEAD,
+    UNICODE,
+    WORKBOOK_STARTS,
+    Line,
+    decode,
+    delimiters,
+    split_lines,
+    usual_width,
+    width_of,
+)
 
 LARGEST = 200
 """The largest file that is read, in megabytes: about 5,000 by 5,000 scores."""
@@ -24,12 +32,7 @@ LAYOUT = "The first row must name the enrolled people, and the first column whos
 FAILED = re.compile(r"|[-–—?]|n/?a|null|none|#\D.*", re.IGNORECASE)
 """A cell that stands for a failed comparison, as NaN and infinity also do."""
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
-_HEAD = 50
-"""How many lines are examined to find the table's start and its delimiter."""
-
-Line = tuple[int, list[str]]
-"""A line's number, and its cells."""
+_ENCODINGS = (*UNICODE, "cp1252", "latin_1")
 
 
 class _UnreadableError(Exception):
@@ -68,32 +71,31 @@ def _text(path: Path) -> str:
         data = file.read(LARGEST * 10**6 + 1)
     if len(data) > LARGEST * 10**6:
         raise _UnreadableError(f"is larger than {LARGEST} MB, the limit for a score matrix.")
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+    if data.startswith(WORKBOOK_STARTS):
         raise _UnreadableError("is a workbook; save its sheet as CSV.")
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
-    if decoded is None or "\0" in str(decoded):
+    if (decoded := decode(data, _ENCODINGS)) is None:
         raise _UnreadableError("is not text; save it as CSV UTF-8.")
-    return str(decoded).lstrip("\ufeff")
+    return decoded[0]
 
 
 def _parse(name: str, text: str) -> Matrix:
-    delimiter = _delimiter(text)
-    width = max(_usual_width(text, delimiter), 3)
-    lines = _lines(text, delimiter)
-    start, header = next(((n, c) for n, c in lines if _width(c) >= width), (0, []))
-    if not (head := list(islice(lines, _HEAD))):
+    delimiter = delimiters(text)[0]
+    width = max(usual_width(text, delimiter), 3)
+    lines = split_lines(text, delimiter)
+    start, header = next(((n, c) for n, c in lines if width_of(c) >= width), (0, []))
+    if not (head := list(islice(lines, HEAD))):
         raise _UnreadableError(f"holds no table of scores for two people or more. {LAYOUT}")
     first = min(next(i for i, cell in enumerate(cells) if cell.strip()) for _, cells in head)
-    corner, *columns = map(_label, header[first : _width(header)] or [""])
+    corner, *columns = map(_label, header[first : width_of(header)] or [""])
     if re.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?", corner, re.IGNORECASE):
         raise _UnreadableError(f"has a number, {corner}, where its labels should start. {LAYOUT}")
 
     def body() -> Iterator[Line]:
         end = first + 1 + len(columns)
-        for number, cells in _lines(text, delimiter):
-            if number > start and (len(cells) < end or _width(cells) > end):
+        for number, cells in split_lines(text, delimiter):
+            if number > start and (len(cells) < end or width_of(cells) > end):
                 raise _UnreadableError(
-                    f"has {max(_width(cells) - first - 1, 0)} scores in line {number}, "
+                    f"has {max(width_of(cells) - first - 1, 0)} scores in line {number}, "
                     f"but {len(columns)} people in line {start}."
                 )
             if number > start:
@@ -118,31 +120,6 @@ def _checked(matrix: Matrix) -> Matrix:
             f"and a column's, such as {matrix.columns[0]!r}. {LAYOUT}"
         )
     return Matrix(matrix.name, matrix.rows, columns, matrix.scores[:, kept])
-
-
-def _lines(text: str, delimiter: str) -> Iterator[Line]:
-    """The lines that are not blank."""
-    lines = (found[0] for found in re.finditer(r"[^\r\n]*(?:\r*\n|\r|\Z)", text))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    return ((reader.line_num, cells) for cells in reader if _width(cells))
-
-
-def _width(cells: list[str]) -> int:
-    """The number of cells up to the last that is not blank."""
-    return next((i for i in range(len(cells), 0, -1) if cells[i - 1].strip()), 0)
-
-
-def _delimiter(text: str) -> str:
-    if declared := re.match(r'"?sep=([^\r\n"])', text, re.IGNORECASE):
-        return declared[1]
-    # A comma may also be a decimal one, or part of a name, so it is the last to be tried.
-    return next((mark for mark in "\t;|" if _usual_width(text, mark) > 1), ",")
-
-
-def _usual_width(text: str, delimiter: str) -> int:
-    lines = islice(io.StringIO(text[: 10**6], newline=None), _HEAD)
-    cells = (re.sub(r'"[^"]*"', "x", line).split(delimiter) for line in lines if line.strip())
-    return median_high([width for width in map(_width, cells) if width] or [0])
 
 
 def _decimal_mark(lines: Iterator[Line], delimiter: str) -> str:

@@ -1,0 +1,72 @@
+"""Text whose cells are separated by a delimiter, as a spreadsheet saves it in any locale."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from statistics import median_high
+
+from charset_normalizer import CharsetMatch, from_bytes
+
+UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+"""The first bytes of an xlsx file, and of an xls or password-protected one."""
+HEAD = 50
+"""How many lines are examined to find a table's start and its delimiter."""
+
+Line = tuple[int, list[str]]
+"""A line's number, and its cells."""
+
+
+def decode(data: bytes, encodings: Sequence[str]) -> tuple[str, str] | None:
+    """The text and its encoding, or None if `data` is not text.
+
+    Args:
+        data: A whole file.
+        encodings: Those to choose from. Of two that fit equally well, the earlier is taken.
+    """
+
+    def place(match: CharsetMatch) -> int:
+        return min(map(encodings.index, match.could_be_from_charset))
+
+    matches = from_bytes(data, cp_isolation=list(encodings), threshold=10)
+    best = min(matches, key=lambda m: (m.chaos, _symbols_in_words(str(m)), place(m)), default=None)
+    if best is None or "\0" in str(best):
+        return None
+    return str(best).lstrip("\ufeff"), encodings[place(best)]
+
+
+def split_lines(text: str, delimiter: str) -> Iterator[Line]:
+    """The lines that are not blank. Raises `csv.Error` for a cell of absurd length."""
+    lines = (found[0] for found in re.finditer(r"[^\r\n]*(?:\r*\n|\r|\Z)", text))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    return ((reader.line_num, cells) for cells in reader if width_of(cells))
+
+
+def width_of(cells: Sequence[str]) -> int:
+    """The number of cells up to the last that is not blank."""
+    return next((i for i in range(len(cells), 0, -1) if cells[i - 1].strip()), 0)
+
+
+def delimiters(text: str) -> list[str]:
+    """The delimiters that `text` may have, the likeliest first."""
+    if declared := re.match(r'"?sep=([^\r\n"])', text, re.IGNORECASE):
+        return [declared[1]]
+    # A comma may also be a decimal one, or part of a name, so it comes after any other that fits.
+    fitting = [mark for mark in "\t;|" if usual_width(text, mark) > 1]
+    return list(dict.fromkeys([*fitting, *",\t;|"]))
+
+
+def usual_width(text: str, delimiter: str) -> int:
+    """The median number of cells in the first lines."""
+    lines = islice(io.StringIO(text[: 10**6], newline=None), HEAD)
+    cells = (re.sub(r'"[^"]*"', "x", line).split(delimiter) for line in lines if line.strip())
+    return median_high([width for width in map(width_of, cells) if width] or [0])
+
+
+def _symbols_in_words(text: str) -> int:
+    """A wrong code page turns letters into symbols: "Łukasz" into "£ukasz"."""
+    inside = re.findall(r"[^\0-\x7f](?=[a-zà-ÿ])", text[: 10**5])
+    return sum(unicodedata.category(character)[0] in "SN" for character in inside)
