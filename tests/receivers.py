@@ -74,7 +74,7 @@ class _Handler(BaseHTTPRequestHandler):
         length = int(self.headers["Content-Length"])
         if len(body := self.rfile.read(length)) < length:
             return
-        request = Request(self.path, dict(self.headers), body, time.perf_counter())
+        request = Request(self.path, dict(self.headers), body, time.monotonic())
         self.server.requests.append(request)
         request.status = self.server.answer(request.event)
         if request.status:

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Self
 from urllib.parse import quote, unquote, urlsplit
 
 from station.errors import GalleryError
+from station.gallery.names import MAX_TEXT
 
 WEBHOOK, MQTT = KINDS = ("webhook", "mqtt")
 """The kinds of receiver. Each is also the name of the setting that holds its address."""
@@ -83,9 +85,30 @@ def checked_certificate(text: str) -> str:
     return "\n".join(found)
 
 
-def with_password(url: str, password: str) -> str:
-    """A valid `url` with another password, or with none for nothing."""
+def read_certificate(path: Path) -> str:
+    """The certificates in a file, which may be PEM or DER, as the setting holds them."""
+    from cryptography import x509
+    from cryptography.hazmat.primitives.serialization import Encoding
+
+    with path.open("rb") as file:
+        content = file.read(MAX_TEXT + 1)
+    if len(content) > MAX_TEXT:
+        raise GalleryError(f"{path.name} is too large for a certificate: the limit is 20 kB.")
+    try:
+        is_pem = b"-----BEGIN" in content
+        found = (
+            x509.load_pem_x509_certificates(content)
+            if is_pem
+            else [x509.load_der_x509_certificate(content)]
+        )
+    except ValueError:
+        raise GalleryError(f"{path.name} holds no certificate.") from None
+    return "".join(one.public_bytes(Encoding.PEM).decode() for one in found)
+
+
+def with_login(url: str, user: str, password: str) -> str:
+    """A valid `url` with this user and password, or with none if both are empty."""
     parts = urlsplit(url)
-    login = (parts.username or "") + (f":{quote(password, safe='')}" if password else "")
+    login = quote(user, safe="") + (f":{quote(password, safe='')}" if password else "")
     place = parts.netloc.rpartition("@")[2]
     return parts._replace(netloc=f"{login}@{place}" if login else place).geturl()

@@ -35,6 +35,7 @@ def open_desk(
     with ExitStack() as undo:
         if mode is Mode.OWN:
             desk = station.open(launch.gallery, models=launch.models, method=method, warn=warn)
+            desk.events.start()
         else:
             is_guest = mode is Mode.GUEST
             desk = Desk.temporary(

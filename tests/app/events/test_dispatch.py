@@ -25,7 +25,7 @@ def status(desk):
 
 @pytest.fixture
 def down(desk, server):
-    """A webhook that is set up and unavailable. Calling this brings it back, and gives its events."""
+    """A webhook that is unavailable. Calling this brings it back, and gives its events."""
     desk.configure(webhook=server.url)
     server.answer = lambda event: 503
 

@@ -3,6 +3,7 @@
 from station.app.desk import Desk
 from station.ui.pages.settings.care import CareCard
 from station.ui.pages.settings.devices import DevicesCard
+from station.ui.pages.settings.events import EventsCard
 from station.ui.pages.settings.privacy import ConsentCard
 from station.ui.pages.settings.recognition import ModelsCard, RecognitionCard
 from station.ui.session.feed import Feed
@@ -45,8 +46,10 @@ class SettingsPage(Page):
         appearance = Card("Appearance")
         appearance.body.setContentsMargins(L, M, L, M)
         add(appearance.header, self.theme)
+        events = EventsCard(desk, records, preferences, tasks)
         left = column(self.devices, self.recognition, appearance, None, gap=M)
-        right = column(self.consent, self.models, CareCard(desk, records, tasks), None, gap=M)
+        care = CareCard(desk, records, tasks)
+        right = column(self.consent, self.models, events, care, None, gap=M)
         columns = holder(row((left, 1), (right, 1), gap=M))
         columns.setMaximumWidth(1280)
         add(self.body, (scrolling(row((columns, 1000), None, gap=0)), 1))

@@ -85,10 +85,7 @@ class ModelsCard(Card):
             about = "YuNet, SFace, CAM++ and Moonshine run on this computer."
         elif not recognizers.are_installed:
             state, tone = "Not installed", Tone.NEUTRAL
-            about = (
-                f"{WITHOUT_MODELS} "
-                "Fetching them from huggingface.co is the station's only use of the network."
-            )
+            about = f"{WITHOUT_MODELS} They are fetched once, from huggingface.co."
         elif method.name == "standard" and not recognizers.is_busy:
             state, tone = "Not in use", Tone.WARNING
             about = "They could not be loaded. Delete them from this folder, and download again."
