@@ -15,7 +15,7 @@ from paho.mqtt.reasoncodes import ReasonCode
 
 from station.app.events.event import AT_THE_DESK, CORRECTIONS, TEST, Event
 from station.app.events.network import tls_context, unreachable
-from station.app.events.transport import DeliveryError, Transport
+from station.app.events.transport import DeliveryError, RefusedError, Transport
 from station.engine.result import Decision
 from station.gallery.addresses import Address
 
@@ -83,7 +83,7 @@ class Broker(Transport):
         assert self._client is not None
         self._client.publish(self._address.target, json.dumps(event().to_dict()), qos=1)
         if (answer := self._answer()).is_failure:
-            raise DeliveryError(f"{self.title} refused the event: {str(answer).lower()}.")
+            raise RefusedError(f"{self.title} refused the event: {str(answer).lower()}.", tries=10)
 
     def close(self) -> None:
         self._is_closed = True

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from uuid import uuid4
 
@@ -21,10 +22,21 @@ POLL_SECONDS = 1.0
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.25, 30.0
 """The pause after a failure. It doubles with each further one."""
 _EXPIRY_SECONDS = 3600.0
+_MOST_EARLY_TRIES = 10
 
 
 class _ErasedError(Exception):
     """The event was erased while its receiver was being connected to."""
+
+
+@dataclass
+class _Refusal:
+    """The event at the head of a queue that is being refused, and the later ones offered so far."""
+
+    id: int
+    count: int = 0
+    last_offered: int = 0
+    newest_offered: int = 0
 
 
 class Sender:
@@ -46,15 +58,19 @@ class Sender:
         self._gallery, self._outbox, self._ask, self._warn = gallery, gallery.outbox, receiver, warn
         self._receiver: Receiver | None = None
         self._transport: Transport | None = None
-        self._failed_at, self._has_news = 0.0, False
-        self._refused_id = self._refusals = self._offered_id = self._accepted_id = 0
+        self._failed_at = 0.0
+        self._early_tries = 0
+        """Each new event earns one try after a short pause."""
+        self._refusal: _Refusal | None = None
+        self._accepted_id = 0
+        """The last event that was taken ahead of a refused one."""
         self._wake, self._is_stopped = threading.Event(), False
         self._thread = threading.Thread(target=self._run, name="event sender", daemon=True)
         self._thread.start()
 
     def wake(self) -> None:
         """There is a new event."""
-        self._has_news = True
+        self._early_tries = min(self._early_tries + 1, _MOST_EARLY_TRIES)
         self._wake.set()
 
     def retry(self) -> None:
@@ -91,7 +107,7 @@ class Sender:
             self._adopt(receiver)
         if receiver is None or self._pause_left():
             return False
-        self._has_news = False
+        self._early_tries = max(self._early_tries - 1, 0)
         if self._transport is None:  # Ahead of any event, so that no visitor waits for it.
             self._transport = receiver.transport()
             self._transport.supervise(self._transport.connect, self._check_stopped)
@@ -101,29 +117,29 @@ class Sender:
             with suppress(_ErasedError):
                 try:
                     self._send(receiver, first)
-                except RefusedError as refusal:
-                    self._get_past(receiver, first, refusal)
+                except RefusedError as error:
+                    self._get_past(receiver, first, error)
         return True
 
-    def _get_past(self, receiver: Receiver, first: Waiting, refusal: RefusedError) -> None:
+    def _get_past(self, receiver: Receiver, first: Waiting, error: RefusedError) -> None:
         """Give up a refused event only once the receiver has taken a later one, or else raise.
 
         So a receiver that refuses everything, as under a wrong secret, loses nothing.
         """
         if first.id < self._accepted_id:
             self._outbox.give_up(receiver.queue, first.id)
-            self._warn(f"{refusal} It takes other events, so this one was given up.")
+            self._warn(f"{error} It takes other events, so this one was given up.")
             return
-        if first.id != self._refused_id:
-            self._refused_id, self._refusals, self._offered_id = first.id, 0, first.id
-        self._refusals += 1
-        if self._refusals < refusal.tries:
-            raise refusal
-        # The next may be refused as well, so each later one gets its turn.
-        peek, queue = self._outbox.peek, receiver.queue
-        if not (later := peek(queue, self._offered_id) or peek(queue, first.id)):
-            raise refusal
-        self._offered_id = later.id
+        if self._refusal is None or self._refusal.id != first.id:
+            self._refusal = _Refusal(first.id)
+        state = self._refusal
+        state.count += 1
+        # Later ones may be refused too. A new one goes first, and the others take turns.
+        starts = (max(first.id, id) for id in (state.newest_offered, state.last_offered, 0))
+        later = next(filter(None, (self._outbox.peek(receiver.queue, id) for id in starts)), None)
+        if state.count < error.tries or later is None:
+            raise error
+        state.last_offered, state.newest_offered = later.id, max(later.id, state.newest_offered)
         self._send(receiver, later)
         self._accepted_id = later.id
 
@@ -149,7 +165,7 @@ class Sender:
     def _adopt(self, receiver: Receiver | None) -> None:
         self._disconnect()
         self._receiver = receiver
-        self.failures = self._refused_id = self._accepted_id = 0
+        self.failures, self._refusal, self._accepted_id = 0, None, 0
 
     def _fail(self, sentence: str) -> None:
         self._disconnect()
@@ -164,7 +180,7 @@ class Sender:
         if not self.failures:
             return 0.0
         pause = FIRST_PAUSE_SECONDS * 2.0 ** min(self.failures - 1, 20)
-        pause = min(pause, POLL_SECONDS if self._has_news else LONGEST_PAUSE_SECONDS)
+        pause = min(pause, POLL_SECONDS if self._early_tries else LONGEST_PAUSE_SECONDS)
         return max(0.0, self._failed_at + pause - time.monotonic())
 
     def _check_stopped(self) -> None:

@@ -95,6 +95,22 @@ def test_events_that_are_always_refused_do_not_block_the_rest(desk, server, visi
     assert status(desk).given_up == 3
 
 
+def test_a_new_visitor_does_not_wait_for_each_refused_event_to_have_its_turn(
+    desk, server, visit, ada
+):
+    desk.configure(webhook=server.url)
+    server.answer = lambda event: 204 if event["person"] else 400
+    for _ in range(12):
+        visit()
+    eventually(lambda: len({request.event["id"] for request in server.requests}) == 12)
+    seen = len(server.requests)
+    eventually(lambda: len(server.requests) > seen + 2)
+    visit(ada)
+    seen = len(server.requests)
+    server.wait_for(1)
+    assert [request.status for request in server.requests].index(204) <= seen + 3
+
+
 def test_a_silent_receiver_holds_up_no_visitor_other_receiver_or_closing(
     desk, server, visit, monkeypatch
 ):
