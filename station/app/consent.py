@@ -1,15 +1,13 @@
 """What a person agrees to, and how long they are kept."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from station.core.biometrics import EVERY_MODALITY, Modality
 from station.errors import EnrollmentError
 from station.gallery.names import clean_text
-from station.gallery.records import Consent, Person
+from station.gallery.records import Consent
 from station.gallery.settings import Settings
-from station.gallery.store import Gallery
 
 USUAL_WORDS = (
     "I agree that this station keeps pictures of my face, recordings of my voice and, if I give "
@@ -53,11 +51,10 @@ def in_absence(settings: Settings, *, held_by_operator: bool) -> Consent:
     return _starting_now("", settings.retention_days, EVERY_MODALITY, held_by_operator)
 
 
-def renew(gallery: Gallery, person: Person, consent: Consent) -> None:
-    """Record a fresh consent. It also covers what is stored already, which it does not erase."""
-    with gallery.transaction():
-        stored = gallery.sample_counts(person.id).get(person.id, {})
-        gallery.renew(person.id, replace(consent, modalities=consent.modalities.union(stored)))
+def as_held(former: Consent | None, expires_at: datetime | None) -> Consent:
+    """The operator's word that they hold someone's consent. It is no wider than the `former`."""
+    covered = former.modalities if former else EVERY_MODALITY
+    return Consent("", datetime.now(UTC), expires_at, frozenset(covered), held_by_operator=True)
 
 
 def _starting_now(

@@ -14,7 +14,8 @@ from station.app.enrollment import Enrolled, Enrollment
 from station.app.events.dispatch import Events
 from station.app.guard import Ask, Guard, hash_passphrase
 from station.app.history import History
-from station.app.importing import Imported, ImportOptions, import_folder
+from station.app.importing.plan import Plan, make_plan
+from station.app.importing.storing import Imported, Importer
 from station.app.inputs import Inputs, PathLike, as_probe
 from station.app.models import Models, Warn
 from station.app.people import People, Who
@@ -149,10 +150,10 @@ class Desk:
         """Enroll one person. If any input is of no use, nothing is stored.
 
         Args:
-            name: What to call them.
+            name: What to call them. If it stands for someone with no samples yet, they get these.
             inputs: Photos, recordings and videos: paths, pictures, or `(samples, rate)`.
             irises: Iris images. Files with `.iris.` in their names may also be among `inputs`.
-            reference: Their badge or staff ID.
+            reference: Their badge or staff number, which nobody else may have.
             consent: What they agreed to, from `give_consent`; or whether you hold their consent
                 elsewhere, and they then get the gallery's retention.
             new: Allow a name that someone else has.
@@ -164,6 +165,16 @@ class Desk:
             UnconfirmedError: A sample is in doubt, and `confirm` is not set.
         """
         enrollment, given = self.enrollment(progress), self._consent(consent)
+        if not new and (listed := enrollment.listed(name, reference)):
+            return self.add(
+                listed,
+                inputs,
+                irises=irises,
+                reference=reference,
+                consent=consent,
+                confirm=confirm,
+                progress=progress,
+            )
         if not new:
             enrollment.require_free(name)
         review = enrollment.review_inputs(
@@ -194,27 +205,44 @@ class Desk:
         )
         return enrollment.save_addition(review, given, reference=reference)
 
-    def import_folder(
+    def plan_import(
         self,
-        folder: PathLike,
+        source: PathLike,
         *,
+        photos: PathLike | None = None,
         consent: bool = False,
         bring_back_removed: bool = False,
-        progress: Progress = silent,
-    ) -> Iterator[Imported]:
-        """Enroll each folder in `folder` as a person, or add to the person of its name.
-
-        Each person is stored as they are yielded. What cannot be used or confirmed is reported
-        and passed over, and a second run adds nothing.
+    ) -> Plan:
+        """Work out who is in a list or a folder, for `import_people`. Nothing is stored.
 
         Args:
-            folder: With one folder of photos, recordings and videos for each person.
-            consent: Whether you hold the consent of everyone in it.
-            bring_back_removed: Also take the files of people and samples that were erased here.
+            source: A CSV or xlsx list; or a folder that holds a folder for each person, photos
+                named after people, or a list with its photos.
+            photos: For a list, the folder of its photos, recordings and videos.
+            consent: Whether you hold everyone's consent.
+            bring_back_removed: Also take people and samples that were erased here.
+        """
+        return make_plan(
+            self._gallery,
+            Path(source),
+            Path(photos) if photos else None,
+            consent=consent,
+            bring_back_removed=bring_back_removed,
+        )
+
+    def import_people(
+        self, plan: Plan, *, dry_run: bool = False, progress: Progress = silent
+    ) -> Iterator[Imported]:
+        """Carry out a plan as you iterate, with a report for each person.
+
+        What cannot be used or confirmed is reported and passed over. A second run changes nothing.
+
+        Args:
+            plan: From `plan_import`.
+            dry_run: Check every file and report what would happen, but store nothing.
             progress: As for `enroll`.
         """
-        options = ImportOptions(consent, bring_back_removed)
-        return import_folder(self.engine(progress), Path(folder), options, progress)
+        return Importer(self.engine(progress), plan, dry_run=dry_run).run(progress)
 
     def identify(self, inputs: Inputs = (), *, irises: Inputs = (), prompt: str = "") -> Result:
         """Say who is in the inputs, which are one probe, and add the attempt to the history.

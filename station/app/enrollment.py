@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from station.app.consent import in_absence, renew
+from station.app.consent import in_absence
 from station.app.inputs import Inputs, as_takes
 from station.core import wording
 from station.core.biometrics import EVERY_MODALITY, Modality, Take
@@ -17,7 +17,7 @@ from station.engine.probe import Presentation
 from station.engine.review import Review
 from station.engine.search import Engine
 from station.errors import EnrollmentError, NameTakenError, UnconfirmedError
-from station.gallery.names import Details, spelled_id
+from station.gallery.names import Details, folded
 from station.gallery.records import Consent, Person
 from station.media.takes import TakeFiles
 
@@ -32,7 +32,7 @@ class Enrolled:
     skipped: tuple[tuple[str, Reason], ...] = ()
     """The name of each take that was left out, whole or in part, and the reason."""
     lookalike: Person | None = None
-    """Someone else who is enrolled, and whom the new person's samples match."""
+    """Someone else who is enrolled, and whom this person's first samples match."""
 
     def to_dict(self) -> dict[str, Any]:
         """As `station enroll --json` prints it."""
@@ -114,11 +114,18 @@ class Enrollment:
         return review
 
     def namesakes(self, name: str) -> list[Person]:
-        """Those whom this name already stands for: by name, or by the ID that it spells."""
-        found = self._gallery.named(name)
-        if number := spelled_id(name.strip()):
-            found += [p for p in self._gallery.people() if p.id == number and p not in found]
-        return found
+        """Those whom this name already stands for: by name, by reference or by ID."""
+        return self._gallery.meant_by(name)
+
+    def listed(self, name: str, reference: str = "") -> Person | None:
+        """The one person with no samples yet whom this name, and any reference, stand for."""
+        found = self.namesakes(name)
+        if reference := folded(reference):
+            holders = [person for person in found if folded(person.reference) == reference]
+            found = holders or [person for person in found if not person.reference]
+        if len(found) == 1 and not self._has_samples(found[0].id):
+            return found[0]
+        return None
 
     def require_free(self, name: str) -> None:
         """Raise `NameTakenError` if the name stands for anyone."""
@@ -163,27 +170,32 @@ class Enrollment:
 
         Args:
             review: Of the takes, with a person.
-            consent: A fresh one, which also renews a retention that has expired.
+            consent: A fresh one, which starts their retention again. It must cover what is stored.
             reference: One that was typed with the takes. A different former one goes to the notes.
         """
         if review.person is None:
             raise ValueError("the takes must be reviewed for the person to whom they are added")
         _require_samples(review)
+        id = review.person.id
+        templates = None if self._has_samples(id) else self._engine.templates(review)
         with self._gallery.transaction():
-            person = self._gallery.person(review.person.id)
-            if consent is not None:
-                renew(self._gallery, person, consent)
-            elif person.is_expired():
-                raise EnrollmentError(
-                    f"The retention of {person.name} has expired; renew it first."
-                )
-            if reference.strip():
+            person, is_first = self._gallery.person(id), not self._has_samples(id)
+            if consent is None:
+                require_current(person)
+            else:
+                self._gallery.renew(id, consent)
+            if reference.strip() and folded(reference) != folded(person.reference):
                 typed = Details.clean(person.name, reference, "").joined(Details.of(person))
-                self._gallery.update(person.id, reference=typed.reference, notes=typed.notes)
-            added = self._gallery.add_samples(person.id, review.new_samples())
-            person = self._gallery.person(person.id)
+                self._gallery.update(id, reference=typed.reference, notes=typed.notes)
+            added = self._gallery.add_samples(id, review.new_samples())
+            if templates and is_first:
+                self._gallery.store_templates(id, templates)
+            person = self._gallery.person(id)
         self._engine.build_templates()
-        return Enrolled(person, added, review.skipped)
+        return Enrolled(person, added, review.skipped, review.lookalike)
+
+    def _has_samples(self, person_id: int) -> bool:
+        return bool(self._gallery.sample_counts(person_id).get(person_id))
 
     def _acquire(self, takes: Sequence[Take | TakeFiles], progress: Progress) -> list[Presentation]:
         found: list[Presentation] = []
@@ -192,6 +204,12 @@ class Enrollment:
             found.append(take)
             progress("Reading the files", len(found), len(takes))
         return found
+
+
+def require_current(person: Person) -> None:
+    """Raise `EnrollmentError` if nothing may be added, as the person's retention has expired."""
+    if person.is_expired():
+        raise EnrollmentError(f"The retention of {person.name} has expired; renew it first.")
 
 
 def _covered(consent: Consent | None) -> Collection[Modality]:

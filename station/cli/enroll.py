@@ -1,5 +1,8 @@
 """`station enroll` and `station import`."""
 
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -7,6 +10,7 @@ import click
 
 from station.cli.common import (
     ERROR,
+    METHODS,
     PATH,
     iris_option,
     label,
@@ -17,10 +21,13 @@ from station.cli.common import (
     show,
 )
 from station.core import wording
-from station.errors import NameTakenError, UnconfirmedError
+from station.core.folders import models_folder
+from station.errors import NameTakenError, NoGalleryError, UnconfirmedError
 
 if TYPE_CHECKING:
+    from station import Desk
     from station.app.enrollment import Enrolled
+    from station.app.importing.storing import Imported
 
 RECOVERY_OFFER = "Keep a recovery key: `station key` prints it. A lost key cannot be replaced."
 
@@ -31,7 +38,7 @@ consent_option = click.option("--consent", is_flag=True, help="Record that you h
 @click.argument("name")
 @click.argument("files", type=PATH, nargs=-1)
 @iris_option
-@click.option("--reference", default="", metavar="TEXT", help="Their badge or staff ID.")
+@click.option("--reference", default="", metavar="TEXT", help="Their badge or staff number.")
 @click.option("--add", is_flag=True, help="Add to the person of this name. It must be them.")
 @click.option("--new", is_flag=True, help="Enroll another person of the same name.")
 @click.option("--confirm", is_flag=True, help="Vouch for samples that the station cannot confirm.")
@@ -50,7 +57,8 @@ def enroll(
 ) -> None:
     """Enroll one person from photos, recordings, videos and iris images.
 
-    If any file cannot be used, nothing is stored.
+    If any file cannot be used, nothing is stored. Someone who is listed with no samples yet may be
+    named by their reference too.
     """
     if add and new:
         raise click.UsageError("Give --add or --new, not both.")
@@ -69,42 +77,79 @@ def enroll(
             raise UnconfirmedError(f"{error} If you are sure, add --confirm.") from error
     for take, reason in enrolled.skipped:
         say(f"{take}: {wording.clause(reason)}.")
-    _report(enrolled, as_json=as_json)
+    _report(label(enrolled.person), _samples(enrolled.added), enrolled, as_json=as_json)
     if enrolled.person.id == 1 and not add:
         say(RECOVERY_OFFER)
 
 
 @click.command("import")
-@click.argument("folder", type=PATH, metavar="DIR")
+@click.argument("source", type=PATH, metavar="LIST|DIR")
+@click.option("--photos", type=PATH, metavar="DIR", help="The photos of the people in LIST.")
+@click.option("--dry-run", is_flag=True, help="Show what it would do, and store nothing.")
 @consent_option
 @click.option("--bring-back-removed", is_flag=True, help="Import people removed here, too.")
 @shared_options
 def import_(
-    folder: Path, consent: bool, bring_back_removed: bool, as_json: bool, **where: Any
+    source: Path,
+    photos: Path | None,
+    dry_run: bool,
+    consent: bool,
+    bring_back_removed: bool,
+    as_json: bool,
+    **where: Any,
 ) -> None:
-    """Enroll each folder in DIR as a person, named after it.
+    """Add and update people from a CSV or xlsx list, or from a folder.
 
-    Files that cannot be used are reported and passed over. A second run adds nothing.
+    DIR holds a folder for each person, photos named after people, or a list with its photos. What
+    cannot be used is reported and passed over. A second run changes nothing.
     """
-    with recognizing_desk(**where, create=True) as desk, progress_bar() as progress:
-        is_first, people = not desk.people, 0
-        for imported in desk.import_folder(
-            folder, consent=consent, bring_back_removed=bring_back_removed, progress=progress
-        ):
-            for line in imported.skipped:
+    counts = Counter[str]()
+    with _importing_desk(where, dry_run) as desk, progress_bar() as progress:
+        is_first = not desk.people
+        plan = desk.plan_import(
+            source, photos=photos, consent=consent, bring_back_removed=bring_back_removed
+        )
+        for line in [*plan.notes, *(f"Skipped {line}" for line in plan.skipped)]:
+            say(line)
+        for one in desk.import_people(plan, dry_run=dry_run, progress=progress):
+            counts[one.outcome] += 1
+            for line in one.skipped:
                 say(f"Skipped {line}")
-            if imported.enrolled:
-                people += 1
-                _report(imported.enrolled, as_json=as_json)
-    if not people:
+            if one.outcome != "skipped":
+                news = [_samples(one.added)] if one.added or not plan.list_file else []
+                news += [f"{' and '.join(one.changes)} changed"] if one.changes else []
+                usual = "listed, with no samples" if one.outcome == "added" else "unchanged"
+                who = label(one.person) if one.person else f"{one.name} (new)"
+                _report(who, ", ".join(news) or usual, one, as_json=as_json)
+    if dry_run or plan.list_file:
+        totals = (f"{counts[o]:,} {o}" for o in ("added", "changed", "unchanged", "skipped"))
+        say(f"{'Nothing was stored. It would be: ' * dry_run}{', '.join(totals)}.")
+    if counts.total() == counts["skipped"]:
         say("Nobody was enrolled.")
         raise click.exceptions.Exit(ERROR)
-    if is_first:
+    if is_first and not dry_run:
         say(RECOVERY_OFFER)
 
 
-def _report(enrolled: "Enrolled", *, as_json: bool) -> None:
-    person, added = label(enrolled.person), enrolled.added
-    if enrolled.lookalike:
-        say(f"{person} matches {label(enrolled.lookalike)}, who is enrolled already.")
-    show(f"{person}: {added} sample{'s' * (added != 1)} added", enrolled.to_dict(), as_json=as_json)
+@contextmanager
+def _importing_desk(where: dict[str, Any], dry_run: bool) -> Iterator["Desk"]:
+    """A dry run creates no gallery: where there is none yet, it uses an empty one in memory."""
+    from station import Desk
+
+    with ExitStack() as stack:
+        try:
+            desk = stack.enter_context(recognizing_desk(**where, create=not dry_run))
+        except NoGalleryError:
+            models, method = where["models"] or models_folder(), where["method"] or METHODS[0]
+            desk = stack.enter_context(Desk.temporary(models=models, method=method, warn=say))
+        yield desk
+
+
+def _samples(count: int) -> str:
+    return f"{count} sample{'s' * (count != 1)} added"
+
+
+def _report(who: str, news: str, done: "Enrolled | Imported", *, as_json: bool) -> None:
+    if done.lookalike:
+        say(f"{who} matches {label(done.lookalike)}, who is enrolled already.")
+    show(f"{who}: {news}", done.to_dict(), as_json=as_json)

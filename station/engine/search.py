@@ -69,7 +69,7 @@ class Engine:
         Args:
             probe: From `method.probe`.
             share: The part of the gallery's false-positive rate that this search may spend.
-            with_expired: Also search those whose retention has expired, to find a lookalike.
+            with_expired: Also search those who are inactive or have expired, to find a lookalike.
         """
         watchlist = self.watchlist()
         comparison = watchlist.compare(_suited(probe, watchlist.method), with_expired=with_expired)
@@ -77,7 +77,10 @@ class Engine:
 
     def verify(self, person: Person, probe: Probe, *, share: float = 1.0) -> Result:
         """Compare the probe with one person (1:1). The other arguments are as for `identify`."""
-        if self.gallery.person(person.id).is_expired():
+        person = self.gallery.person(person.id)
+        if not person.active:
+            raise GalleryError(f"{person.name} is inactive; make them active first.")
+        if person.is_expired():
             raise GalleryError(f"The retention of {person.name} has expired; renew it first.")
         method, comparison = self._compare_with(person, probe)
         return decide(method, comparison, fpir=self.gallery.settings().fpir * share, verifying=True)

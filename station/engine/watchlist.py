@@ -39,9 +39,8 @@ class Watchlist:
         by_id = templates[method.profile_name]
         profiles = np.array([by_id[id] for id in ids], np.float32)
         self._quality, self._amount = profiles.reshape(-1, 2, len(Modality)).swapaxes(0, 1)
-        self._expiry = np.array(
-            [p.expires_at.timestamp() if p.expires_at else np.inf for p in people]
-        )
+        ends = [p.expires_at.timestamp() if p.expires_at else np.inf for p in people]
+        self._expiry = np.where([person.active for person in people], ends, -np.inf)
 
     @classmethod
     def of(cls, method: Method, subjects: Mapping[Person, Sequence[Sample]]) -> "Watchlist":
@@ -63,7 +62,7 @@ class Watchlist:
         return Watchlist(self.method, [*kept, *people], merged)
 
     def compare(self, probe: Probe, *, with_expired: bool = False) -> Comparison:
-        """The probe's scores against everyone, but for those whose retention has expired."""
+        """The probe's scores against everyone, but for those who are inactive or have expired."""
         scores = {
             modality: {name: self._score(name, feature) for name, feature in features.items()}
             for modality, features in probe.features.items()

@@ -32,7 +32,7 @@ def decode(data: bytes, encodings: Sequence[str]) -> tuple[str, str] | None:
         return min(map(encodings.index, match.could_be_from_charset))
 
     matches = from_bytes(data, cp_isolation=list(encodings), threshold=10)
-    best = min(matches, key=lambda m: (m.chaos, _symbols_in_words(str(m)), place(m)), default=None)
+    best = min(matches, key=lambda m: (m.chaos, _oddities(str(m)), place(m)), default=None)
     if best is None or "\0" in str(best):
         return None
     return str(best).lstrip("\ufeff"), encodings[place(best)]
@@ -66,7 +66,12 @@ def usual_width(text: str, delimiter: str) -> int:
     return median_high([width for width in map(width_of, cells) if width] or [0])
 
 
-def _symbols_in_words(text: str) -> int:
-    """A wrong code page turns letters into symbols: "Łukasz" into "£ukasz"."""
-    inside = re.findall(r"[^\0-\x7f](?=[a-zà-ÿ])", text[: 10**5])
-    return sum(unicodedata.category(character)[0] in "SN" for character in inside)
+def _oddities(text: str) -> int:
+    """A wrong code page puts symbols and capitals in words: "£ukasz", "JosŽ"."""
+    head = text[: 10**5]
+    leading, following = (
+        re.findall(r"[^\0-\x7f](?=[a-zà-ÿ])", head),
+        re.findall(r"[a-z]([^\0-\x7f])", head),
+    )
+    symbols = sum(unicodedata.category(character)[0] in "SN" for character in leading)
+    return symbols + sum(map(str.isupper, following))

@@ -9,7 +9,7 @@ from station.core.biometrics import RATE, Modality, Take
 from station.core.reasons import Code
 from station.demo.eyes import draw_eye
 from station.demo.people import CAST
-from station.errors import EnrollmentError, NameTakenError, UnconfirmedError
+from station.errors import EnrollmentError, GalleryError, NameTakenError, UnconfirmedError
 
 FACE, VOICE, IRIS = Modality
 
@@ -23,7 +23,7 @@ def eyes(*seeds, first=0):
 
 
 def counts(desk):
-    return [counts for _, counts in desk.people.listing()]
+    return [one.samples for one in desk.people.listing()]
 
 
 def test_a_taken_name_or_id_is_refused_before_anything_is_read(desk, takes):
@@ -61,9 +61,12 @@ def test_an_expired_person_is_a_lookalike_and_can_consent_again(desk, takes, lap
     with pytest.raises(EnrollmentError, match="expired"):
         desk.add(ash, takes[0][2])
     consent = station.give_consent("Again.", 30, [FACE])
+    with pytest.raises(GalleryError, match="leaves out the voice"):
+        steps.save_addition(steps.review(found, person=ash, consent=consent), consent)
+    consent = station.give_consent("Again.", 30, [FACE, VOICE])
     steps.save_addition(steps.review(found, person=ash, consent=consent), consent)
     assert desk.identify(takes[0][3]).subject.id == ash.id
-    assert counts(desk) == [{FACE: 3, VOICE: 2}]
+    assert counts(desk) == [{FACE: 3, VOICE: 3}]
 
 
 def test_a_reference_typed_with_an_addition_is_kept_and_so_is_the_former(desk, takes):

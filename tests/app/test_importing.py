@@ -11,24 +11,28 @@ def write(root, name, person, take):
     cv2.imwrite(str(root / name / f"{take}.png"), person.photo(take))
 
 
+def run(desk, folder, **options):
+    return list(desk.import_people(desk.plan_import(folder, **options)))
+
+
 @pytest.fixture
 def first(desk, tmp_path):
     write(tmp_path, "ash", CAST[0], 0)
-    return next(desk.import_folder(tmp_path)).enrolled.person
+    return run(desk, tmp_path)[0].person
 
 
 def test_an_import_takes_the_gallerys_retention(desk, tmp_path):
     desk.configure(retention_days=7)
     write(tmp_path, "ash", CAST[0], 0)
-    [imported] = desk.import_folder(tmp_path, consent=True)
-    assert (imported.enrolled.person.expires_at - datetime.now(UTC)).days == 6
+    [imported] = run(desk, tmp_path, consent=True)
+    assert (imported.person.expires_at - datetime.now(UTC)).days == 6
     assert desk.people.consent("ash").held_by_operator
 
 
 def test_a_renamed_person_is_not_imported_again(desk, tmp_path, first):
     desk.people.edit(first, name="Ash Tree")
-    [again] = desk.import_folder(tmp_path)
-    assert (again.enrolled.person.id, again.enrolled.added) == (first.id, 0)
+    [again] = run(desk, tmp_path)
+    assert (again.person.id, again.added) == (first.id, 0)
     assert again.skipped == ("ash: these very files are enrolled as Ash Tree",)
 
 
@@ -36,30 +40,30 @@ def test_an_expired_person_does_not_stop_an_import(desk, tmp_path, first, lapsed
     desk.people.renew(first, lapsed)
     write(tmp_path, "ash", CAST[0], 1)
     write(tmp_path, "birch", CAST[1], 0)
-    ash, birch = desk.import_folder(tmp_path)
+    ash, birch = run(desk, tmp_path)
     assert "expired" in ash.skipped[0]
-    assert (ash.enrolled, birch.enrolled.added) == (None, 1)
+    assert (ash.person, birch.added) == (None, 1)
 
 
 def test_someone_who_was_erased_comes_back_only_when_asked_for(desk, tmp_path, first):
     desk.people.remove(first)
-    [again] = desk.import_folder(tmp_path)
-    assert (again.enrolled, "erased here" in again.skipped[0], len(desk.people)) == (None, True, 0)
-    [asked] = desk.import_folder(tmp_path, bring_back_removed=True)
-    assert asked.enrolled.added == 1
+    [again] = run(desk, tmp_path)
+    assert (again.person, "erased here" in again.skipped[0], len(desk.people)) == (None, True, 0)
+    [asked] = run(desk, tmp_path, bring_back_removed=True)
+    assert asked.added == 1
 
 
 def test_a_stray_photo_is_left_out(desk, tmp_path):
     for take, person in enumerate([CAST[1], CAST[0], CAST[0], CAST[0]]):
         write(tmp_path, "ash", person, take)
-    [imported] = desk.import_folder(tmp_path)
-    assert (imported.enrolled.added, [line[:5] for line in imported.skipped]) == (3, ["ash/0"])
+    [imported] = run(desk, tmp_path)
+    assert (imported.added, [line[:5] for line in imported.skipped]) == (3, ["ash/0"])
     assert desk.identify(CAST[1].photo(7)).subject is None
 
 
 def test_a_sample_that_was_deleted_does_not_come_back(desk, tmp_path, first):
     write(tmp_path, "ash", CAST[0], 1)
-    list(desk.import_folder(tmp_path))
+    run(desk, tmp_path)
     desk.people.delete_sample(desk.people.samples(first)[0])
-    [again] = desk.import_folder(tmp_path)
-    assert (again.enrolled.added, len(desk.people.samples(first))) == (0, 1)
+    [again] = run(desk, tmp_path)
+    assert (again.added, len(desk.people.samples(first))) == (0, 1)

@@ -17,7 +17,7 @@ def test_the_lookalike_is_offered_and_merged(desk, entries):
     assert desk.lookalikes(ash) == [again]
     assert desk.compare(ash, again).unconfirmed == ()
     merged = desk.merge(ash, again)
-    assert (merged.id, desk.people.listing()[0]) == (ash.id, (merged, {FACE: 4, VOICE: 4}))
+    assert (merged.id, desk.people.listing()[0][:2]) == (ash.id, (merged, {FACE: 4, VOICE: 4}))
 
 
 def test_two_people_are_merged_only_on_the_operators_word(desk, entries):

@@ -39,7 +39,7 @@ class InPython:
         self.desk.add(name, files, confirm=True)
 
     def import_folder(self, folder):
-        list(self.desk.import_folder(folder, consent=True))
+        list(self.desk.import_people(self.desk.plan_import(folder, consent=True)))
 
     def rename(self, name, new):
         self.desk.people.edit(name, name=new)

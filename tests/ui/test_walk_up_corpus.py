@@ -14,7 +14,7 @@ def test_people_who_speak_are_named_at_the_first_try(start, replay, corpora, mod
     for name in known:
         shutil.copytree(corpus / "enroll" / name, tmp_path / "people" / name)
     with station.open(tmp_path / "gallery", models=models) as opened:
-        list(opened.import_folder(tmp_path / "people"))
+        list(opened.import_people(opened.plan_import(tmp_path / "people")))
     # A busy machine must not miss the frames that the lips are judged on.
     replay.speed = 0.5
     driver = start(models=models)

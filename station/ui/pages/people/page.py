@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QStackedWidget
 from station.app.desk import Desk
 from station.core.progress import Progress
 from station.gallery.records import Person
+from station.ui.pages.people.importing import ask_to_import
 from station.ui.pages.people.person import PersonCard
-from station.ui.pages.people.transfer import ask_to_export, ask_to_import, ask_to_restore
+from station.ui.pages.people.transfer import ask_to_export, ask_to_restore
 from station.ui.panels.people_list import PeopleList
 from station.ui.session.navigation import Navigation
 from station.ui.session.notices import Notices

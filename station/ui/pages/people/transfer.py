@@ -1,4 +1,4 @@
-"""Many people at once: import a folder, export the gallery, restore an export."""
+"""People to and from files: export a list, export the gallery, restore an export."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -7,55 +7,36 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from station.app.desk import Desk
-from station.app.importing import Imported
 from station.app.storage import notes_on
 from station.core.progress import Progress
-from station.gallery.records import Restored
-from station.ui.panels.recovery import offer_recovery_key
+from station.gallery.records import Person, Restored
 from station.ui.session.notices import Notices
 from station.ui.session.records import Records
 from station.ui.tasks import Tasks
 from station.ui.widgets.dialogs import (
-    Dialog,
     ask_passphrase,
     choose_destination,
     choose_files,
     report,
 )
-from station.ui.widgets.layout import column
 from station.ui.widgets.text import counted
 
 
-def ask_to_import(parent: QWidget, desk: Desk, records: Records, tasks: Tasks, root: Path) -> None:
-    """Ask how to import `root`, which has one folder for each person, and then import it."""
-    held = QCheckBox("I hold the consent of everyone in this folder")
-    removed = QCheckBox("Also bring back people and samples that were erased here")
-    imported: list[Imported] = []
+def ask_to_export_list(
+    parent: QWidget, desk: Desk, notices: Notices, tasks: Tasks, people: Sequence[Person]
+) -> None:
+    """Ask where to write `people` as a CSV list."""
 
-    def start() -> None:
-        consent, bring_back = held.isChecked(), removed.isChecked()
+    def start(path: Path) -> None:
+        tasks.run(
+            lambda progress: desk.people.write_list(path, people),
+            done=lambda count: notices.say(
+                f"Listed {counted(count, 'person', 'people')} in {path.name}, unencrypted."
+            ),
+            title="Exporting",
+        )
 
-        def work(progress: Progress) -> None:
-            for one in desk.import_folder(
-                root, consent=consent, bring_back_removed=bring_back, progress=progress
-            ):
-                imported.append(one)
-
-        tasks.run(work, ended=finish, owner=parent, title="Importing")
-
-    def finish() -> None:
-        """Also after Cancel or a failure, since those imported until then stay."""
-        records.refresh()
-        if imported:
-            dialog = _report_import(parent, imported)
-            dialog.accepted.connect(lambda: offer_recovery_key(parent, desk, records, tasks))
-
-    about = (
-        "Each folder in it becomes one person, named after the folder. "
-        "Import only people who have agreed."
-    )
-    ticks = column(held, removed)
-    Dialog(parent, f"Import {root.name}?", about, ticks, verb="Import", answer=start).open()
+    choose_destination(parent, "Export as a list", f"people-{date.today()}.csv", start)
 
 
 def ask_to_export(parent: QWidget, desk: Desk, notices: Notices, tasks: Tasks) -> None:
@@ -132,18 +113,3 @@ def ask_to_restore(
         suffixes=[".station"],
         many=False,
     )
-
-
-def _report_import(parent: QWidget, imported: Sequence[Imported]) -> Dialog:
-    gained = [one.enrolled for one in imported if one.enrolled and one.enrolled.added]
-    samples = counted(sum(one.added for one in gained), "sample")
-    twins = [
-        f"{one.person.name} matches {one.lookalike.name} (ID {one.lookalike.id}). "
-        "Merge them if they are one person."
-        for one in gained
-        if one.lookalike
-    ]
-    notes = [*twins, *(f"Skipped {line}" for one in imported for line in one.skipped)]
-    title = f"Imported {counted(len(gained), 'person', 'people')}"
-    rest = "Please check these:" if notes else "Nothing was skipped."
-    return report(parent, title, f"Added {samples}. {rest}", notes)

@@ -1,0 +1,246 @@
+"""Carrying out a plan, or rehearsing it: the same checks, with nothing stored."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from typing import Any
+
+from station.app.consent import as_held, in_absence
+from station.app.enrollment import Enrollment, require_current
+from station.app.importing.plan import Entry, Plan
+from station.core import wording
+from station.core.parallel import in_parallel
+from station.core.progress import Progress
+from station.core.reasons import Code, Reason
+from station.engine.acquisition import acquire
+from station.engine.enrollment import check_enrollment
+from station.engine.probe import Presentation
+from station.engine.review import Review, origin, without
+from station.engine.search import Engine
+from station.errors import EnrollmentError
+from station.gallery.records import Person
+
+_BATCH = 100
+"""Rows in one transaction. A commit for each would be slow, but others wait meanwhile."""
+
+Checked = tuple[list[Presentation], Review]
+"""An entry's takes, and their review as those of someone new."""
+
+
+class Outcome(StrEnum):
+    ADDED = auto()
+    CHANGED = auto()
+    UNCHANGED = auto()
+    SKIPPED = auto()
+
+
+@dataclass(frozen=True)
+class Imported:
+    """What came of one row or folder, or in a dry run what would."""
+
+    name: str
+    reference: str
+    outcome: Outcome
+    person: Person | None = None
+    """None if they were skipped, or are new in a dry run."""
+    changes: tuple[str, ...] = ()
+    """What was edited of someone who was there: name, reference, notes, active or consent."""
+    added: int = 0
+    """How many samples were new."""
+    lookalike: Person | None = None
+    """Someone else who is enrolled, and whom this person's first samples match."""
+    left_out: tuple[tuple[str, Reason], ...] = ()
+    """The name of each take that was left out, whole or in part, and the reason."""
+    fault: str = ""
+    """Why the row was skipped, or why none of its takes was stored."""
+    place: str = ""
+    """The line of the list, or the name of the folder, that has the `fault`."""
+
+    @property
+    def skipped(self) -> tuple[str, ...]:
+        """A line for each take that was left out, and one for any fault."""
+        lines = [f"{name}: {wording.clause(why)}" for name, why in self.left_out]
+        return (*lines, *([f"{self.place}: {self.fault}"] if self.fault else []))
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `station import --json` prints it."""
+        return {
+            "subject": self.name,
+            "subject_id": self.person.id if self.person else None,
+            "reference": self.reference or None,
+            "added": self.added,
+            "lookalike_id": self.lookalike.id if self.lookalike else None,
+            "outcome": self.outcome,
+            "changes": list(self.changes),
+        }
+
+
+class Importer:
+    """Carries out one plan. With `dry_run` it reads and checks every file, and stores nothing."""
+
+    def __init__(self, engine: Engine, plan: Plan, *, dry_run: bool) -> None:
+        self._engine, self._gallery, self._enrollment = engine, engine.gallery, Enrollment(engine)
+        self._plan, self._is_dry = plan, dry_run
+        self._consent = in_absence(self._gallery.settings(), held_by_operator=plan.consent)
+
+    def run(self, progress: Progress) -> Iterator[Imported]:
+        """One report for each entry, in order. Each person is stored before they are yielded."""
+        entries, stage = self._plan.entries, "Checking" if self._is_dry else "Importing"
+        with_files = [entry for entry in entries if entry.takes and not entry.row.fault]
+        checked = in_parallel(self._check, with_files)
+        for start in range(0, len(entries), _BATCH):
+            batch = entries[start : start + _BATCH]
+            progress(stage, start, len(entries))
+            with self._gallery.transaction(write=not self._is_dry):
+                reports = list(map(self._list, batch))
+            for done, (entry, report) in enumerate(zip(batch, reports, strict=True), start):
+                if entry.takes and not entry.row.fault:
+                    progress(stage, done, len(entries))
+                    takes, review = next(checked)
+                    if report.outcome is not Outcome.SKIPPED:
+                        report = self._enroll(entry, report, takes, review)
+                yield report
+        progress(stage, len(entries), len(entries))
+
+    def _check(self, entry: Entry) -> Checked:
+        method = self._engine.method
+        takes = [acquire(method, take, enrolling=True) for take in entry.takes]
+        if not self._plan.bring_back_removed:
+            takes = list(map(self._without_erased, takes))
+        review = check_enrollment(method, takes)
+        self._engine.templates(review)  # Here it runs on every core, and embeddings are remembered.
+        return takes, review
+
+    def _without_erased(self, take: Presentation) -> Presentation:
+        for modality in take.samples:
+            if self._gallery.was_erased(origin(take, modality)):
+                take = without(take, modality, Reason.of(Code.ERASED, modality=modality))
+        return take
+
+    def _list(self, entry: Entry) -> Imported:
+        """Store a row's details. Someone who comes only from files waits for a usable sample."""
+        row, gallery = entry.row, self._gallery
+        report = Imported(row.name, row.reference, Outcome.ADDED)
+        if fault := row.fault or self._changed_since(entry):
+            return _with_fault(replace(report, outcome=Outcome.SKIPPED), entry, fault)
+        if entry.person is not None:
+            return self._edit(entry.person, dict(entry.edits))
+        if self._is_dry or not row.line:
+            return report
+        person = gallery.add_person(
+            row.name, [], consent=self._consent, reference=row.reference, notes=row.notes
+        )
+        if row.active is False:
+            gallery.update(person.id, active=False)
+            person = replace(person, active=False)
+        return replace(report, person=person)
+
+    def _changed_since(self, entry: Entry) -> str:
+        """Why the entry no longer holds, if another program has been at work since the plan."""
+        row, person, gallery = entry.row, entry.person, self._gallery
+        if person is not None:
+            is_stale = person not in gallery.meant_by(f"#{person.id}")
+            is_stale |= "reference" in entry.edits and bool(gallery.with_reference(row.reference))
+        elif row.line and row.reference:
+            is_stale = bool(gallery.with_reference(row.reference))
+        else:
+            is_stale = bool(row.line) and any(not p.reference for p in gallery.named(row.name))
+        return "the gallery has changed meanwhile; import again" if is_stale else ""
+
+    def _edit(self, person: Person, edits: dict[str, Any]) -> Imported:
+        gallery, changes = self._gallery, tuple(edits)
+        if edits and not self._is_dry:
+            gallery.update(person.id, **edits)
+        person = replace(person, **edits)
+        if self._plan.consent and not ((own := gallery.consent(person.id)) and own.is_given):
+            changes += ("consent",)
+            if not self._is_dry:
+                gallery.renew(person.id, as_held(own, person.expires_at))
+        outcome = Outcome.CHANGED if changes else Outcome.UNCHANGED
+        return Imported(person.name, person.reference, outcome, person, changes)
+
+    def _enroll(
+        self, entry: Entry, report: Imported, takes: list[Presentation], review: Review
+    ) -> Imported:
+        """Give the takes to the entry's person. Unless a list names them, they may be new."""
+        gallery, row, is_listed = self._gallery, entry.row, bool(entry.row.line)
+
+        def leave_out(why: object) -> Imported:
+            left = replace(report, left_out=review.skipped)
+            if not is_listed and not report.changes:
+                left = replace(left, outcome=Outcome.SKIPPED, person=None)
+            return _with_fault(left, entry, why)
+
+        owners = [set(gallery.owner_of_take(origin(t, m))) for t in review.kept for m in t.samples]
+        if report.person is None and not is_listed:
+            named = self._named(entry)
+            known = [p for p in named if any(p.id in own for own in owners)] or named
+            if len(known) > 1:
+                ids = ", ".join(str(person.id) for person in known)
+                return leave_out(f"several people have this name (IDs {ids})")
+            report = self._edit(known[0], {}) if known else report
+        person = report.person
+        of_all = set.intersection(*owners) if owners else set()
+        if of_all and (person is None or (is_listed and person.id not in of_all)):
+            other = gallery.person(min(of_all))
+            why = f"these very files are enrolled as {other.name}"
+            same = Imported(other.name, other.reference, Outcome.UNCHANGED, other)
+            return leave_out(why) if is_listed else _with_fault(same, entry, why)
+        if person is not None:
+            review = self._enrollment.review(takes, person=person)
+        if not review.kept:
+            return leave_out("" if is_listed else "there is nothing to enroll")
+        if person is None:
+            review = self._enrollment.with_lookalike(review)
+        try:
+            saved = self._save(entry, person, review)
+        except EnrollmentError as error:
+            return leave_out(error)
+        if saved is None:  # Another program was quicker.
+            return self._enroll(entry, report, takes, review)
+        person, added = saved
+        is_changed = added and report.outcome is Outcome.UNCHANGED
+        outcome = Outcome.CHANGED if is_changed else report.outcome
+        name, reference = report.name, report.reference or row.reference
+        return Imported(
+            name,
+            reference,
+            outcome,
+            person,
+            report.changes,
+            added,
+            review.lookalike,
+            review.skipped,
+        )
+
+    def _named(self, entry: Entry) -> list[Person]:
+        """Those whose name or reference a file or folder has."""
+        row, gallery = entry.row, self._gallery
+        holders = gallery.with_reference(row.reference or row.name)
+        named = [p for p in gallery.named(row.name) if not (row.reference and p.reference)]
+        return list(dict.fromkeys([*holders, *named]))
+
+    def _save(
+        self, entry: Entry, person: Person | None, review: Review
+    ) -> tuple[Person | None, int] | None:
+        """The person, and how many samples are new. None if they were to be new, and are not."""
+        gallery, row = self._gallery, entry.row
+        if self._is_dry:
+            if person is not None:
+                require_current(person)
+            own = (gallery.owner_of_take(sample.take) for sample in review.new_samples())
+            return person, sum(person is None or person.id not in ids for ids in own)
+        if person is not None:
+            enrolled = self._enrollment.save_addition(review)
+            return enrolled.person, enrolled.added
+        with gallery.transaction():
+            if self._named(entry):
+                return None
+            enrolled = self._enrollment.save_new(
+                row.name, review, self._consent, reference=row.reference, new=True
+            )
+        return enrolled.person, enrolled.added
+
+
+def _with_fault(report: Imported, entry: Entry, why: object) -> Imported:
+    return replace(report, fault=str(why), place=entry.row.label)
