@@ -66,7 +66,11 @@ class CheckedAnswer(Answer):
         self._checked_seconds = 0.0
 
     def listen(self) -> None:
-        self._check_after(0.03 if self._is_pausing else CHECK_SECONDS)
+        if self._is_pausing:
+            self._check_after(0.03)
+        elif self.heard < len(self._visit.digits) - 1:
+            # Never during the last digit, where it would hold up the check that decides.
+            self._check_after(CHECK_SECONDS)
 
     def is_finished(self, now: float, interim: Result | None) -> bool:
         visit = self._visit
