@@ -45,7 +45,7 @@ class Desk:
 
     Attributes:
         people: Those who are enrolled.
-        history: The attempts that were made.
+        history: The attempts that were made, their correction, and who came on each day.
         events: What tells other systems of decisions and corrections.
         models: The method in use, and the pretrained models.
         storage: The gallery's folder, its recovery key, and exports.
@@ -67,7 +67,7 @@ class Desk:
         self.guard = Guard(lambda: gallery.settings().passphrase_hash, ask)
         self.people = People(gallery, self.guard)
         self.events = Events(gallery, self.guard, warn)
-        self.history = History(gallery, self.events)
+        self.history = History(gallery, self.events, self.guard)
         self.models = Models(gallery, Path(models or models_folder()), method, warn)
         self.storage = Storage(gallery, self.guard)
         self.backups = Backups(gallery, warn)
@@ -114,6 +114,8 @@ class Desk:
             raise GalleryError("The passphrase is not changed as a setting; set it by itself.")
         if folder := changes.get("backup_folder"):
             changes["backup_folder"] = os.path.abspath(str(folder))  # noqa: PTH100 (keeps links)
+        if "history_days" in changes:
+            self.history.require_harmless(changes["history_days"])
         self._gallery.configure(**changes)
 
     def set_passphrase(self, passphrase: str | None, *, recovery_key: str | None = None) -> None:

@@ -1,73 +1,323 @@
-"""The attempts that were made at a desk, and what was decided."""
+"""The attempts that were made at a desk: finding them, correcting them, and erasing old ones."""
 
-from collections.abc import Iterator
+import math
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import date
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
+from station.app import attendance
+from station.app.attendance import Attendance, period
 from station.app.events.dispatch import Events
+from station.app.guard import Guard
+from station.app.inputs import PathLike
+from station.app.people import People, Who
 from station.app.preferences import desk_name
 from station.core import wording
 from station.core.csv_writer import Value, write_csv
-from station.engine.result import Result
+from station.core.progress import Progress, silent
+from station.engine.result import Decision, Result
+from station.errors import GalleryError, UnconfirmedError
 from station.gallery.files import replacing
-from station.gallery.records import Attempt, Source
+from station.gallery.listing import Selection
+from station.gallery.names import searchable
+from station.gallery.records import AT_THE_DESK, Action, Attempt, Person, Sort, Source
+from station.gallery.settings import checked
 from station.gallery.store import Gallery
 
 _HEADER = (
     *("time (UTC)", "decision", "reason", "method", "person ID", "name", "score", "disputed"),
-    *("source", "desk"),
+    *("reference", "source", "desk", "local time", "arrival", "correction"),
 )
+_ERASED_WITH_EACH = 10
+"""Expired attempts that go with each new one, for programs that never call `erase_expired`."""
+_ERASED_AT_ONCE = 500
+_PAUSE_SECONDS = 0.02
+"""Between batches of erasure. The gallery's lock is not fair, so a visitor needs this gap."""
 
 
 class History:
-    """No picture, sound or template of an attempt is ever stored."""
+    """A desk's attempts, as `Desk.history`. No picture, sound or template of one is stored.
 
-    def __init__(self, gallery: Gallery, events: Events) -> None:
-        self._gallery, self._events = gallery, events
+    An arrival is a match at the desk, by walk-up or by hand, that is not disputed. Days are those
+    of this computer's time zone.
+    """
+
+    def __init__(self, gallery: Gallery, events: Events, guard: Guard) -> None:
+        self._gallery, self._stored = gallery, gallery.history
+        self._events, self._guard, self._people = events, guard, People(gallery, guard)
 
     def record(self, result: Result, source: Source) -> int:
         """Add an attempt with its event, and return its ID."""
-        with self._gallery.transaction():
-            attempt_id = self._gallery.history.record(
-                decision=result.decision,
-                reason=result.reason,
-                method=result.ranking.method.name,
-                person_id=result.subject.id if result.subject else None,
-                score=result.candidates[0].score if result.candidates else None,
-                source=source,
-                desk=desk_name(),
-                live=result.live,
-                digits=result.digits,
-            )
-            self._events.announce(attempt_id)
-        return attempt_id
+        return self._add(
+            decision=result.decision,
+            reason=result.reason,
+            method=result.ranking.method.name,
+            person_id=result.subject.id if result.subject else None,
+            score=result.candidates[0].score if result.candidates else None,
+            source=source,
+            live=result.live,
+            digits=result.digits,
+        )
 
-    def recent(self, limit: int = 1000) -> list[Attempt]:
-        """The latest attempts, newest first."""
-        return self._gallery.history.recent(limit)
+    def check_in(self, who: Who) -> Attempt:
+        """Record on the operator's word that someone is here now. They need have no samples."""
+        with self._gallery.transaction():
+            person = self._active(who)
+            attempt_id = self._add(
+                decision=Decision.MATCH,
+                reason=None,
+                method="",
+                person_id=person.id,
+                score=None,
+                source=Source.BY_HAND,
+            )
+            self._gallery.audit.record(Action.CORRECTED, person.id, details=["checked in by hand"])
+            return self._stored.get(attempt_id)
 
     def dispute(self, attempt_id: int) -> None:
         """Mark a match as wrong: the operator says that it was not this person."""
         with self._gallery.transaction():
-            self._gallery.history.dispute(attempt_id)
-            self._events.announce_dispute(attempt_id)
+            self._mark(self._match(attempt_id), disputed=True)
 
-    def write_csv(self, path: Path) -> None:
-        """Write every attempt, oldest first, for a spreadsheet. The file is not encrypted."""
-        with replacing(path, spare=self._gallery.database.path) as draft:
-            write_csv(draft, self._rows())
+    def undo_dispute(self, attempt_id: int) -> None:
+        """Let a disputed match stand again. Any correction of it is withdrawn."""
+        with self._gallery.transaction():
+            attempt = self._match(attempt_id)
+            for other in self._stored.versions(attempt_id):
+                if other.id != attempt_id:
+                    self._mark(other, disputed=True)
+            self._mark(attempt, disputed=False)
 
-    def _rows(self) -> Iterator[tuple[Value, ...]]:
-        yield _HEADER
-        for attempt in reversed(self.recent(-1)):
-            yield (
-                f"{attempt.at:%Y-%m-%d %H:%M:%S}",
-                attempt.decision,
-                wording.sentence(attempt.reason),
-                attempt.method,
-                attempt.person_id,
-                attempt.name,
-                None if attempt.score is None else round(attempt.score, 4),
-                "yes" if attempt.disputed else "no",
-                attempt.source,
-                attempt.desk,
+    def correct(self, attempt_id: int, who: Who) -> Attempt:
+        """Say who it really was. The match is disputed, and they get an attempt at its time."""
+        with self._gallery.transaction():
+            wrong, person = self._match(attempt_id), self._people.find(who)
+            versions = self._stored.versions(attempt_id)
+            if earlier := [other.id for other in versions if other.person_id == person.id]:
+                self.undo_dispute(earlier[0])
+                return self._stored.get(earlier[0])
+            for other in versions:
+                self._mark(other, disputed=True)
+            # The correction of a test is no arrival either.
+            source = Source.BY_HAND if wrong.source in AT_THE_DESK else wrong.source
+            new_id = self._stored.add_correction(attempt_id, person.id, source, desk_name())
+            self._events.announce(new_id)
+            self._gallery.audit.record(
+                Action.CORRECTED, person.id, wrong.person_id, details=["named instead"]
             )
+            return self._stored.get(new_id)
+
+    def versions(self, attempt_id: int) -> list[Attempt]:
+        """An attempt and its corrections, or nothing if it is erased. At most one is undisputed."""
+        return self._stored.versions(attempt_id)
+
+    def recent(self, limit: int = 1000) -> list[Attempt]:
+        """The latest attempts, newest first."""
+        return self._stored.recent(limit)
+
+    def find(
+        self,
+        *,
+        since: date | None = None,
+        until: date | None = None,
+        person: Who | None = None,
+        text: str = "",
+        arrivals_only: bool = False,
+        sort: Sort | str = Sort.TIME,
+        descending: bool = False,
+        progress: Progress = silent,
+    ) -> Iterator[Attempt]:
+        """The attempts that fit every filter. They are read only as the iterator is advanced.
+
+        Args:
+            since: The first day.
+            until: The last day, which is included.
+            person: Only the attempts that name this person.
+            text: Words that must all be in the name or the reference, whatever their accents.
+            arrivals_only: Leave out refusals, disputed matches, and tests from files.
+            sort: `time`, `person`, `outcome`, `source`, `desk` or `score`.
+            descending: Reverse the order, so that for `time` the newest is first.
+            progress: Called as it reads. It cancels by raising `CancelledError`.
+        """
+        is_narrowed = person is not None or text.strip()
+        ids = {one.id for one in self._matching(person, text)} if is_narrowed else None
+        wanted = Selection(*period(since, until), ids, arrivals_only)
+        return self._stored.find(wanted, Sort(sort), descending, progress)
+
+    def latest_arrivals(self, count: int) -> list[Attempt]:
+        """Today's, newest first. One that is disputed and not corrected is still among them."""
+        today = self.find(since=date.today(), descending=True)
+        named = (one for one in today if one.person_id and one.source in AT_THE_DESK)
+        standing = (one for one in named if not one.disputed or not self._is_replaced(one))
+        return list(islice(standing, count))
+
+    def summary(
+        self,
+        since: date | None = None,
+        until: date | None = None,
+        *,
+        person: Who | None = None,
+        text: str = "",
+    ) -> list[Attendance]:
+        """For each day and person: when they were first and last seen, or that they did not come.
+
+        Args:
+            since: The first day. By default it is `until`, or today.
+            until: The last day. By default it is `since`.
+            person: As for `find`.
+            text: As for `find`.
+        """
+        first, everyone = since or until or date.today(), self._matching(person, text)
+        return list(attendance.attendance(self._gallery, everyone, first, until or first))
+
+    def revision(self) -> object:
+        """A value that differs once any program has changed the history, or a name in it."""
+        return self._stored.revision()
+
+    def write_csv(self, path: PathLike, attempts: Iterable[Attempt] | None = None) -> None:
+        """Write attempts from `find`, or all, for a spreadsheet. The file is not encrypted."""
+        rows = map(_row, self.find() if attempts is None else attempts)
+        self._write(path, chain([_HEADER], rows), "history")
+
+    def write_summary(self, path: PathLike, summary: Iterable[Attendance]) -> None:
+        """Write what `summary` gave as CSV. The file is not encrypted."""
+        rows = (line.to_row() for line in summary)
+        self._write(path, chain([attendance.CSV_HEADER], rows), "summary")
+
+    def older_than(self, days: int) -> int:
+        """How many attempts a retention of so many days would erase now. 0 days keeps them all."""
+        return self._stored.count_before(_cutoff(checked("history_days", days)))
+
+    def require_harmless(self, days: Any) -> None:
+        """Raise `UnconfirmedError` if a change of the retention to `days` would erase attempts."""
+        if (count := self.older_than(days)) > self.older_than(self._days):
+            raise UnconfirmedError(
+                f"With that retention, {count:,} {'attempt' if count == 1 else 'attempts'} "
+                "would be erased from the history for good."
+            )
+
+    def keep_for(self, days: int, *, confirm: bool = False, progress: Progress = silent) -> int:
+        """Set the history's retention, erase what is older, and return how many attempts went.
+
+        Args:
+            days: 0 keeps everything.
+            confirm: Without it, a change that erases attempts is an `UnconfirmedError`.
+            progress: Called with (stage, done, total).
+        """
+        self._guard.require()
+        if not confirm:
+            self.require_harmless(days)
+        self._gallery.configure(history_days=days)
+        return self.erase_expired(progress=progress)
+
+    def erase_expired(self, *, progress: Progress = silent) -> int:
+        """Erase the attempts that are past the retention, and return how many those were."""
+        total, done = self.older_than(self._days), 0
+        while done < total and (count := self._erase_some(_ERASED_AT_ONCE)):
+            done += count
+            progress("Erasing old attempts", min(done, total), total)
+            time.sleep(_PAUSE_SECONDS)
+        return done
+
+    @property
+    def _days(self) -> int:
+        return self._gallery.settings().history_days
+
+    def _erase_some(self, limit: int) -> int:
+        with self._gallery.transaction():  # The retention may have been lengthened meanwhile.
+            return self._stored.erase_before(_cutoff(self._days), limit)
+
+    def _add(self, **attempt: Any) -> int:
+        with self._gallery.transaction():
+            attempt_id = self._stored.record(desk=desk_name(), **attempt)
+            self._events.announce(attempt_id)
+            self._erase_some(_ERASED_WITH_EACH)
+        return attempt_id
+
+    def _active(self, who: Who) -> Person:
+        if not (person := self._people.find(who)).active:
+            raise GalleryError(f"{person.name} is inactive; make them active first.")
+        return person
+
+    def _match(self, attempt_id: int) -> Attempt:
+        if (attempt := self._stored.get(attempt_id)).person_id is None:
+            raise GalleryError(f"Attempt {attempt_id} named nobody; check the person in by hand.")
+        return attempt
+
+    def _mark(self, attempt: Attempt, *, disputed: bool) -> None:
+        if attempt.disputed != disputed:
+            self._stored.dispute(attempt.id, disputed=disputed)
+            self._events.announce_dispute(attempt.id)
+            what = "not this person" if disputed else "dispute undone"
+            self._gallery.audit.record(Action.CORRECTED, attempt.person_id, details=[what])
+
+    def _is_replaced(self, disputed: Attempt) -> bool:
+        """Whether another version is listed for it: the one that stands, or else the first."""
+        versions = self.versions(disputed.id)
+        return versions[:1] != [disputed] or not all(other.disputed for other in versions)
+
+    def _matching(self, person: Who | None, text: str) -> list[Person]:
+        everyone = self._gallery.people() if person is None else [self._people.find(person)]
+        if words := searchable(text).split():
+            keys = ((one, searchable(f"{one.name} {one.reference}")) for one in everyone)
+            return [one for one, key in keys if all(word in key for word in words)]
+        return everyone
+
+    def _write(self, path: PathLike, rows: Iterable[Iterable[Value]], what: str) -> None:
+        self._guard.require()
+        with replacing(Path(path), spare=self._gallery.database.path) as draft:
+            write_csv(draft, rows)
+        with suppress(GalleryError):  # A gallery that cannot be written must still be saved.
+            self._gallery.audit.record(Action.EXPORTED, details=[what])
+
+
+def as_json(attempt: Attempt) -> dict[str, Any]:
+    """An attempt as `station history --json` prints it, under the names that a result uses."""
+    is_number = attempt.score is not None and math.isfinite(attempt.score)
+    return {
+        "attempt_id": attempt.id,
+        "time": attempt.at.isoformat(),
+        "decision": attempt.decision,
+        "subject": attempt.name or None,
+        "subject_id": attempt.person_id,
+        "reference": attempt.reference or None,
+        "reason": wording.sentence(attempt.reason),
+        "reason_code": attempt.reason.code.value if attempt.reason else None,
+        "method": attempt.method or None,
+        "score": attempt.score if is_number else None,
+        "live": attempt.live,
+        "digits": attempt.digits,
+        "source": attempt.source,
+        "desk": attempt.desk or None,
+        "arrival": attempt.is_arrival,
+        "disputed": attempt.disputed,
+        "event_id": attempt.uuid,
+        "corrects": attempt.corrects,
+    }
+
+
+def _cutoff(days: int) -> float:
+    return time.time() - days * 86_400 if days else 0.0
+
+
+def _row(attempt: Attempt) -> tuple[Value, ...]:
+    return (
+        f"{attempt.at:%Y-%m-%d %H:%M:%S}",
+        attempt.decision,
+        wording.sentence(attempt.reason),
+        attempt.method,
+        attempt.person_id,
+        attempt.name,
+        None if attempt.score is None else round(attempt.score, 4),
+        "yes" if attempt.disputed else "no",
+        attempt.reference,
+        attempt.source,
+        attempt.desk,
+        f"{attempt.at.astimezone():%Y-%m-%d %H:%M:%S}",
+        "yes" if attempt.is_arrival else "no",
+        "yes" if attempt.corrects else "no",
+    )

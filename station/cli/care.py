@@ -18,6 +18,7 @@ from station.cli.common import (
     shared_options,
     show,
 )
+from station.errors import UnconfirmedError
 
 
 @click.command()
@@ -76,7 +77,10 @@ def settings(changes: tuple[str, ...], as_json: bool, **where: Any) -> None:
     with open_desk(**where, create=bool(changes)) as desk:
         if changes:
             present = asdict(desk.settings)
-            desk.configure(**dict(_parse(change, present) for change in changes))
+            try:
+                desk.configure(**dict(_parse(change, present) for change in changes))
+            except UnconfirmedError as error:
+                raise UnconfirmedError(f"{error} Use `station history --keep DAYS`.") from error
         shown = desk.settings.shown()
     lines = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in shown.items())
     show("\n".join(lines), shown, as_json=as_json)

@@ -171,6 +171,9 @@ def _take_settings(gallery: Gallery, offered: Mapping[str, Any]) -> tuple[str, .
     # A desk in use keeps its own settings, even those that it left at their defaults.
     if not database.rows(tables.people.select().limit(1)):
         stored_settings.write(database, valid | stored_settings.read(database))
+    elif valid.get("history_days") == 0 and "history_days" not in stored_settings.read(database):
+        # But a default that nobody chose must not erase a history that was kept whole.
+        stored_settings.write(database, {"history_days": 0})
     own = gallery.settings()
     taken = {name for name, value in valid.items() if getattr(own, name) == value}
     return tuple(sorted(offered.keys() - taken))

@@ -64,8 +64,13 @@ def of_person(database: Database, person_id: int | None) -> list[EncodedAttempt]
 
 def insert(database: Database, person_id: int | None, new: Sequence[EncodedAttempt]) -> range:
     """Store new attempts of one person, or of nobody, and return their IDs."""
+    return insert_all(database, [(person_id, one) for one in new])
+
+
+def insert_all(database: Database, new: Sequence[tuple[int | None, EncodedAttempt]]) -> range:
+    """As `insert`, for attempts that each come with their own person's ID."""
     ids = counters.take(database, attempts, len(new))
-    rows = ({"id": id, **_row(database, person_id, one)} for id, one in zip(ids, new, strict=True))
+    rows = ({"id": id, **_row(database, *one)} for id, one in zip(ids, new, strict=True))
     database.insert(attempts, *rows)
     return ids
 

@@ -85,7 +85,9 @@ def settings(old: Database) -> dict[str, Any]:
     for name, kind in {"fpir": float, "retention_days": int, "recovery_key_offered": bool}.items():
         with suppress(KeyError, ValueError):
             values[name] = kind(values[name])
-    return values
+    return values | {
+        "history_days": 0
+    }  # Format 1 kept every attempt, and its operator counts on it.
 
 
 def _reason(sentence: str) -> Reason | None:

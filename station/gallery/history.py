@@ -2,17 +2,35 @@
 
 import math
 import time
-from uuid import uuid4
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+from uuid import UUID, uuid4
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, func, select
 
+from station.core.progress import Progress, silent
 from station.core.reasons import Reason
 from station.errors import GalleryError
-from station.gallery import attempts, people, tables
+from station.gallery import attempts, changes, counters, listing, people, tables
 from station.gallery.attempts import EncodedAttempt, decode_reason, encode_reason
 from station.gallery.codec import to_time
 from station.gallery.database import Database
-from station.gallery.records import Attempt, Source
+from station.gallery.listing import Row, Selection
+from station.gallery.records import Attempt, Person, Sort, Source
+
+_PAGE = 100
+"""How many attempts are unsealed at a time."""
+
+_c = tables.attempts.c
+_BY_IDS = select(tables.attempts).where(_c.id.in_(bindparam("ids", expanding=True)))
+_OLDEST = select(func.min(_c.at))
+# An attempt whose event still waits to be sent outlasts the retention, or the event would go too.
+_WAITING = select(tables.outbox.c.attempt).where(tables.outbox.c.attempt.is_not(None))
+_IS_EXPIRED = (_c.at < bindparam("before")) & _c.id.not_in(_WAITING)
+_COUNT_EXPIRED = select(func.count()).where(_IS_EXPIRED)
+_SOME_EXPIRED = select(_c.id).where(_IS_EXPIRED).order_by(_c.at).limit(bindparam("limit"))
+_ERASE = tables.attempts.delete().where(_c.id.in_(bindparam("ids", expanding=True)))
 
 
 class History:
@@ -45,7 +63,7 @@ class History:
             method=str(method),
             score=None if score is None or math.isnan(score) else float(score),
             source=Source(source).value,
-            desk=desk.encode(errors="replace").decode(),
+            desk=_storable(desk),
             live=None if live is None else bool(live),
             digits=None if digits is None else bool(digits),
             disputed=False,
@@ -57,39 +75,130 @@ class History:
             found = self._database.select(tables.people, id=person_id)
             return attempts.insert(self._database, found[0].id if found else None, [attempt])[0]
 
-    def dispute(self, attempt_id: int) -> None:
-        """Record that the operator says that this attempt named the wrong person."""
+    def add_correction(
+        self, attempt_id: int, person_id: int, source: Source | None, desk: str
+    ) -> int:
+        """Add a match that names the right person for an attempt, and return its ID.
+
+        It has that attempt's time. The correction of a correction points to the first version.
+        """
         with self._database.transaction():
-            if not (rows := self._database.select(tables.attempts, id=attempt_id)):
-                raise GalleryError(f"The history has no attempt {attempt_id}.")
-            attempts.set_disputed(self._database, rows[0], True, time.time())
+            wrong = attempts.unseal(self._database, self._row(attempt_id))
+            right = EncodedAttempt(
+                uuid=uuid4().bytes,
+                at=wrong.at,
+                decision="match",
+                method="",
+                score=None,
+                source=source.value if source else None,
+                desk=_storable(desk),
+                live=None,
+                digits=None,
+                disputed=False,
+                disputed_at=0.0,
+                corrects=wrong.corrects or wrong.uuid,
+                reason="",
+            )
+            return attempts.insert(self._database, person_id, [right])[0]
+
+    def dispute(self, attempt_id: int, *, disputed: bool = True) -> None:
+        """Record that the operator says that this attempt named the wrong person, or undo that."""
+        with self._database.transaction():
+            row = self._row(attempt_id)
+            # Later than the last change, even if that came from a desk whose clock runs ahead.
+            now = max(time.time(), row.disputed_at + 0.001)
+            attempts.set_disputed(self._database, row, disputed, now)
+
+    def get(self, attempt_id: int) -> Attempt:
+        """The attempt with this ID. Raises `GalleryError` if there is none."""
+        with self._database.transaction(write=False):
+            return self._opened([self._row(attempt_id)], {})[0]
+
+    def versions(self, attempt_id: int) -> list[Attempt]:
+        """An attempt, what it corrects and what corrects either, with the original first."""
+        database = self._database
+        with database.transaction(write=False):
+            for row in database.select(tables.attempts, id=attempt_id):
+                # They share their time, which has an index.
+                same_time = database.select(tables.attempts, at=row.at)
+                first = row.corrects or row.uuid
+                kin = [other for other in same_time if first in (other.uuid, other.corrects)]
+                return self._opened(sorted(kin, key=lambda r: (bool(r.corrects), r.id)), {})
+        return []
 
     def recent(self, limit: int) -> list[Attempt]:
         """The latest `limit` attempts, newest first. A negative limit gives all."""
-        database, table = self._database, tables.attempts
-        query = select(table).order_by(table.c.at.desc(), table.c.id.desc())
+        return list(islice(self.find(Selection(), Sort.TIME, True), None if limit < 0 else limit))
+
+    def find(
+        self, wanted: Selection, sort: Sort, descending: bool, progress: Progress = silent
+    ) -> Iterator[Attempt]:
+        """The attempts in order, read a page at a time. One that is erased meanwhile is missed."""
+        ids = listing.ids(self._database, wanted, sort, descending, progress)
+        known: dict[int, Person] = {}
+        while page := list(islice(ids, _PAGE)):
+            with self._database.transaction(write=False):
+                rows = {row.id: row for row in self._database.rows(_BY_IDS, {"ids": page})}
+                opened = self._opened((rows[id] for id in page if id in rows), known)
+            yield from opened
+
+    def rows(self, wanted: Selection) -> Iterator[Row]:
+        """The bare columns of the attempts, oldest first, which is much quicker than `find`."""
+        return listing.by_time(self._database, wanted, False)
+
+    def revision(self) -> object:
+        """A value that differs after a new attempt, an erasure, an edit, or an audited change."""
+        database = self._database
         with database.transaction(write=False):
-            rows = database.rows(query if limit < 0 else query.limit(limit))
-            names = {id: people.get(database, id).name for id in {r.person for r in rows} if id}
-        return [
-            _attempt(row.id, attempts.unseal(database, row), row.person, names.get(row.person, ""))
-            for row in rows
-        ]
+            counts = (counters.last(database, table) for table in (tables.attempts, tables.audit))
+            return *counts, changes.revision(database), database.value(_OLDEST)
+
+    def count_before(self, moment: float) -> int:
+        """How many attempts `erase_before` can erase."""
+        return int(self._database.value(_COUNT_EXPIRED, {"before": moment}))
+
+    def erase_before(self, moment: float, limit: int) -> int:
+        """Erase up to `limit` of the attempts before `moment`, and return how many went."""
+        with self._database.transaction():
+            ids = self._database.column(_SOME_EXPIRED, {"before": moment, "limit": limit})
+            return self._database.run(_ERASE, {"ids": ids}) if ids else 0
+
+    def _row(self, attempt_id: int) -> Any:
+        if not (rows := self._database.select(tables.attempts, id=attempt_id)):
+            raise GalleryError(f"The history has no attempt {attempt_id}.")
+        return rows[0]
+
+    def _opened(self, rows: Iterable[Any], known: dict[int, Person]) -> list[Attempt]:
+        """Unseal rows and name their people, who are kept in `known`. Needs a transaction."""
+        opened = []
+        for row in rows:
+            if row.person and row.person not in known:
+                known[row.person] = people.get(self._database, row.person)
+            stored = attempts.unseal(self._database, row)
+            opened.append(_attempt(row.id, stored, known.get(row.person)))
+        return opened
 
 
-def _attempt(attempt_id: int, stored: EncodedAttempt, person_id: int | None, name: str) -> Attempt:
+def _storable(desk: str) -> str:
+    return desk.encode(errors="replace").decode()
+
+
+def _attempt(attempt_id: int, stored: EncodedAttempt, person: Person | None) -> Attempt:
     return Attempt(
         id=attempt_id,
         at=to_time(stored.at),
         decision=stored.decision,
         reason=decode_reason(stored.reason),
         method=stored.method,
-        person_id=person_id,
-        name=name,
+        person_id=person.id if person else None,
+        name=person.name if person else "",
         score=stored.score,
         disputed=stored.disputed,
         source=Source(stored.source) if stored.source else None,
         desk=stored.desk,
         live=stored.live,
         digits=stored.digits,
+        reference=person.reference if person else "",
+        uuid=str(UUID(bytes=stored.uuid)),
+        corrects=str(UUID(bytes=stored.corrects)) if stored.corrects else None,
     )

@@ -90,6 +90,26 @@ class Source(StrEnum):
     """The operator's word, with no comparison."""
 
 
+AT_THE_DESK = (Source.WALK_UP, Source.BY_HAND)
+"""The sources that mean that someone was really there."""
+
+
+def is_arrival(decision: str, source: str | None, disputed: bool) -> bool:
+    """Whether an attempt with these fields shows that its person came."""
+    return decision == "match" and source in AT_THE_DESK and not disputed
+
+
+class Sort(StrEnum):
+    """What the history can be put in order of."""
+
+    TIME = auto()
+    PERSON = auto()
+    OUTCOME = auto()
+    SOURCE = auto()
+    DESK = auto()
+    SCORE = auto()
+
+
 @dataclass(frozen=True)
 class Attempt:
     """One entry of the history: a decision, and how it came about."""
@@ -113,6 +133,17 @@ class Attempt:
     """Whether the mouth moved with the speech, or None if that was not judged."""
     digits: bool | None = None
     """Whether the prompt was said, or None if that was not checked."""
+    reference: str = ""
+    """The person's present reference, or nothing."""
+    uuid: str = ""
+    """The same in every gallery that holds the attempt. It is also the ID of its event."""
+    corrects: str | None = None
+    """For a correction, the UUID of the attempt that first named the wrong person."""
+
+    @property
+    def is_arrival(self) -> bool:
+        """Whether it is a match at the desk, by walk-up or by hand, that is not disputed."""
+        return self.person_id is not None and is_arrival(self.decision, self.source, self.disputed)
 
 
 @dataclass(frozen=True)
@@ -167,7 +198,7 @@ class AuditEntry:
     name: str
     """The person's present name. Nothing once they are erased."""
     other_id: int | None
-    """For a merge, who was merged into the person."""
+    """For a merge, who was merged into the person. For a correction, who was wrongly named."""
     details: tuple[str, ...]
     """Which fields, settings or modalities it concerned."""
 

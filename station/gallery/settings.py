@@ -47,6 +47,8 @@ class Settings:
     """What people are asked to agree to. Empty for the usual words."""
     retention_days: int = _setting(365, (0, 36_500))
     """How long a new consent lasts. 0 for no limit."""
+    history_days: int = _setting(365, (0, 36_500))
+    """How long an attempt stays in the history. 0 for no limit, as in a gallery from format 1."""
     check_digits: bool = _setting(True)
     """Whether a visitor must say the digits that were asked for."""
     backup_folder: str = _setting("", exported=False)

@@ -1,10 +1,12 @@
 """Samples of nobody: drawn patterns and tones, each fixed by a number."""
 
 from datetime import UTC, datetime, timedelta
+from uuid import uuid4
 
 import numpy as np
 
 from station.core.biometrics import RATE, Modality
+from station.gallery import attempts
 from station.gallery.records import Consent, NewSample, Source
 
 NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
@@ -56,3 +58,21 @@ def attempt(gallery, person_id, reason=None, **more):
         desk="front",
         **more,
     )
+
+
+def past(gallery, person_id, at, source=Source.WALK_UP, **more):
+    """Add an attempt at the time `at`, and return its ID."""
+    fields = dict.fromkeys(attempts.EncodedAttempt._fields) | {
+        "uuid": uuid4().bytes,
+        "at": at,
+        "decision": "match" if person_id else "unknown",
+        "method": "standard",
+        "source": source and source.value,
+        "desk": "front",
+        "disputed": False,
+        "disputed_at": 0.0,
+        "reason": "",
+    }
+    with gallery.transaction():
+        made = attempts.EncodedAttempt(**fields | more)
+        return attempts.insert(gallery.database, person_id, [made])[0]

@@ -55,5 +55,8 @@ def assert_busy(gallery, *, offered=True):
     ]
     # Its `fpir` was 1e9, and it had a `colour`.
     assert gallery.settings() == Settings(
-        retention_days=30, consent_text="Our own words.", recovery_key_offered=offered
+        retention_days=30,
+        history_days=0,
+        consent_text="Our own words.",
+        recovery_key_offered=offered,
     )

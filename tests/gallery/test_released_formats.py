@@ -71,6 +71,15 @@ def test_a_busy_gallery_upgrades_whole(busy):
     busy.update(3, notes="A duplicate reference does not stop an edit.")
 
 
+@pytest.mark.parametrize(("chosen", "days"), [({}, 0), ({"history_days": 365}, 365)])
+def test_an_old_export_keeps_its_history_unless_a_retention_was_chosen(other, chosen, days):
+    other.add_person("Here first", [])
+    other.configure(**chosen)
+    restored = restore(other, BUSY_EXPORT, RAW_PASSPHRASE)
+    assert other.settings().history_days == days
+    assert ("history_days" in restored.settings_not_taken) == bool(days)
+
+
 def test_a_busy_export_restores_whole_and_moves_on(busy, other, tmp_path):
     not_taken = ("colour", "fpir")
     assert restore(other, BUSY_EXPORT, RAW_PASSPHRASE) == Restored(4, settings_not_taken=not_taken)

@@ -8,7 +8,7 @@ from threading import Lock
 from uuid import uuid4
 
 from station.app.events import event
-from station.app.events.event import AT_THE_DESK, Event
+from station.app.events.event import Event
 from station.app.events.receivers import (
     NetworkReceiver,
     Subscriber,
@@ -27,6 +27,7 @@ from station.errors import GalleryError
 from station.gallery.addresses import KINDS, MQTT, WEBHOOK, Address, checked_address
 from station.gallery.attempts import EncodedAttempt
 from station.gallery.outbox import Entry
+from station.gallery.records import AT_THE_DESK
 from station.gallery.store import Gallery
 
 CLOSING_SECONDS = 0.5

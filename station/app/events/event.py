@@ -19,8 +19,6 @@ LATE_SECONDS = 5.0
 CORRECTIONS = DISPUTED, UNDISPUTED, CORRECTED = ("disputed", "undisputed", "corrected")
 """The decisions of corrections. None is `match`, so that no correction opens a door."""
 TEST, REPLAY = "test", "replay"
-AT_THE_DESK = (Source.WALK_UP, Source.BY_HAND)
-"""The sources that mean that someone was really there."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +75,8 @@ def of_attempt(attempt_id: int, attempt: EncodedAttempt, person_id: int | None) 
         digits=attempt.digits,
         corrects=attempt.corrects,
     )
-    return Entry(attempt.uuid, attempt.at, person_id, attempt_id, details)
+    at = time.time() if attempt.corrects else attempt.at  # A correction has the arrival's time.
+    return Entry(attempt.uuid, at, person_id, attempt_id, details)
 
 
 def of_dispute(attempt_id: int, attempt: EncodedAttempt, person_id: int | None) -> Entry:

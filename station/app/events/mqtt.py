@@ -13,11 +13,12 @@ from paho.mqtt.client import Client, MQTTv5
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
-from station.app.events.event import AT_THE_DESK, CORRECTIONS, TEST, Event
+from station.app.events.event import CORRECTIONS, TEST, Event
 from station.app.events.network import tls_context, unreachable
 from station.app.events.transport import DeliveryError, RefusedError, Transport
 from station.engine.result import Decision
 from station.gallery.addresses import Address
+from station.gallery.records import AT_THE_DESK
 
 
 def discovery(topic: str) -> tuple[str, str]:
