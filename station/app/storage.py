@@ -3,7 +3,7 @@
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from station.app.guard import Guard
+from station.app.guard import Ask, Guard
 from station.app.inputs import PathLike
 from station.core.folders import gallery_folder
 from station.core.progress import Progress, silent
@@ -32,13 +32,24 @@ def restore_into(
     file: PathLike,
     passphrase: str,
     *,
+    ask: Ask,
     bring_back_removed: bool = False,
     progress: Progress = silent,
 ) -> Restored:
-    """As `Storage.restore`, but a gallery is created only once the export has proved good."""
+    """As `Storage.restore`, but a gallery is created only once the export has proved good.
+
+    `ask` returns the operator's passphrase, if the gallery has one.
+    """
     with ExitStack() as opened:
+
+        def open_target() -> Gallery:
+            return opened.enter_context(Gallery.open(_folder(folder)))
+
+        existing = open_target() if Gallery.exists(_folder(folder)) else None
+        if existing is not None:
+            Guard(lambda: existing.settings().passphrase_hash, ask).require()
         return archive.restore(
-            lambda: opened.enter_context(Gallery.open(_folder(folder))),
+            existing or open_target,
             Path(file),
             passphrase,
             bring_back_removed=bring_back_removed,
@@ -146,6 +157,7 @@ class Storage:
             bring_back_removed: Also restore people and samples that were erased here.
             progress: Called with (stage, done, total).
         """
+        self._guard.require()
         return archive.restore(
             self._gallery,
             Path(file),

@@ -11,6 +11,7 @@ from station.cli.common import (
     PATH,
     existing,
     open_desk,
+    operator_passphrase,
     progress_bar,
     say,
     secret,
@@ -52,7 +53,12 @@ def restore(
     passphrase = _passphrase(confirm=False)
     with progress_bar() as progress:
         restored = restore_into(
-            gallery, file, passphrase, bring_back_removed=bring_back_removed, progress=progress
+            gallery,
+            file,
+            passphrase,
+            ask=operator_passphrase,
+            bring_back_removed=bring_back_removed,
+            progress=progress,
         )
     for note in notes_on(restored):
         say(note)

@@ -13,7 +13,7 @@ from station.errors import ModelError
 @click.command()
 @shared_options
 def models(models: Path | None, as_json: bool, **unused: object) -> None:
-    """Download the pretrained models (71 MB) from huggingface.co, or those that are missing."""
+    """Download the pretrained models (72 MB) from huggingface.co, or those that are missing."""
     from station.networks.catalogue import MODELS, sha256_of
     from station.networks.download import download
 

@@ -17,7 +17,13 @@ def test_a_passphrase_guards_removal_until_the_key_lifts_it(run, typed, monkeypa
     key = run("key").out.strip()
     typed("sesame")
     assert run("passphrase").status == 0
-    for command in (["remove", "ash", "--yes"], ["key"], ["settings", "fpir=0.1"], ["passphrase"]):
+    for command in (
+        ["remove", "ash", "--yes"],
+        ["key"],
+        ["restore", "x"],
+        ["settings", "fpir=0.1"],
+        ["passphrase"],
+    ):
         refused = run(*command)
         assert (refused.status, refused.out, "STATION_OPERATOR" in refused.err) == (2, "", True)
     assert "hash" not in run("settings").out
