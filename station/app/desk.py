@@ -63,7 +63,7 @@ class Desk:
         ask: Ask | None = None,
     ) -> None:
         self._gallery, self._warn = gallery, warn
-        gallery.audit.desk = desk_name()
+        gallery.audit.desk_name = desk_name
         self.guard = Guard(lambda: gallery.settings().passphrase_hash, ask)
         self.people = People(gallery, self.guard)
         self.events = Events(gallery, self.guard, warn)

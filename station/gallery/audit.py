@@ -33,11 +33,12 @@ class AuditLog:
     """A gallery's audit log, as `Gallery.audit`.
 
     Attributes:
-        desk: The name that new entries bear.
+        desk_name: Gives the name that new entries bear.
     """
 
     def __init__(self, database: Database) -> None:
-        self._database, self.desk = database, ""
+        self._database = database
+        self.desk_name: Callable[[], str] = str
 
     def record(
         self,
@@ -49,7 +50,8 @@ class AuditLog:
     ) -> None:
         """Add an entry. `details` name fields or modalities, and never hold their values."""
         ids = (None if id is None else int(id) for id in (person_id, other_id))
-        desk, words = self.desk.encode(errors="replace").decode(), json.dumps(sorted({*details}))
+        desk = self.desk_name().encode(errors="replace").decode()
+        words = json.dumps(sorted({*details}))
         entry = EncodedEntry._make([uuid4().bytes, time.time(), desk, action.value, *ids, words])
         with self._database.transaction():
             self._insert(entry)

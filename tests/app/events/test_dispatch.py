@@ -77,6 +77,21 @@ def test_a_dispute_names_its_decision_and_is_no_match(desk, server, ada, visit):
     assert dispute["id"] != match["id"]
 
 
+def test_a_correction_names_the_wrong_match_and_a_new_desk_name_holds_at_once(
+    desk, server, ada, visit
+):
+    desk.configure(webhook=server.url)
+    attempt_id = visit(ada)
+    Preferences(desk="Side door").save()
+    desk.history.correct(attempt_id, desk._gallery.add_person("Bo", []))
+    match, *corrections = server.wait_for(3)
+    assert [(e["decision"], e["person"], e["corrects"], e["desk"]) for e in corrections] == [
+        ("disputed", "Ada Lovelace", match["id"], "Side door"),
+        ("corrected", "Bo", match["id"], "Side door"),
+    ]
+    assert desk._gallery.audit.recent(1)[0].desk == "Side door"
+
+
 @pytest.mark.parametrize("source", [Source.FILE, Source.COMMAND])
 def test_files_reach_only_a_receiver_that_the_program_names(desk, server, ada, visit, source):
     desk.configure(webhook=server.url)
