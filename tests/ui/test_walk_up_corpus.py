@@ -27,9 +27,11 @@ def test_people_who_speak_are_named_at_the_first_try(start, replay, corpora, mod
         result = driver.until(
             lambda: page.shown.decided is page.walk_up.state.result and page.shown
         )
-        named.append(result.decided.subject and result.decided.subject.name)
-        if named[-1]:
+        decided = result.decided
+        named.append(decided.subject.name if decided.subject else decided.reason.code)
+        if decided.subject:
             driver.see("The digits were not checked")
         replay.clear()
         driver.until(lambda: page.walk_up.state.phase is Phase.WAITING)
-    assert named == [*known, None]
+    assert named[:-1] == known
+    assert decided.subject is None
