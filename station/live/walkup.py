@@ -66,8 +66,8 @@ class WalkUpState:
     heard: int = 0
     """How many of `digits`, from the first, have been heard."""
     result: Result | None = None
-    """While listening it has candidates, but its decision is `RETRY` and it has no subject."""
-    attempt_id: int | None = None
+    """While listening it has candidates, but its decision is `RETRY` and it has no subject.
+    Once decided, it has the `attempt_id` that `record` returned."""
     lingering: bool = False
     """Whether this is someone who was refused, is still there, and has said nothing since."""
 
@@ -148,16 +148,16 @@ class WalkUp(Activity):
 
     def dispute(self) -> None:
         """Mark the match on show as wrong. This visitor is not given that name again."""
-        state = self.state
-        if state.attempt_id is None or not state.result or not (named := state.result.subject):
+        result = self.state.result
+        if not result or result.attempt_id is None or not (named := result.subject):
             return
-        self._mark_disputed(state.attempt_id)
+        self._mark_disputed(result.attempt_id)
 
         def withdraw() -> None:
-            if self._try and state.result and self.state.attempt_id == state.attempt_id:
+            if self._try and self.state.result is result:
                 self._disputed.add(named.id)
                 self._try.over_at = self._now
-                self._show(state.result, state.attempt_id)
+                self._show(result)
 
         self._request(withdraw)
 
@@ -383,11 +383,11 @@ class WalkUp(Activity):
         self._decide(attempt, _retry(self._compare(attempt.running.probe, 1.0), reason))
 
     def _decide(self, attempt: _Try, result: Result) -> None:
-        attempt.over_at, result, attempt_id = self._now, self._undisputed(result), None
+        attempt.over_at, result = self._now, self._undisputed(result)
         try:
-            attempt_id = self._record(result)
+            result = replace(result, attempt_id=self._record(result))
         finally:  # A full disk must not keep the visitor waiting, nor spare them the throttle.
-            self._show(result, attempt_id)
+            self._show(result)
             self._learn_from(attempt, result)
 
     def _learn_from(self, attempt: _Try, result: Result) -> None:
@@ -401,11 +401,11 @@ class WalkUp(Activity):
             if not is_blameless:
                 attempt.free_at = self._throttle.fail(method, probe, self._now)
 
-    def _show(self, result: Result, attempt_id: int | None) -> None:
+    def _show(self, result: Result) -> None:
         result = self._undisputed(result)
         prompt = Message(Cue.THANK_YOU if result.subject else Cue.TRY_AGAIN_SOON)
         count = self._tries
-        self._publish(WalkUpState(Phase.DECIDED, count, prompt, "", 0, result, attempt_id))
+        self._publish(WalkUpState(Phase.DECIDED, count, prompt, "", 0, result))
 
     def _undisputed(self, result: Result) -> Result:
         if result.subject and result.subject.id in self._disputed:

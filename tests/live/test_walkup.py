@@ -52,7 +52,7 @@ def test_a_visitor_is_prompted_matched_before_finishing_and_forgotten(engine, fi
     assert named(states) == [ONE.name]
     assert states[-1].result.presentation.live is True
     assert stage.states[-1][0] < 0.6 + len(film(ONE).audio) / RATE
-    assert [a.id for a in engine.gallery.history.recent(5)] == [states[-1].attempt_id]
+    assert [a.id for a in engine.gallery.history.recent(5)] == [states[-1].result.attempt_id]
     [gone] = stage.pause(1)
     assert (gone.phase, gone.result, gone.digits) == (Phase.WAITING, None, "")
 

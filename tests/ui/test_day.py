@@ -72,9 +72,9 @@ def test_a_whole_day(start, replay, tmp_path):
     assert driver.front is driver.window  # The recovery key is offered once.
     assert driver.identify(stranger).subject.name == "Sam"
 
-    model = driver.go("History").model
-    driver.until(lambda: model.attempts)
-    shown = [[model.index(row, column).data() for column in (4, 5)] for row in (0, 2)]
+    model = driver.go("History").attempts.rows
+    driver.until(lambda: model.values)
+    shown = [[model.index(row, column).data() for column in (5, 6)] for row in (0, 2)]
     assert shown == [["File", platform.node()], ["Walk-up", platform.node()]]
     driver.click("Export as CSV")
     driver.pick(tmp_path / "history.csv")

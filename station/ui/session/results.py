@@ -19,11 +19,11 @@ class RecentResults(QObject):
         self.last: Result | None = None
         self._by_attempt: dict[int, Result] = {}
 
-    def remember(self, result: Result, attempt_id: int | None = None) -> None:
+    def remember(self, result: Result) -> None:
         """Keep a result, under its ID in the history if it has one."""
         self.last = result
-        if attempt_id is not None:
-            self._by_attempt[attempt_id] = result
+        if result.attempt_id is not None:
+            self._by_attempt[result.attempt_id] = result
             self._by_attempt = dict(list(self._by_attempt.items())[-RESULTS_KEPT:])
         self.added.emit(result)
 

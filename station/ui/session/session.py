@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, QTimer
 
 from station.app.preferences import Preferences
+from station.ui.session.attempts import Attempts
 from station.ui.session.feed import Feed
 from station.ui.session.launch import Opened
 from station.ui.session.navigation import Navigation
@@ -30,6 +31,7 @@ class Session(QObject):
         self.preferences = PreferencesModel(preferences, self.notices, are_saved=source.is_real)
         self.recognizers = Recognizers(self.desk.models, self.notices, self.tasks)
         self.records = Records(self.desk, opened.roster, self.recognizers, self.notices, self.tasks)
+        self.attempts = Attempts(self.desk.history, self.notices, self.tasks)
         self.feed = Feed(self.recognizers.engine, source, self.preferences, self.tasks)
         self.walk_ups = WalkUps(self.desk, source, self.records)
         backups = QTimer(self, interval=BACKUP_MILLISECONDS)

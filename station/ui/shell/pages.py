@@ -26,7 +26,15 @@ def _identify() -> Builder:
     from station.ui.pages.identify.page import IdentifyPage
 
     return lambda s: IdentifyPage(
-        s.desk, s.records, s.recognizers, s.results, s.feed, s.walk_ups, s.navigation, s.tasks
+        s.desk,
+        s.records,
+        s.attempts,
+        s.recognizers,
+        s.results,
+        s.feed,
+        s.walk_ups,
+        s.navigation,
+        s.tasks,
     )
 
 
@@ -45,7 +53,9 @@ def _people() -> Builder:
 def _history() -> Builder:
     from station.ui.pages.history.page import HistoryPage
 
-    return lambda s: HistoryPage(s.desk, s.results, s.navigation, s.notices, s.tasks)
+    return lambda s: HistoryPage(
+        s.desk, s.records, s.attempts, s.results, s.navigation, s.notices, s.tasks
+    )
 
 
 def _lab() -> Builder:

@@ -29,6 +29,8 @@ _HEADLINES = {
 
 class DecisionCard(Card):
     disputed = Signal()
+    undone = Signal()
+    correction_requested = Signal()
 
     def __init__(self, records: Records, recognizers: Recognizers, navigation: Navigation) -> None:
         super().__init__(gap=XS)
@@ -42,10 +44,13 @@ class DecisionCard(Card):
         self.reason.setFixedHeight(36)
         self._when = Label("", "caption")
         self.dispute = Button("Not this person", self.disputed.emit, role="link")
+        self.undo = Button("Undo", self.undone.emit, role="link")
+        self.correct = Button("Someone else…", self.correction_requested.emit, role="link")
         self.enroll = Button("Enroll", self._enroll, icon="enroll", role="link")
         self.lab = Button("Why?", self._explain, icon="lab", role="link", tip="Open in the lab")
         self.bars = ConfidenceBars()
-        top = row(self.badge, self._when, None, self.dispute, self.enroll, self.lab, gap=XS)
+        actions = self.dispute, self.undo, self.correct, self.enroll, self.lab
+        top = row(self.badge, self._when, None, *actions, gap=XS)
         top.addStrut(24)
         words = column(top, self.headline, self.reason, gap=2)
         add(self.body, row(column(self._portrait, None), (words, 1), gap=L), self.bars)
@@ -59,9 +64,12 @@ class DecisionCard(Card):
         self.headline.setText(headline)
         self.reason.setText(reason)
         self.reason.setToolTip(plain_tip(reason))
-        self._when.setText("last visitor" if shown.has_left else "")
-        is_stranger = shown.is_disputed or bool(decided and decided.decision is Decision.UNKNOWN)
-        self.dispute.setVisible(self._subject is not None)
+        self._when.setText("last visitor" if shown.has_left and not shown.is_disputed else "")
+        is_unknown = bool(decided and decided.decision is Decision.UNKNOWN)
+        is_stranger = is_unknown or (shown.is_disputed and shown.correction is None)
+        self.dispute.setVisible(self._subject is not None and shown.attempt_id is not None)
+        self.undo.setVisible(shown.is_disputed)
+        self.correct.setVisible(shown.is_disputed)
         self.enroll.setVisible(not self._records.people or (is_stranger and claimed is None))
         self.lab.setVisible(bool(decided and decided.candidates))
         modalities = self._recognizers.method.modalities
@@ -76,6 +84,13 @@ class DecisionCard(Card):
         return decided.subject if decided and not self._shown.is_disputed else None
 
     def _words(self, shown: Shown, claimed: Person | None) -> tuple[Outcome, str, str]:
+        if shown.correction is not None:
+            corrected = Outcome("Corrected", "", Tone.INFO)
+            return (
+                corrected,
+                shown.correction.name,
+                "The history counts it for this person instead.",
+            )
         if shown.is_disputed:
             return DISPUTED, "Not this person", "The history marks this match as wrong."
         if (result := shown.decided) is not None:

@@ -13,18 +13,21 @@ from station.core.biometrics import Modality, Take
 from station.core.progress import Progress
 from station.engine.probe import Presentation, Probe
 from station.engine.result import Result
-from station.gallery.records import Person, Source
+from station.gallery.records import Attempt, Person, Source
 from station.iris.sample import IrisSample
 from station.live.view import LiveView
 from station.live.walkup import Phase, WalkUpState
+from station.ui.pages.identify.arrivals import ArrivalsCard
 from station.ui.pages.identify.candidates import CandidatesCard
 from station.ui.pages.identify.decision import DecisionCard
 from station.ui.pages.identify.map import MapCard
 from station.ui.pages.identify.shown import Shown
 from station.ui.pages.identify.stills import StillsPane, view_of
+from station.ui.panels.corrections import ask_who_it_was
 from station.ui.panels.iris import IrisDialog
 from station.ui.panels.live import LivePane
 from station.ui.panels.people_list import choose_person
+from station.ui.session.attempts import Attempts
 from station.ui.session.feed import Feed
 from station.ui.session.launch import Mode
 from station.ui.session.navigation import Navigation
@@ -44,6 +47,7 @@ class IdentifyPage(Page):
         self,
         desk: Desk,
         records: Records,
+        attempts: Attempts,
         recognizers: Recognizers,
         results: RecentResults,
         feed: Feed,
@@ -54,11 +58,11 @@ class IdentifyPage(Page):
         super().__init__("Identify")
         self._desk, self._records, self._recognizers = desk, records, recognizers
         self._results, self._feed, self._walk_ups = results, feed, walk_ups
-        self._tasks = tasks
+        self._attempts, self._tasks = attempts, tasks
         self.shown = Shown()
         self.claimed: Person | None = None
         self._state = WalkUpState()
-        self._task = Task("")
+        self._task, self._following = Task(""), Task("")
         self.live = LivePane(
             feed,
             Button("Open files…", self._choose_files, role="primary"),
@@ -80,9 +84,14 @@ class IdentifyPage(Page):
         files.setShortcut(QKeySequence.StandardKey.Open)
         add(self.header, self._back, self._verify, self._iris, files)
         right = column(self.decision, (self.candidates, 5), (self.map, 6), gap=M)
-        add(self.body, (row((self._left, 15), (right, 16), gap=M), 1))
+        self.arrivals = ArrivalsCard(records, attempts)
+        left = column((self._left, 1), self.arrivals, gap=M)
+        add(self.body, (row((left, 15), (right, 16), gap=M), 1))
         self.live.ticked.connect(self._tick)
         self.decision.disputed.connect(self._dispute)
+        self.decision.undone.connect(self._undo)
+        self.decision.correction_requested.connect(self._ask_who)
+        attempts.changed.connect(self._follow_history)
         results.dropped.connect(self._forget)
         for signal in (records.people_changed, recognizers.changed, records.settings_changed):
             signal.connect(self._refresh)
@@ -130,7 +139,7 @@ class IdentifyPage(Page):
             if self.shown.is_listening:
                 self._show(Shown())
         elif (old.phase, old.visit) != (Phase.DECIDED, state.visit):
-            self._conclude(Shown(state.result, state.attempt_id, is_walk_up=True))
+            self._conclude(Shown(state.result, is_walk_up=True))
 
     def _judge(self, find: Callable[[], tuple[Probe, Take]], paths: tuple[Path, ...]) -> None:
         desk, claimed = self._desk, self.claimed
@@ -148,14 +157,15 @@ class IdentifyPage(Page):
             result, view = found
             self.stills.show_probe(result.presentation, view)
             self._left.setCurrentWidget(self.stills)
-            self._conclude(Shown(result, result.attempt_id, paths=paths))
+            self._conclude(Shown(result, paths=paths))
 
         self._task.cancel()
         self._task = task = self._tasks.run(work, done=done, owner=self, title="Reading")
 
     def _conclude(self, shown: Shown) -> None:
         assert shown.result is not None
-        self._results.remember(shown.result, shown.attempt_id)
+        self._results.remember(shown.result)
+        self._attempts.refresh()
         self._show(shown)
 
     def _show(self, shown: Shown) -> None:
@@ -179,12 +189,35 @@ class IdentifyPage(Page):
         self.verify(None if is_gone else self.claimed)
 
     def _dispute(self) -> None:
-        history, attempt_id = self._desk.history, self.shown.attempt_id
         if self.walk_up.state.result is self.shown.result:
-            self._records.change(self.walk_up.dispute)
-        elif attempt_id is not None:
-            self._records.change(lambda: history.dispute(attempt_id))
-        self._show(replace(self.shown, is_disputed=True))
+            self._attempts.change(self.walk_up.dispute)
+        elif self.shown.attempt_id is not None:
+            self._attempts.dispute(self.shown.attempt_id)
+
+    def _undo(self) -> None:
+        if self.shown.attempt_id is not None:
+            self._attempts.undo_dispute(self.shown.attempt_id)
+
+    def _ask_who(self) -> None:
+        if self.shown.attempt_id is not None:
+            ask_who_it_was(self, self._records, self._attempts, self.shown.attempt_id)
+
+    def _follow_history(self) -> None:
+        """The match on show may have been corrected here, in History, or by another program."""
+        attempt_id, history = self.shown.attempt_id, self._desk.history
+
+        def done(versions: list[Attempt]) -> None:
+            if task is self._following and versions and self.shown.attempt_id == attempt_id:
+                standing = next((one for one in versions if not one.disputed), None)
+                is_disputed = standing is None or standing.id != attempt_id
+                correction = standing if is_disputed else None
+                if (is_disputed, correction) != (self.shown.is_disputed, self.shown.correction):
+                    self._show(replace(self.shown, is_disputed=is_disputed, correction=correction))
+
+        if attempt_id is not None:
+            self._following = task = self._tasks.run(
+                lambda progress: history.versions(attempt_id), done=done, owner=self
+            )
 
     def _choose_files(self) -> None:
         choose_files(self, "Identify from files", self.take_files)

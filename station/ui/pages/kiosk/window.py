@@ -97,9 +97,9 @@ class Kiosk(QWidget):
         self._caption.setText(self._feed.source.caption)
         self.camera.show_frame(view.frame, view.face, view.others)
         self.board.show_state(state, view)
-        if state.result is not None and state.attempt_id not in (None, self._remembered):
-            self._remembered = state.attempt_id
-            self._results.remember(state.result, state.attempt_id)
+        if state.result is not None and state.result.attempt_id not in (None, self._remembered):
+            self._remembered = state.result.attempt_id
+            self._results.remember(state.result)
 
     def _ask(self) -> None:
         if not any(dialog.isVisible() for dialog in self.findChildren(QDialog)):

@@ -4,6 +4,7 @@ from station.app.desk import Desk
 from station.ui.pages.settings.care import CareCard
 from station.ui.pages.settings.devices import DevicesCard
 from station.ui.pages.settings.events import EventsCard
+from station.ui.pages.settings.history import HistoryCard
 from station.ui.pages.settings.privacy import ConsentCard
 from station.ui.pages.settings.recognition import ModelsCard, RecognitionCard
 from station.ui.session.feed import Feed
@@ -47,7 +48,8 @@ class SettingsPage(Page):
         appearance.body.setContentsMargins(L, M, L, M)
         add(appearance.header, self.theme)
         events = EventsCard(desk, records, preferences, tasks)
-        left = column(self.devices, self.recognition, appearance, None, gap=M)
+        history = HistoryCard(desk.history, records, tasks)
+        left = column(self.devices, self.recognition, history, appearance, None, gap=M)
         care = CareCard(desk, records, tasks)
         right = column(self.consent, self.models, events, care, None, gap=M)
         columns = holder(row((left, 1), (right, 1), gap=M))
