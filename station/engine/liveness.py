@@ -27,6 +27,9 @@ FEWEST_STEPS = 3
 """Readings of a mouth that are needed during the speech."""
 LEAST_MOVEMENT = 0.06
 """A mouth whose `movement` is less is still, however well it fits the sound."""
+MOVEMENT_PER_JAW = 7.0
+"""So is one with less `movement` than this times its `jaw`. Tipping a photo shifts its chin and
+hardly changes its mouth. Real speakers give 9 or more."""
 SILENT_BELOW = -2.0
 """Evidence for speaking, against a silent face, below which a face is silent."""
 OUT_OF_STEP_BELOW = -3.0
@@ -181,7 +184,7 @@ def find_speaker(
         found = measure(own, sound, speech, start=start, link=model.link, prior=prior)
         if (
             found
-            and found.movement >= LEAST_MOVEMENT
+            and found.movement >= max(LEAST_MOVEMENT, MOVEMENT_PER_JAW * found.jaw)
             and found.speaking_terms @ model.speaking >= SILENT_BELOW
         ):
             evidence = float(found.sync_terms @ model.in_step)
