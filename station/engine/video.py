@@ -115,10 +115,10 @@ def follow_faces(
     frames: Sequence[Image], times: Sequence[float], finder: FaceFinder
 ) -> dict[int, TrackRecord]:
     """Each near face of a video by its track, with the video turned upright first."""
-    turns = _quarter_turns(spread(frames, 5)[1:-1] or frames, finder)
+    turns = quarter_turns(frames, finder)
     tracker, tracks = Tracker(finder), defaultdict[int, TrackRecord](TrackRecord)
     for frame, time in zip(frames, times, strict=True):
-        image = _turned(frame, turns)
+        image = turned(frame, turns)
         tracking = tracker.update(image, time)
         for tracked in (tracked for tracked in tracking.faces if tracked.face):
             track = tracks[tracked.track]
@@ -131,27 +131,32 @@ def follow_faces(
     return {number: track for number, track in tracks.items() if track.found}
 
 
+def quarter_turns(frames: Sequence[Image], finder: FaceFinder) -> int:
+    """How many quarter turns anticlockwise show the surest upright face in a video's frames."""
+    surest = np.zeros(4)
+    for turns in range(4):
+        for frame in spread(frames, 5)[1:-1] or frames:
+            if (confidence := upright_confidence(turned(frame, turns), finder)) >= SURE:
+                return turns
+            surest[turns] += confidence
+    # A faint likeness to a face, as an empty room may have, is no reason to turn.
+    return int(surest.argmax()) if surest.max() >= SURE else 0
+
+
+def upright_confidence(image: Image, finder: FaceFinder) -> float:
+    """The finder's confidence in the surest upright face of `image`, or 0 without one."""
+    return max((face.confidence for face in finder(image) if abs(face.tilt) < 45), default=0)
+
+
+def turned(image: Image, turns: int) -> Image:
+    """`image` after 0 to 3 quarter turns anticlockwise."""
+    return cv2.rotate(image, _TURNS[turns]) if turns else image
+
+
 def _takes_its_place(track: TrackRecord, subject: TrackRecord) -> bool:
     """Whether a face is in view for more than a moment, and never together with the subject."""
     lasts = bool(track.times) and track.times[-1] - track.times[0] >= STRAY_SECONDS
     return lasts and set(track.times).isdisjoint(subject.times)
-
-
-def _quarter_turns(frames: Sequence[Image], finder: FaceFinder) -> int:
-    """How many quarter turns anticlockwise show the surest upright face."""
-    surest = np.zeros(4)
-    for turns in range(4):
-        for frame in frames:
-            upright = [face for face in finder(_turned(frame, turns)) if abs(face.tilt) < 45]
-            confidence = max((face.confidence for face in upright), default=0)
-            if confidence >= SURE:
-                return turns
-            surest[turns] += confidence
-    return int(surest.argmax())
-
-
-def _turned(image: Image, turns: int) -> Image:
-    return cv2.rotate(image, _TURNS[turns]) if turns else image
 
 
 def _span(times: Sequence[float]) -> slice:

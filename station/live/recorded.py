@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from station.core.biometrics import RATE, Audio, Image, Modality
 from station.core.reasons import Code, Flaw, Reason
 from station.engine.probe import Presentation
 from station.engine.result import Result
+from station.engine.video import SURE, quarter_turns, turned, upright_confidence
 from station.errors import MediaError
+from station.face.geometry import FaceFinder
 from station.live.player import Player
 from station.live.searchers import Searcher
 from station.live.video import VideoObservation
@@ -35,7 +38,8 @@ def walk_up_with(searcher: Searcher, files: TakeFiles) -> Result:
 
     A video is played from its start until there is a decision, however long it is. Photos are
     held before the camera while the recording plays. They have no lips to check, so `live` is None.
-    The digits are checked if the take has a prompt. A take that cannot be read is a retry.
+    Both are turned upright first. The digits are checked if the take has a prompt. A take that
+    cannot be read is a retry.
 
     Args:
         searcher: The people to search among, and the method.
@@ -56,7 +60,7 @@ def is_video(files: TakeFiles) -> bool:
 
 
 def _play(searcher: Searcher, files: TakeFiles) -> Result:
-    frames, audio, is_filmed = _open(files)
+    frames, audio, is_filmed = _open(files, searcher.method.finder)
     prompt = next(map(read_prompt, filter(is_prompt, files.paths)), "")
     walk_up = WalkUp(
         searcher,
@@ -78,10 +82,10 @@ def _play(searcher: Searcher, files: TakeFiles) -> Result:
     return _nobody(searcher, reason)
 
 
-def _open(files: TakeFiles) -> tuple[Iterable[Frame], Audio | None, bool]:
-    """The take's frames, timed by its sound; the sound; and whether the frames are a video's."""
+def _open(files: TakeFiles, finder: FaceFinder) -> tuple[Iterable[Frame], Audio | None, bool]:
+    """The take's upright frames, timed by its sound; the sound; and whether it is a video."""
     from station.media.recordings import read_recording
-    from station.media.videos import stream_frames
+    from station.media.videos import read_frames, stream_frames
 
     paths = [path for path in files.paths if not (is_iris(path) or is_prompt(path))]
     videos = [path for path in paths if path.suffix.lower() in VIDEO_SUFFIXES]
@@ -90,9 +94,15 @@ def _open(files: TakeFiles) -> tuple[Iterable[Frame], Audio | None, bool]:
         recording = read_recording(path)
         if recording.footage is not None and (recording.audio is not None or len(paths) == 1):
             timed = stream_frames(path, recording, recording.footage)
-            return (Frame(image, time) for time, image in timed), recording.audio, True
+            first, turns = next(timed), 0
+            if upright_confidence(first[1], finder) < SURE:
+                kept = read_frames(path, recording, recording.footage)
+                turns = quarter_turns(list(kept.values()), finder)
+            frames = (Frame(turned(image, turns), time) for time, image in chain([first], timed))
+            return frames, recording.audio, True
     take = files.read()
-    return [Frame(image, 0.0) for image in take.frames[:1]], take.audio, False
+    photos = [turned(photo, quarter_turns([photo], finder)) for photo in take.frames[:1]]
+    return [Frame(photo, 0.0) for photo in photos], take.audio, False
 
 
 def _staged(frames: Iterable[Frame], seconds: float) -> Iterator[Frame]:

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -9,7 +10,7 @@ from station.engine.result import Decision
 from station.live.recorded import walk_up_with
 from station.media.scenes import empty_room, room_noise
 from station.media.takes import group_takes
-from tests.media.makers import write_video
+from tests.media.makers import write_sound, write_video
 
 ONE = CAST[0]
 
@@ -35,6 +36,21 @@ def test_a_long_video_is_played_until_the_visitor_speaks(engine, film, tmp_path)
     times = [*before, *(20 + time for time in take.times)]
     result = decided(engine, filmed(tmp_path / "1.mp4", [*frames, *take.frames], times, audio))
     assert (result.subject.name, result.presentation.live) == (ONE.name, True)
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_a_video_on_its_side_or_upside_down_is_played_upright(engine, film, tmp_path, turns):
+    take = film(ONE)
+    frames = [np.rot90(frame, turns) for frame in take.frames]
+    result = decided(engine, filmed(tmp_path / "1.mp4", frames, take.times, take.audio))
+    assert (result.subject.name, result.presentation.live) == (ONE.name, True)
+
+
+def test_a_photo_on_its_side_is_held_upright(engine, still, tmp_path):
+    photo, sound = tmp_path / "1.png", tmp_path / "1.wav"
+    cv2.imwrite(str(photo), np.rot90(still(ONE).frames[0]))
+    write_sound(sound, "pcm_s16le", still(ONE).audio)
+    assert decided(engine, photo, sound).subject.name == ONE.name
 
 
 def test_a_video_of_a_still_picture_is_refused(engine, film, tmp_path):
