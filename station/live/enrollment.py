@@ -177,8 +177,8 @@ class GuidedEnrollment(Activity):
     def _fault(self, visit: Visit, take: Presentation) -> Message | None:
         if self._face and (Modality.FACE not in take.samples or not self._has_watched(visit)):
             return explain(Reason(Code.NO_FACE))
-        if take.problems:
-            return Message(Cue.TOO_SHORT)
+        if problem := take.problem:
+            return Message(Cue.ONE_AT_A_TIME if problem.code is Code.TWO_PEOPLE else Cue.TOO_SHORT)
         for modality, quality in take.qualities.items():
             if quality.value < POOR:
                 reason = Reason.of(Code.TOO_POOR, modality=modality, flaw=quality.flaw or "")

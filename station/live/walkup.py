@@ -40,7 +40,7 @@ MOST_LAG = 0.25
 ABANDONED = 0.25
 """The part of a failure that it counts to leave without answering, perhaps to get other digits."""
 
-_BLAMELESS = {Code.NO_SPEECH, Code.DEVICE_FAILED, Code.NOBODY_ENROLLED}
+_BLAMELESS = {Code.NO_SPEECH, Code.SHORT_SPEECH, Code.DEVICE_FAILED, Code.NOBODY_ENROLLED}
 """Refusals that do not slow further tries."""
 _STEP_UP = Message(Cue.STEP_UP)
 
@@ -331,7 +331,7 @@ class WalkUp(Activity):
             if attempt.overheard:
                 return self._microphone_problem or self._lip_failure()
             silence = MUTED if self._is_muted(attempt.visit) else Reason(Code.NO_SPEECH)
-            return self._microphone_problem or silence
+            return self._microphone_problem or _voice_problem(probe) or silence
         if Modality.FACE not in probe.features:
             return Reason(Code.OUT_OF_VIEW)
         if probe.presentation.digits is False and not (attempt.speaker and attempt.speaker.still):
@@ -423,6 +423,12 @@ def _lacks_voice(result: Result) -> bool:
     if result.subject:
         return not voices[result.candidates[0].row]
     return bool(len(voices)) and not voices.any()
+
+
+def _voice_problem(probe: Probe) -> Reason | None:
+    """Why speech that was heard gave no voice, as when it was two people's."""
+    problem = probe.presentation.problems.get(Modality.VOICE)
+    return problem if problem and problem.code is not Code.NO_SPEECH else None
 
 
 def _retry(result: Result, reason: Reason | None) -> Result:

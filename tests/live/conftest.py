@@ -3,10 +3,12 @@ from functools import cache
 import pytest
 
 from station.core.biometrics import Modality
+from station.core.reasons import Code, Reason
 from station.demo.people import CAST
 from station.engine.enrollment import check_enrollment
 from station.engine.methods import load_method
 from station.engine.search import Engine
+from station.errors import AcquisitionError
 from station.gallery.store import Gallery
 from tests.enrolling import enroll
 
@@ -43,3 +45,13 @@ def film():
 @pytest.fixture(scope="session")
 def still():
     return cache(lambda person, take=3: person.take(take))
+
+
+@pytest.fixture
+def two_voices(monkeypatch):
+    """Any speech is found to be two people's."""
+
+    def refuse(*_, **__):
+        raise AcquisitionError(Reason.of(Code.TWO_PEOPLE, modality=Modality.VOICE))
+
+    monkeypatch.setattr("station.live.visit.acquire_one_voice", refuse)

@@ -68,6 +68,11 @@ def test_a_bad_take_is_rejected_with_its_reason(engine, still, spoil, why):
     assert len(stage.play(still(NEW, 2))[-1].takes) == 2
 
 
+def test_a_take_with_two_voices_is_not_called_too_short(engine, still, two_voices):
+    state = guide(engine).play(still(NEW))[-1]
+    assert (state.takes, say(state.message)) == ((), "One person at a time, please")
+
+
 def test_a_silent_person_is_not_enrolled_with_a_bystanders_voice(engine, still, film):
     stage = Stage(engine, GuidedEnrollment(engine))
     state = stage.play(replace(still(NEW), audio=still(CAST[1]).audio))[-1]

@@ -161,6 +161,11 @@ def test_a_photo_waved_about_with_the_right_voice_is_refused(engine, still, pers
     assert "mouth in view did not move" in wording.sentence(result.reason)
 
 
+def test_two_voices_are_refused_as_such_and_not_as_silence(engine, still, two_voices):
+    [result] = decisions(without_liveness(engine).play(still(ONE)))
+    assert (result.decision, result.reason.code) == (Decision.RETRY, Code.TWO_PEOPLE)
+
+
 def test_talk_in_the_queue_does_not_cost_the_visitor_their_turn(engine, film, still):
     own, talk = film(ONE), np.pad(still(STRANGERS[0]).audio, (0, RATE))
     times = tuple(time + len(talk) / RATE for time in own.times)
