@@ -54,6 +54,7 @@ def events(bench: Bench) -> Iterator[Figure]:
             delays = 1000 * (np.array(arrivals) - decided)
             yield Figure(f"decision to {what}, median", np.median(delays), "ms", at_most=100)
             yield Figure(f"the same, longest of {VISITORS}", delays.max(), "ms", at_most=100)
+        yield waits("with both receivers")
         server.answer = server.hang
         yield waits("while the webhook never answers")
         began = time.monotonic()

@@ -9,7 +9,7 @@ import ssl
 import subprocess
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -143,12 +143,12 @@ class Mosquitto:
         )
         self._config.write_text(
             f"user {getpass.getuser()}\npassword_file {passwords}\nacl_file {rules}\n"
-            f"persistence true\npersistence_location {folder}/\nlog_dest none\n"
+            f"persistence true\npersistence_location {folder}/\nlog_type error\n"
             f"max_queued_messages 0\n"
             f"set_tcp_nodelay true\nlistener {self.port} {HOST}\nlistener {self.tls_port} {HOST}\n"
             f"certfile {self.certificate}\nkeyfile {key}\n"
         )
-        self._clients = []
+        self._clients, self._held = [], ExitStack()
         self.start()
 
     def start(self):
@@ -157,6 +157,7 @@ class Mosquitto:
             with socket.socket() as probe:
                 return probe.connect_ex((HOST, self.tls_port)) == 0
 
+        self._held.close()
         self._process = subprocess.Popen([MOSQUITTO, "-c", self._config])
         eventually(is_listening)
 
@@ -167,6 +168,11 @@ class Mosquitto:
         self._clients.clear()
         self._process.terminate()
         self._process.wait()
+        # Or else the system may give a port to another program, or to a client as its own end.
+        for port in (self.port, self.tls_port):
+            held = self._held.enter_context(socket.socket())
+            held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            held.bind((HOST, port))
 
     def listen(self, topic, *, session=""):
         """A list that fills with the messages. A named `session` outlasts a restart."""
@@ -189,3 +195,4 @@ class Mosquitto:
 
     def __exit__(self, *exception):
         self.stop()
+        self._held.close()
