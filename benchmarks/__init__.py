@@ -1,1 +1,1 @@
-"""The station beside its peers, on the same inputs and cores. docs/speed.md has the figures."""
+"""The station beside its peers, on the same inputs and cores. docs/results.md has the figures."""

@@ -2,7 +2,7 @@
 
     python -m training.digits CORPORA MODELS
 
-It prints the threshold for `station.voice.digits.THRESHOLD`, and the table in docs/digits.md.
+It prints the threshold for `station.voice.digits.THRESHOLD`, and the table in docs/results.md.
 """
 
 import sys

@@ -2,7 +2,7 @@
 
 The prompted digits prove that a person is present. The lips only tie the voice to a face, so a
 face is refused only on evidence against it: its mouth was still, or clearly moved to other words.
-docs/liveness.md gives the method, the figures and the limits.
+docs/methods.md gives the method and the limits, and docs/results.md the figures.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Hands-free recognition of whoever steps up. docs/walk-up.md gives the flow and the reasons."""
+"""Hands-free recognition of whoever steps up. docs/methods.md gives the flow and the reasons."""
 
 import math
 from collections.abc import Callable

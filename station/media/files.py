@@ -1,4 +1,4 @@
-"""Takes from photos, recordings and videos. docs/files.md gives the formats and the limits."""
+"""Takes from photos, recordings and videos. docs/command-line.md gives the formats and limits."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Check that a recording says the digits that were asked for. docs/digits.md gives the method."""
+"""Check that a recording says the digits that were asked for. docs/methods.md gives the method."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
