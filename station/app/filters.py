@@ -63,11 +63,13 @@ def search_key(person: Person) -> str:
     return searchable(f"{person.name} #{person.id} {person.reference} {person.notes}")
 
 
-def searched(people: Sequence[Person], keys: Sequence[str], text: str) -> Sequence[Person]:
-    """Those whose `search_key` has every word of `text`, in any case and without accents."""
+def searched(
+    people: Sequence[Person], keys: Sequence[str], text: str, *, also: int = 0
+) -> Sequence[Person]:
+    """Those whose `search_key` has every word of `text`, and the person with the ID `also`."""
     if not (words := searchable(text).split()):
         return people
     found: Sequence[int] = range(len(people))
     for word in words:
-        found = [place for place in found if word in keys[place]]
+        found = [at for at in found if word in keys[at] or people[at].id == also]
     return [people[place] for place in found]

@@ -203,7 +203,7 @@ def test_a_dropped_folder_is_imported_with_a_report(driver, tmp_path):
     driver.click("I hold the consent of everyone in this folder")
     driver.click("Also bring back people and samples that were erased here")
     driver.click("Import")
-    driver.see("Imported 1 person")
+    driver.see("1 added and 1 changed")  # Augusta's consent is recorded too.
     driver.click("Done")
     driver.see("Consent held by the operator")
 

@@ -1,10 +1,13 @@
 """A searchable list of people. Only the rows in view are drawn, so it suits any gallery."""
 
 from collections.abc import Callable, Container, Sequence
+from itertools import groupby
 from typing import Any
 
 from PySide6.QtCore import (
     QAbstractListModel,
+    QItemSelection,
+    QItemSelectionModel,
     QRectF,
     Qt,
     Signal,
@@ -18,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from station.gallery.names import folded
+from station.app.filters import searched
 from station.gallery.records import Person
 from station.ui.session.records import Records
 from station.ui.theme.current import colours
@@ -45,8 +48,13 @@ class PeopleList(QWidget):
         records: Records,
         keep: Callable[[Person], bool] | None = None,
         lookalikes: Sequence[Person] = (),
+        *,
+        below_search: QWidget | None = None,
     ) -> None:
-        """List those whom `keep` accepts. Any `lookalikes` come first, and are marked."""
+        """List those whom `keep` accepts. Any `lookalikes` come first, and are marked.
+
+        `below_search` is a control to show between the search box and the list.
+        """
         super().__init__()
         self._places = {person.id: place for place, person in enumerate(lookalikes)}
         self._records = records
@@ -70,10 +78,10 @@ class PeopleList(QWidget):
         self.view.horizontalHeader().hide()
         self.view.verticalHeader().setDefaultSectionSize(ROW)
         self.view.verticalHeader().hide()
-        self._nobody = Label("Nobody matches. Try fewer letters.", "muted", centred=True)
+        self._nobody = Label("", "muted", centred=True)
         self.view.setLayout(column(XL, self._nobody, None))
-        self.setLayout(column(self.search, self.view))
-        self.view.selectionModel().currentChanged.connect(self._moved)
+        self.setLayout(column(self.search, *([below_search] if below_search else []), self.view))
+        self.view.selectionModel().selectionChanged.connect(self._moved)
         self.search.textChanged.connect(self._search)
         records.people_changed.connect(self._follow_people)
         records.portraits.arrived.connect(self.view.viewport().update)
@@ -88,6 +96,13 @@ class PeopleList(QWidget):
         index = self.view.currentIndex()
         return self.shown[index.row()] if index.isValid() else None
 
+    @property
+    def chosen(self) -> list[Person]:
+        """Those who are selected, where the view allows several."""
+        selection = self.view.selectionModel().selection()
+        spans = sorted((part.top(), part.bottom()) for part in selection.toList())
+        return [person for top, bottom in spans for person in self.shown[top : bottom + 1]]
+
     def keep_only(self, keep: Callable[[Person], bool] | None) -> None:
         self._keep = keep
         self._fill()
@@ -100,12 +115,9 @@ class PeopleList(QWidget):
         self._fill(stays=self.person.id if self.person else 0)
 
     def _fill(self, *, stays: int = 0) -> None:
-        before, people = self.person, self._records.people
-        if words := folded(self.search.text()).split():
-            keys, found = self._records.roster.search_keys, list(range(len(people)))
-            for word in words:
-                found = [at for at in found if word in keys[at] or people[at].id == stays]
-            people = [people[place] for place in found]
+        current, chosen = self.person, {person.id for person in self.chosen}
+        roster = self._records.roster
+        people = searched(roster.people, roster.search_keys, self.search.text(), also=stays)
         if self._keep is not None:
             people = list(filter(self._keep, people))
         if places := self._places:
@@ -114,11 +126,25 @@ class PeopleList(QWidget):
         self._is_filling = True
         self._model.fill(people)
         self.view.verticalScrollBar().setValue(scrolled)
-        rows = (row for row, person in enumerate(people) if before and person.id == before.id)
-        self.view.setCurrentIndex(self._model.index(next(rows, 0)))
+        rows = [row for row, person in enumerate(people) if person.id in chosen] or [0]
+        self._select(
+            rows,
+            next((r for r in rows if people and current and people[r].id == current.id), rows[0]),
+        )
         self._is_filling = False
-        self._nobody.setVisible(not people)
+        advice = "Nobody matches. Try fewer letters." if self.search.text() else "There is nobody."
+        self._nobody.say("" if people else advice)
         self.selected.emit()
+
+    def _select(self, rows: Sequence[int], current: int) -> None:
+        """Neighbouring rows are given as one range, since Qt is slow with many."""
+        selection, index = QItemSelection(), self._model.index
+        for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+            together = [row for _, row in run]
+            selection.select(index(together[0]), index(together[-1]))
+        model, flags = self.view.selectionModel(), QItemSelectionModel.SelectionFlag
+        model.setCurrentIndex(index(current), flags.NoUpdate)
+        model.select(selection, flags.ClearAndSelect)
 
     def _moved(self) -> None:
         if not self._is_filling:
@@ -174,7 +200,7 @@ class _Row(QStyledItemDelegate):
     def __init__(self, records: Records, model: _Model, lookalikes: Container[int]) -> None:
         super().__init__(model)
         self._lookalikes = lookalikes
-        self._portraits, self._model = records.portraits, model
+        self._records, self._portraits, self._model = records, records.portraits, model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         c, person = colours(), self._model.people[index.row()]
@@ -183,10 +209,19 @@ class _Row(QStyledItemDelegate):
         face = QRectF(box.left() + S, box.center().y() - 18, 36, 36)
         draw_portrait(painter, face, self._portraits.get(person.id))
         words = QRectF(face.right() + M, face.top(), box.width() - 64, 20)
-        mark, ink = "Expired" * person.is_expired(), c.warning
+        mark, ink = "Not enrolled" * (person.id in self._records.roster.unenrolled), c.muted
+        if not person.active:
+            mark = "Inactive"
+        elif person.is_expired():
+            mark, ink = "Expired", c.warning
         if person.id in self._lookalikes:
             mark, ink = "Matches", c.accent
         if mark:
             draw_text(painter, words, mark, ink, size=CAPTION, bold=True, align=RIGHT)
-        draw_text(painter, words.adjusted(0, 0, -56 * bool(mark), 0), person.name, c.text)
+        draw_text(
+            painter,
+            words.adjusted(0, 0, -(8 + 6.5 * len(mark)) * bool(mark), 0),
+            person.name,
+            c.text,
+        )
         draw_text(painter, words.translated(0, 17), byline(person), c.muted, size=CAPTION)

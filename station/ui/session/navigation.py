@@ -12,6 +12,8 @@ class Navigation(QObject):
     """Open this `Result` in the Fusion lab."""
     enrollment_requested = Signal(object)
     """Start to enroll someone from this list of files, which may be empty."""
+    capture_requested = Signal(object)
+    """Start to take new samples of this `Person`."""
     expired_requested = Signal()
     """List the people whose retention has expired."""
     mode_requested = Signal(object)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from station.engine.result import Result
+from station.gallery.records import Person
 from station.ui.session.session import Session
 from station.ui.shell.banners import Banners
 from station.ui.shell.pages import PAGES, Builder
@@ -45,6 +46,7 @@ class Workspace(QWidget):
         session.navigation.page_requested.connect(self.go)
         session.navigation.lab_requested.connect(self._open_in_lab)
         session.navigation.enrollment_requested.connect(self._enroll)
+        session.navigation.capture_requested.connect(self._capture)
         session.navigation.expired_requested.connect(self._review_expired)
         session.results.dropped.connect(self._drop_lab)
         self.go(HOME)
@@ -86,6 +88,9 @@ class Workspace(QWidget):
 
     def _enroll(self, paths: list[Path]) -> None:
         self.go("Enroll", lambda page: page.start_afresh(paths))
+
+    def _capture(self, person: Person) -> None:
+        self.go("Enroll", lambda page: page.start_afresh(person=person))
 
     def _review_expired(self) -> None:
         self.go("People", lambda page: page.show_expired())

@@ -105,6 +105,8 @@ class CaptureView(QWidget):
         review, is_known = draft.review, bool(draft.existing)
         can_save = bool(review and (review.kept or review.doubts))
         self.save.setVisible(not draft.is_capturing and not is_known)
+        is_listed = bool(review and review.person)
+        self._save_new.relabel("Save anyway" if is_listed else "Save as a new person")
         for button in (self._save_new, self._add):
             button.setVisible(is_known)
         for button in (self.save, self._save_new, self._add):

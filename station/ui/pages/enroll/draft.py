@@ -113,6 +113,9 @@ class Draft(QObject):
         """Store a new person. If the review is for someone, add to them and renew their consent."""
         name, reference, _ = self.applicant.details
         consent, is_new = self.applicant.consent, review.person is None
+        listed = self.review.person if self.review else None
+        if listed and review.person and listed.id != review.person.id:
+            reference = ""  # It is that of the listed person, and the takes go to their lookalike.
 
         def store() -> Enrolled:
             if is_new:
@@ -134,7 +137,12 @@ class Draft(QObject):
             self._tasks.run(lambda progress: work(), ended=end, done=then, failed=end, owner=self)
 
     def _revise(self) -> None:
-        takes, name = self.takes, self.applicant.details.name
+        takes, (name, reference, _) = self.takes, self.applicant.details
+
+        def check() -> tuple[Review, list[Person]]:
+            person = self.applicant.person or self._steps.listed(name, reference)
+            review = self._steps.review(takes, person=person, consent=self.applicant.consent)
+            return review, [] if person else self._steps.namesakes(name)
 
         def adopt(found: tuple[Review, list[Person]]) -> None:
             if takes == self.takes and not self.is_capturing:
@@ -144,11 +152,4 @@ class Draft(QObject):
         self.review, self.fault = None, ""
         self.changed.emit()
         if takes and not self.is_capturing:
-            self._tasks.run(
-                lambda progress: (
-                    self._steps.review(takes, consent=self.applicant.consent),
-                    self._steps.namesakes(name),
-                ),
-                done=adopt,
-                owner=self,
-            )
+            self._tasks.run(lambda progress: check(), done=adopt, owner=self)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from station.app.desk import Desk
 from station.app.enrollment import Enrolled, Enrollment
+from station.gallery.records import Person
 from station.ui.pages.enroll.capture import CaptureView
 from station.ui.pages.enroll.consent import Applicant, ConsentForm
 from station.ui.pages.enroll.draft import Draft
@@ -50,12 +51,14 @@ class EnrollPage(Page):
             self._waiting += [path for path in paths if path not in self._waiting]
             self.form.announce_files(len(self._waiting))
 
-    def start_afresh(self, paths: list[Path] | None = None) -> None:
-        """Start again with an empty form and these files. Ask first if takes would be lost."""
+    def start_afresh(self, paths: list[Path] | None = None, person: Person | None = None) -> None:
+        """Start again with these files, and for this person. Ask first if takes would be lost."""
 
         def start() -> None:
             self._reset()
             self.take_files(paths or [])
+            if person is not None:
+                self.form.choose(person)
 
         if self.capture is None or not self.capture.draft.takes:
             start()
@@ -89,7 +92,8 @@ class EnrollPage(Page):
 
     def _finish(self, enrolled: Enrolled, is_new: bool) -> None:
         name, added = enrolled.person.name, counted(enrolled.added, "sample")
-        news = f"{name} is enrolled." if is_new else f"Added {added} to {name}."
+        is_first = is_new or enrolled.person.id in self._records.roster.unenrolled
+        news = f"{name} is enrolled." if is_first else f"Added {added} to {name}."
         self._records.refresh()
         self._notices.say(news)
         self._reset()

@@ -80,6 +80,8 @@ class Summary(Card):
             words = f"{who} has this name already, and was not recognized in these takes."
         if person.is_expired():
             words += " Their retention has ended, and adding to them renews it."
+        if not person.active:
+            words += " They are inactive; People can make them active again."
         self.existing.say(words, Tone.WARNING)
 
 

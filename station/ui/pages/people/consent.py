@@ -19,7 +19,7 @@ from station.ui.widgets.text import Label, day, listed
 
 def describe(consent: Consent | None) -> str:
     """One line that says whether there is a consent, where it is, and what it covers."""
-    if consent is None or not (consent.text or consent.held_by_operator):
+    if consent is None or not consent.is_given:
         return "No consent recorded."
     covered, when = listed(m for m in Modality if m in consent.modalities), day(consent.given_at)
     if consent.held_by_operator:
@@ -40,8 +40,7 @@ def ask_to_renew(
     retention = Choice("Keep for", retention_options(settings.retention_days))
     retention.select(settings.retention_days)
     ticks = ModalityTicks()
-    has_agreed = former is not None and (former.text or former.held_by_operator)
-    ticks.tick(former.modalities if former and has_agreed else (), fixed=stored)
+    ticks.tick(former.modalities if former and former.is_given else (), fixed=stored)
 
     def renew() -> str | None:
         if not ticks.ticked:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from station.app.desk import Desk
 from station.errors import GalleryError
-from station.gallery.names import MAX_NAME, Details
+from station.gallery.names import MAX_NAME, Details, folded
 from station.gallery.records import Person
 from station.ui.session.records import Records
 from station.ui.theme.scale import L, M
@@ -69,7 +69,12 @@ class DetailsForm(QWidget):
         except GalleryError as error:
             self.error.say(f"{error} Nothing was saved.")
             return
-        self.error.say("")
+        holder = self._records.roster.references.get(folded(typed.reference), person)
+        if holder.id != person.id and folded(typed.reference) != folded(self._saved.reference):
+            self.error.say(f"{holder.name} (ID {holder.id}) has that reference. It was not saved.")
+            typed = typed._replace(reference=self._saved.reference)
+        else:
+            self.error.say("")
         saved, self._saved = self._saved._asdict(), typed
         # Only what was edited, since another process may have changed the rest.
         if edits := {key: text for key, text in typed._asdict().items() if text != saved[key]}:

@@ -1,5 +1,6 @@
 """Import a list or a folder: first a preview of who is added, changed and skipped."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -80,12 +81,13 @@ def ask_to_import(
                 bring_back=is_back,
             )
 
-        notes = [*plan.notes, *(f"Skipped {line}" for line in plan.skipped)]
+        folder = f"{photos or source}{os.sep}"  # It is left out of paths, to leave room for causes.
+        notes = [*plan.notes, *(f"Skipped {line.removeprefix(folder)}" for line in plan.skipped)]
         dialog = Dialog(
             parent,
             f"Import {(plan.list_file or source).name}?",
             f"{_totals(expected, 'to add', 'to change', 'to skip')} Nothing is stored yet.",
-            _table(expected),
+            _table(expected, folder),
             *([_box(notes)] if notes else []),
             column(held, removed),
             verb="Import",
@@ -121,10 +123,11 @@ def ask_to_import(
 
 
 class PreviewModel(QAbstractTableModel):
-    """What an import would do, a person to a row."""
+    """What an import would do, a person to a row. Files are named from `folder` down."""
 
-    def __init__(self, expected: Sequence[Imported], parent: QWidget) -> None:
+    def __init__(self, expected: Sequence[Imported], folder: str, parent: QWidget) -> None:
         super().__init__(parent)
+        self._folder = folder
         order = list(_ACTIONS)
         self._rows = sorted(
             expected, key=lambda one: (not (one.skipped or one.lookalike), order.index(one.outcome))
@@ -147,15 +150,16 @@ class PreviewModel(QAbstractTableModel):
             return icon(picture, colours().of(tone))
         if role not in (_Role.DisplayRole, _Role.ToolTipRole):
             return None
-        text = (action, one.name or "–", one.reference or "–", _details(one))[index.column()]
+        details = _details(one).replace(self._folder, "")
+        text = (action, one.name or "–", one.reference or "–", details)[index.column()]
         return plain_tip(text) if role == _Role.ToolTipRole else text
 
 
-def _table(expected: Sequence[Imported]) -> QTableView:
+def _table(expected: Sequence[Imported], folder: str) -> QTableView:
     table = QTableView(showGrid=False, wordWrap=False)
     table.setAccessibleName("Preview")
     table.setTabKeyNavigation(False)
-    table.setModel(PreviewModel(expected, table))
+    table.setModel(PreviewModel(expected, folder, table))
     table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
     table.verticalHeader().hide()
     table.verticalHeader().setDefaultSectionSize(32)
@@ -179,7 +183,7 @@ def _details(one: Imported) -> str:
     words = [f"matches {one.lookalike.name} (ID {one.lookalike.id})"] if one.lookalike else []
     words += [_change(one, field) for field in one.changes]
     words += [counted(one.added, "sample")] if one.added else []
-    if one.outcome is Outcome.ADDED and not one.added:
+    if one.outcome is Outcome.ADDED and not (one.added or one.skipped):
         words.append("no samples yet")
     faults = [sentence(one.fault)] if one.fault else []
     faults += [f"{take}: {wording.clause(why)}." for take, why in one.left_out]

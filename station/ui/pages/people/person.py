@@ -1,6 +1,9 @@
 """One person: their details, retention and samples, and all that can be done to them."""
 
+from datetime import datetime
 from pathlib import Path
+
+from PySide6.QtGui import QShowEvent
 
 from station.app.desk import Desk
 from station.core import wording
@@ -13,6 +16,7 @@ from station.ui.pages.people.details import DetailsForm
 from station.ui.pages.people.merge import ask_to_merge
 from station.ui.pages.people.samples import SampleGrid
 from station.ui.panels.doubts import settle_doubts
+from station.ui.session.navigation import Navigation
 from station.ui.session.notices import Notices
 from station.ui.session.records import Records
 from station.ui.tasks import Tasks
@@ -27,7 +31,9 @@ from station.ui.widgets.text import Label, counted, day
 
 
 class PersonCard(Card):
-    def __init__(self, desk: Desk, records: Records, notices: Notices, tasks: Tasks) -> None:
+    def __init__(
+        self, desk: Desk, records: Records, navigation: Navigation, notices: Notices, tasks: Tasks
+    ) -> None:
         super().__init__(gap=M, margin=XL)
         self._desk, self._records, self._notices = desk, records, notices
         self._tasks = tasks
@@ -57,11 +63,29 @@ class PersonCard(Card):
             role="quiet",
             tip="Photos, recordings, videos, and iris images with .iris. in their names",
         )
+        self._capture = Button(
+            "Capture…",
+            lambda: navigation.capture_requested.emit(self.person),
+            icon="camera",
+            role="quiet",
+            tip="Take new samples with the camera and the microphone",
+        )
+        self._activate = Button("", self._toggle_active, role="link")
+        self._seen = Label("", "muted", elide=True)
         self._renew = Button(
             "Renew…", self._ask_to_renew, role="link", tip="Record a fresh consent"
         )
-        consent = row((self._consent, 1), self._renew)
-        tools = row(Label("Samples", "heading"), (self._counts, 1), self._open, self._delete, more)
+        consent = column(
+            row((self._consent, 1), self._renew), row((self._seen, 1), self._activate), gap=0
+        )
+        tools = row(
+            Label("Samples", "heading"),
+            (self._counts, 1),
+            self._open,
+            self._delete,
+            more,
+            self._capture,
+        )
         add(self.body, heading, self.expiry, self.form, consent, rule(), tools, (self.grid, 1))
         self.grid.currentRowChanged.connect(self._follow_sample)
         records.portraits.arrived.connect(self._show_portrait)
@@ -70,6 +94,7 @@ class PersonCard(Card):
         if person is None or self.person is None or person.id != self.person.id:
             self._fill([], None)
             self._consent.clear()  # Until it has been read.
+            self._seen.clear()
             self._renew.setEnabled(False)
         self.person = person
         self.form.show_person(person)
@@ -80,17 +105,27 @@ class PersonCard(Card):
         self._name.setText(person.name)
         self._merge.setEnabled(len(self._records.people) > 1)
         until = day(person.expires_at) if person.expires_at else "removed"
-        self._about.setText(
-            f"ID {person.id} · enrolled {day(person.enrolled_at)} · kept until {until}"
-        )
+        is_enrolled = person.id not in self._records.roster.unenrolled
+        since = f"{'enrolled' if is_enrolled else 'listed'} {day(person.enrolled_at)}"
+        self._about.setText(f"ID {person.id} · {since} · kept until {until}")
+        self._activate.relabel("Make inactive" if person.active else "Make active")
         expired = f"Retention ended on {until}, so this person is not matched. Renew or remove."
-        self.expiry.say(expired if person.is_expired() else "", Tone.WARNING)
+        if person.is_expired():
+            self.expiry.say(expired, Tone.WARNING)
+        elif not person.active:
+            self.expiry.say("Inactive, so not matched. Their history is kept.", Tone.NEUTRAL)
+        else:
+            self.expiry.say("" if is_enrolled else "No samples yet. Capture them, or add files.")
+        self._read_last_seen()
         self._tasks.run(
             lambda progress: (self._people.samples(person), self._people.consent(person)),
             done=lambda found: self._fill(*found) if self.person is person else None,
             failed=lambda sentence: self._records.refresh(),
             owner=self,
         )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._read_last_seen()  # They may have arrived while another page was open.
 
     def add_files(self, paths: list[Path]) -> None:
         """Add samples to the person on show. The operator is asked about any that are in doubt."""
@@ -101,8 +136,21 @@ class PersonCard(Card):
             steps = self._desk.enrollment(progress)
             return steps.review(steps.acquire(paths, progress=progress), person=person)
 
-        def ask(review: Review) -> None:
+        def settle(review: Review) -> None:
             settle_doubts(self, self._people, self._tasks, review, person.name, self._store)
+
+        def ask(review: Review) -> None:
+            if (other := review.lookalike) is None:
+                settle(review)
+                return
+            confirm(
+                self,
+                f"This matches {other.name} (ID {other.id})",
+                f"They are enrolled already. Store these samples only if they are {person.name}'s.",
+                verb="Store",
+                then=lambda: settle(review),
+                danger=True,
+            )
 
         self._tasks.run(check, done=ask, owner=self, title="Adding samples")
 
@@ -127,6 +175,24 @@ class PersonCard(Card):
         self._consent.setText(describe(consent))
         self._renew.setEnabled(True)
         self._follow_sample()
+
+    def _read_last_seen(self) -> None:
+        def show(at: datetime | None) -> None:
+            if self.person is person:
+                seen = f"Last seen on {day(at)} at {at.astimezone():%H:%M}." if at else ""
+                self._seen.setText(seen or "Not seen at the desk yet.")
+
+        if (person := self.person) is not None:
+            self._tasks.run(
+                lambda progress: self._people.last_seen(person),
+                done=show,
+                failed=lambda sentence: self._records.refresh(),
+                owner=self,
+            )
+
+    def _toggle_active(self) -> None:
+        if (person := self.person) is not None:
+            self._records.change(lambda: self._people.edit(person, active=not person.active))
 
     def _show_portrait(self) -> None:
         self._portrait.set_image(
