@@ -2,6 +2,9 @@
 
 import threading
 from collections.abc import Collection
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
 
 from station.core.biometrics import Array, Modality, Sample
 from station.core.progress import Progress, silent
@@ -18,18 +21,29 @@ from station.gallery.records import Person
 from station.gallery.store import Gallery
 
 
+class _Unstored(NamedTuple):
+    """One person's templates by name, and the gallery's revision when they were built."""
+
+    revision: int
+    templates: dict[str, Array]
+
+
 class Engine:
     """Any thread may call it. A search sees every change that any program has made.
 
     A search never builds templates, so no visitor waits for that. Someone whose templates are
     missing, because a program with other recognizers enrolled them, is searched for from the next
-    `build_templates` on.
+    `build_templates` on. Templates that the gallery cannot store, as when it is read-only or its
+    disk is full, are kept in memory.
+
+    Its locks are taken before the gallery's, so never search inside a gallery transaction.
     """
 
     def __init__(self, gallery: Gallery, method: Method, *, progress: Progress = silent) -> None:
         self.gallery = gallery
         self._lock = threading.Lock()
         self._building = threading.RLock()
+        self._unstored: dict[tuple[Method, int], _Unstored] = {}
         self.use(method, progress=progress)
 
     @property
@@ -50,7 +64,11 @@ class Engine:
         """Build those that are missing. It costs next to nothing where nothing has changed."""
         if self.gallery.revision() != self._built:
             with self._building:
-                self._built = self._build_lacking(self.method, progress)
+                revision = self._build_lacking(self.method, progress)
+                if self._unstored:  # The gallery reports no change for these people.
+                    with self._lock:
+                        self._watchlist = Watchlist(self.method, *self._load(self.method, None))
+                self._built = revision
             self.watchlist()
 
     def watchlist(self) -> Watchlist:
@@ -114,24 +132,45 @@ class Engine:
         """Build missing templates from stored samples. Returns a revision that lacks none."""
         while True:
             revision = self.gallery.revision()
-            if not (lacking := self.gallery.lacking(method.template_names)):
+            in_memory, can_store = self._in_memory(method), True
+            lacking = self.gallery.lacking(method.template_names)
+            if not (lacking := [id for id in lacking if id not in in_memory]):
+                self._unstored = {(method, id): own for id, own in in_memory.items()}
                 return revision
             for done, id in enumerate(lacking):
                 progress("Building templates", done, len(lacking))
-                self._build(method, id)
+                can_store = self._build(method, id, store=can_store)
             progress("Building templates", len(lacking), len(lacking))
 
-    def _build(self, method: Method, id: int) -> None:
+    def _build(self, method: Method, id: int, *, store: bool) -> bool:
+        """Build one person's templates. Returns False if they are kept only in memory."""
         revision = self.gallery.revision()
         templates = method.templates(Review(tuple(self.stored_takes(id, method))).samples)
-        with self.gallery.transaction():
-            # Someone may have edited or removed the person meanwhile.
-            if id not in self.gallery.changes(revision)[1]:
-                self.gallery.store_templates(id, templates)
+        if store:
+            with suppress(GalleryError):
+                with self.gallery.transaction():
+                    # Someone may have edited or removed the person meanwhile.
+                    if id not in self.gallery.changes(revision)[1]:
+                        self.gallery.store_templates(id, templates)
+                return True
+        self._unstored[method, id] = _Unstored(revision, templates)
+        return False
+
+    def _in_memory(self, method: Method) -> dict[int, _Unstored]:
+        """The unstored templates by ID, but for anyone who has changed since they were built."""
+        changed_since = cache(lambda revision: self.gallery.changes(revision)[1])
+        return {
+            id: own
+            for (owner, id), own in self._unstored.copy().items()
+            if owner is method and id not in changed_since(own.revision)
+        }
 
     def _load(self, method: Method, ids: Collection[int] | None) -> tuple[list[Person], Templates]:
         with self.gallery.transaction(write=False):
             templates = {name: self.gallery.templates(name, ids) for name in method.template_names}
+            for id, unstored in self._in_memory(method).items():
+                for name in templates if ids is None or id in ids else ():
+                    templates[name][id] = unstored.templates[name]
             whole = set.intersection(*(set(own) for own in templates.values()))
             if ids is None:
                 return [p for p in self.gallery.people() if p.id in whole], templates

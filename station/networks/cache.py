@@ -9,14 +9,15 @@ from station.core.folders import cache_folder
 
 def recall(name: str, recipe: object) -> bytes | None:
     """What was remembered for this very recipe, unless a single bit of it has changed."""
-    for path in _folder().glob(f"{name}.*"):
-        with suppress(OSError):
+    with suppress(OSError):
+        for path in _folder().glob(f"{name}.*"):
             if _path(name, recipe, content := path.read_bytes()) == path:
                 return content
     return None
 
 
 def remember(name: str, recipe: object, content: bytes) -> None:
+    """Keep `content` in place of whatever had this name, if the folder can be written."""
     with suppress(OSError):
         _folder().mkdir(parents=True, exist_ok=True)
         for old in _folder().glob(f"{name}.*"):

@@ -181,3 +181,19 @@ def test_a_search_builds_no_templates(tmp_path, built_in, presented, monkeypatch
             assert identify(door, CAST[0].take(7)).candidates == ()
         door.build_templates()
         assert identify(door, CAST[0].take(7)).subject == person
+
+
+def test_templates_that_cannot_be_stored_serve_from_memory_until_the_person_changes(
+    station, presented
+):
+    first, second = enroll_all(station, presented[:2])
+    gallery = station.gallery
+    gallery.delete_sample(gallery.samples(first.id)[0].id)
+    gallery.database.run("PRAGMA query_only = ON")
+    station.build_templates()
+    assert identify(station, CAST[0].take(7)).subject == first
+    station.use(load_method("alam2014", None))
+    assert identify(station, CAST[1].take(7)).subject == second
+    gallery.database.run("PRAGMA query_only = OFF")
+    gallery.remove(second.id)
+    assert station.watchlist().people == [first]
