@@ -180,6 +180,11 @@ class Enrollment:
         templates = None if self._has_samples(id) else self._engine.templates(review)
         with self._gallery.transaction():
             person, is_first = self._gallery.person(id), not self._has_samples(id)
+            if not (is_first or review.is_against_record or self._has_all(id, review)):
+                raise EnrollmentError(
+                    f"{person.name} was given samples meanwhile, which these were not compared "
+                    "with; add them again."
+                )
             if consent is None:
                 require_current(person)
             else:
@@ -196,6 +201,9 @@ class Enrollment:
 
     def _has_samples(self, person_id: int) -> bool:
         return bool(self._gallery.sample_counts(person_id).get(person_id))
+
+    def _has_all(self, person_id: int, review: Review) -> bool:
+        return all(person_id in self._gallery.owner_of_take(s.take) for s in review.new_samples())
 
     def _acquire(self, takes: Sequence[Take | TakeFiles], progress: Progress) -> list[Presentation]:
         found: list[Presentation] = []

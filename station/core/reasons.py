@@ -55,6 +55,7 @@ class Code(StrEnum):
 
     # A sample is left out unless the operator confirms it.
     UNLIKE_OTHER_TAKES = auto()
+    FROM_DOUBTFUL_TAKE = auto()
     UNLIKE_RECORD = auto()
     FIRST_OF_MODALITY = auto()
     SECOND_EYE = auto()

@@ -39,6 +39,7 @@ _CLAUSES = {
     Code.OTHER_PERSON: "the {modality} is not the same person's as in the other takes",
     Code.THIRD_EYE: "the iris is neither of the person's two eyes",
     Code.UNLIKE_OTHER_TAKES: "the {modality} could not be confirmed by the other takes",
+    Code.FROM_DOUBTFUL_TAKE: "the {modality} comes only from takes that may be someone else's",
     Code.UNLIKE_RECORD: "the {modality} could not be confirmed as that of {name}",
     Code.FIRST_OF_MODALITY: "{name} has no {modality} enrolled to confirm this one by",
     Code.SECOND_EYE: "the iris is of another eye, and one eye cannot confirm the other",

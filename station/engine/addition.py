@@ -54,7 +54,7 @@ def check_addition(
     for part, reason in _refusals(engine, person, usable, doubts).items():
         usable[part[0]] = without(usable[part[0]], part[1], reason)
         del doubts[part]
-    return Review(tuple(usable), doubts, person=person)
+    return Review(tuple(usable), doubts, person=person, is_against_record=True)
 
 
 def _match(engine: Engine, probe: Probe) -> Person | None:

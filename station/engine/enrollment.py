@@ -50,7 +50,7 @@ def check_enrollment(
                 usable[index] = without(usable[index], modality, reason)
             else:
                 doubts[index, modality] = reason
-    return Review(tuple(usable), doubts)
+    return Review(tuple(usable), doubts | _from_doubtful_takes(usable, doubts))
 
 
 def select_samples(
@@ -102,3 +102,29 @@ def _disagreements(method: Method, takes: Sequence[Presentation]) -> dict[int, C
         # Two people in equal numbers: only the operator knows which of them has this name.
         return codes | dict.fromkeys(first, Code.UNLIKE_OTHER_TAKES)
     return codes
+
+
+def _from_doubtful_takes(
+    takes: Sequence[Presentation], doubts: Collection[Part]
+) -> dict[Part, Reason]:
+    """Doubt a modality that comes only from takes which another modality has put in question.
+
+    If the one video with a voice shows a stranger's face, then the voice is the stranger's too,
+    and there is no other voice to contradict it.
+    """
+    strangers = {index for index, take in enumerate(takes) if _shows_someone_else(take)}
+    found: dict[Part, Reason] = {}
+    for modality in Modality:
+        having = {index for index, take in enumerate(takes) if modality in take.samples}
+        kept = {index for index in having if (index, modality) not in doubts}
+        # A second eye is always a doubt, and says nothing against its take.
+        unsure = {index for index, other in doubts if other not in (modality, Modality.IRIS)}
+        if kept <= strangers or having <= strangers | unsure:
+            reason = Reason.of(Code.FROM_DOUBTFUL_TAKE, modality=modality)
+            found |= {(index, modality): reason for index in sorted(kept)}
+    return found
+
+
+def _shows_someone_else(take: Presentation) -> bool:
+    codes = {modality: problem.code for modality, problem in take.problems.items()}
+    return Code.OTHER_PERSON in codes.values() or codes.get(Modality.FACE) is Code.TWO_PEOPLE

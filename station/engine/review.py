@@ -28,6 +28,8 @@ class Review:
     """Whose record the takes were checked against. None for someone new."""
     lookalike: Person | None = None
     """For someone new: an enrolled person whom this face, voice or iris matches."""
+    is_against_record: bool = False
+    """Whether the takes were compared with stored samples of `person`, who may have had none."""
 
     def confirm(self, parts: Collection[Part] | None = None) -> "Review":
         """With the operator's word for these doubtful samples, or for all of them."""

@@ -109,6 +109,23 @@ def test_two_people_in_equal_numbers_are_not_enrolled_as_either(desk, takes):
     assert not review.kept
 
 
+def test_the_only_voice_is_not_kept_from_a_take_with_a_strangers_face(desk, takes):
+    steps = desk.enrollment()
+    review = steps.review(steps.acquire([*photos(takes[0][:3]), takes[1][0]]))
+    assert review.doubts[3, VOICE].code is Code.FROM_DOUBTFUL_TAKE
+    assert [set(take.samples) for take in review.kept] == [{FACE}] * 3
+    review = steps.review(steps.acquire([*photos(takes[0][:3]), takes[0][3]]))
+    assert not review.doubts
+
+
+def test_first_samples_do_not_join_others_that_came_meanwhile(desk, takes):
+    listed, steps = desk._gallery.add_person("Ash", []), desk.enrollment()
+    own, other = (steps.review(steps.acquire(takes[who][:2]), person=listed) for who in (0, 1))
+    assert [steps.save_addition(own).added for _ in range(2)] == [4, 0]
+    with pytest.raises(EnrollmentError, match="meanwhile"):
+        steps.save_addition(other)
+
+
 def test_a_second_eye_needs_the_operators_word_and_a_third_is_refused(desk):
     with pytest.raises(UnconfirmedError, match="another eye"):
         desk.enroll("Ash", irises=eyes(1, 1, 2))
