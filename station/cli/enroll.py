@@ -12,6 +12,7 @@ from station.cli.common import (
     ERROR,
     METHODS,
     PATH,
+    advise_on_models,
     iris_option,
     label,
     progress_bar,
@@ -64,9 +65,21 @@ def enroll(
         raise click.UsageError("Give --add or --new, not both.")
     if not files and not details["irises"]:
         raise click.UsageError("Give at least one file.")
-    with recognizing_desk(gallery, models, method, create=not add) as desk:
+    from station.app.first_enrollment import enroll_first
+    from station.app.storage import has_gallery
+
+    is_first = not add and not has_gallery(gallery)
+    opening = (
+        _empty_desk(models, method)
+        if is_first
+        else recognizing_desk(gallery, models, method, create=not add)
+    )
+    with opening as desk:
         try:
-            if add:
+            if is_first:
+                advise_on_models(models, method, always=True)
+                enrolled = enroll_first(desk, gallery, name, files, new=new, **details)
+            elif add:
                 enrolled = desk.add(name, files, **details)
             else:
                 enrolled = desk.enroll(name, files, new=new, **details)
@@ -103,6 +116,11 @@ def import_(
     DIR holds a folder for each person, photos named after people, or a list with its photos. What
     cannot be used is reported and passed over. A second run changes nothing.
     """
+    from station.app.storage import has_gallery
+
+    if not dry_run and not has_gallery(where["gallery"]):
+        with _empty_desk(where["models"], where["method"]) as empty:
+            empty.plan_import(source, photos=photos)  # A bad source must create no gallery.
     counts = Counter[str]()
     with _importing_desk(where, dry_run) as desk, progress_bar() as progress:
         is_first = not desk.people
@@ -134,15 +152,18 @@ def import_(
 @contextmanager
 def _importing_desk(where: dict[str, Any], dry_run: bool) -> Iterator["Desk"]:
     """A dry run creates no gallery: where there is none yet, it uses an empty one in memory."""
-    from station import Desk
-
     with ExitStack() as stack:
         try:
             desk = stack.enter_context(recognizing_desk(**where, create=not dry_run))
         except NoGalleryError:
-            models, method = where["models"] or models_folder(), where["method"] or METHODS[0]
-            desk = stack.enter_context(Desk.temporary(models=models, method=method, warn=say))
+            desk = stack.enter_context(_empty_desk(where["models"], where["method"]))
         yield desk
+
+
+def _empty_desk(models: Path | None, method: str | None) -> "Desk":
+    from station import Desk
+
+    return Desk.temporary(models=models or models_folder(), method=method or METHODS[0], warn=say)
 
 
 def _samples(count: int) -> str:

@@ -39,7 +39,7 @@ def station(*arguments, **options):
 
 def without_privilege():
     """Permissions bind root only once it has given up the right to override them."""
-    return ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    return ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 
 
 def assert_refused(ran, cause):
@@ -84,6 +84,23 @@ def test_a_read_only_home_identifies_and_refuses_changes(run, home, take):
     assert names(run) == ["ash"]
 
 
+@linux
+def test_templates_that_cannot_be_stored_do_not_stop_a_search(run, home, take):
+    identify = ["identify", *take("ash", "02"), "--method", "alam2014"]
+    status, out, _ = station(*identify, under=["prlimit", "--fsize=4096"])
+    assert (status, out.startswith("match: ash")) == (0, True)
+
+
+def test_a_first_enrollment_that_fails_leaves_no_gallery_and_no_key(run, take, tmp_path):
+    for command in (
+        ["enroll", "ash", tmp_path / "absent.jpg"],
+        ["enroll", " ", *take("ash")],
+        ["import", tmp_path / "absent.csv"],
+    ):
+        assert run(*command).status == 2
+    assert not [name for name in ("gallery", "keys") if (tmp_path / "home" / name).exists()]
+
+
 def test_a_damaged_gallery_is_named_and_left_alone(run, home, take):
     path = home / "gallery/gallery.db"
     path.write_bytes(damaged := path.read_bytes()[:5000])
@@ -118,8 +135,9 @@ def test_a_damaged_cache_changes_no_result(run, take, models, tmp_path):
 
 
 @linux
-def test_a_read_only_cache_is_done_without(run, take, models, tmp_path):
-    (tmp_path / "home").mkdir(0o500)
+def test_a_cache_that_may_not_be_read_or_written_is_done_without(run, take, models, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home/cache").mkdir(0)
     identify = ["identify", take("ash")[0], "--models", models]
     status, out, err = station(*identify, under=without_privilege())
     assert (status, out.startswith("unknown"), err) == (1, True, "")
