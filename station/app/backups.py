@@ -1,6 +1,7 @@
 """Daily exports to a folder that the operator chooses, which the recovery key opens."""
 
 import hashlib
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -31,9 +32,10 @@ class Backups:
         if (folder := self._folder()) is None:
             return {}
         found = {}
-        for path in sorted(folder.glob(f"station-{self._tag()}-????-??-??.station")):
-            with suppress(ValueError):
-                found[date.fromisoformat(path.stem[-10:])] = path
+        with suppress(OSError):  # `make` says what is wrong with the folder.
+            for path in sorted(folder.glob(f"station-{self._tag()}-????-??-??.station")):
+                with suppress(ValueError):
+                    found[date.fromisoformat(path.stem[-10:])] = path
         return found
 
     def make(self, *, progress: Progress = silent) -> Path:
@@ -41,8 +43,8 @@ class Backups:
         if (folder := self._folder()) is None:
             raise GalleryError("No folder is chosen for backups.")
         # It is never created: an unplugged drive's folder would then fill this disk, unnoticed.
-        if not folder.is_dir():
-            raise GalleryError(f"The backups' folder {folder} is not there.")
+        if not os.path.isdir(folder):  # noqa: PTH112 (no OSError for a drive that fails)
+            raise GalleryError(f"The backups' folder {folder} is not there, or is out of reach.")
         path = folder / f"station-{self._tag()}-{date.today()}.station"
         key = self._gallery.recovery_key()
         archive.export(self._gallery, path, key, overwrite=True, progress=progress)

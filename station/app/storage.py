@@ -5,6 +5,7 @@ from pathlib import Path
 
 from station.app.guard import Ask, Guard
 from station.app.inputs import PathLike
+from station.app.preferences import desk_name
 from station.core.folders import gallery_folder
 from station.core.progress import Progress, silent
 from station.errors import GalleryError, NoGalleryError
@@ -14,14 +15,21 @@ from station.gallery.records import Action, Restored
 from station.gallery.store import Gallery
 
 
+def has_gallery(folder: PathLike | None) -> bool:
+    """Whether there is a gallery in `folder`, or for None the user's own."""
+    return Gallery.exists(_folder(folder))
+
+
 def open_gallery(folder: PathLike | None, *, create: bool) -> Gallery:
     """The gallery in `folder`, or the user's own.
 
     Without `create`, the user's own counts as empty until someone is enrolled in it. A named
     folder that holds none is an error, since its name is most likely mistyped.
     """
-    if create or Gallery.exists(_folder(folder)):
-        return Gallery.open(_folder(folder))
+    if create or has_gallery(folder):
+        gallery = Gallery.open(_folder(folder))
+        gallery.audit.desk_name = desk_name
+        return gallery
     if folder is not None:
         raise NoGalleryError(f"There is no gallery in {folder}.")
     return Gallery.temporary()
@@ -43,9 +51,9 @@ def restore_into(
     with ExitStack() as opened:
 
         def open_target() -> Gallery:
-            return opened.enter_context(Gallery.open(_folder(folder)))
+            return opened.enter_context(open_gallery(folder, create=True))
 
-        existing = open_target() if Gallery.exists(_folder(folder)) else None
+        existing = open_target() if has_gallery(folder) else None
         if existing is not None:
             Guard(lambda: existing.settings().passphrase_hash, ask).require()
         return archive.restore(

@@ -11,7 +11,7 @@ from station.app.preferences import Preferences
 from station.core.parallel import in_parallel
 from station.core.progress import Progress, silent
 from station.engine.result import Result
-from station.errors import MediaError
+from station.errors import GalleryError, MediaError
 from station.gallery.records import Person
 from station.gallery.records import Source as Origin
 from station.gallery.settings import Settings
@@ -91,12 +91,13 @@ def watch(
         desk: Its gallery is searched, and its settings hold.
         source: The devices, such as those of `chosen_devices`.
         on_state: Called on the caller's thread with what the visitor is to be told, such as digits.
-        on_error: Called on another thread with a fault that the walk-up carries on after.
+        on_error: Called on any thread with a fault that the walk-up carries on after.
     """
     decided = queue.SimpleQueue[Result]()
     threads = CaptureThreads(desk.engine(), source.camera, source.microphone, on_error=on_error)
     walk_up = new_walk_up(desk, source, desk.settings, on_decision=decided.put)
     threads.activity, shown, caught_up = walk_up, None, time.monotonic()
+    fault = ""
     try:
         threads.start()
         while True:
@@ -106,9 +107,15 @@ def watch(
             if walk_up.state is not shown:
                 on_state(shown := walk_up.state)
             if time.monotonic() - caught_up > CATCH_UP_SECONDS:
-                desk.engine()
-                desk.backups.make_if_due()
-                walk_up.check_digits = wants_digits(source, desk.settings)
+                try:
+                    desk.engine()
+                    desk.backups.make_if_due()
+                    walk_up.check_digits = wants_digits(source, desk.settings)
+                    fault = ""
+                except GalleryError as error:  # It may only be busy for a while.
+                    if str(error) != fault:
+                        on_error(error)
+                    fault = str(error)
                 caught_up = time.monotonic()
     finally:
         threads.stop()

@@ -35,7 +35,8 @@ def watch(
     asked to do, such as the digits to say, goes to standard error. A replay sends events only to
     the receivers that are named here, and never to those in the settings.
     """
-    with recognizing_desk(**where) as desk:
+    # It writes the history, and must see whoever is enrolled later, so it needs a real gallery.
+    with recognizing_desk(**where, create=not (folder or where["gallery"])) as desk:
         if folder:
             desk.events.start(webhook=webhook or "", mqtt=mqtt or "")
             _replay(desk, folder, as_json=as_json)

@@ -6,6 +6,8 @@ import pytest
 
 import station
 from station.app import backups, guard
+from station.app.preferences import desk_name
+from station.app.storage import restore_into
 from station.errors import GalleryError, LockedError
 from tests.gallery.drawn import take
 
@@ -133,3 +135,16 @@ def test_an_unplugged_drive_is_one_warning_and_no_new_folder(desk, tmp_path, war
         {},
     )
     assert not (tmp_path / "drive").exists()
+
+
+def test_a_folder_that_fails_is_a_warning_and_stops_nothing(desk, tmp_path, warnings):
+    desk.configure(backup_folder=tmp_path / ("too long" * 100))
+    desk.backups.make_if_due()
+    assert ["out of reach" in warning for warning in warnings] == [True]
+
+
+def test_a_restore_from_the_command_line_is_logged_under_the_desks_name(desk, tmp_path):
+    desk.storage.export(tmp_path / "out", STRONG)
+    restore_into(tmp_path / "new", tmp_path / "out", STRONG, ask=str)
+    with station.open(tmp_path / "new") as new:
+        assert (new.audit()[0].action, new.audit()[0].desk) == ("restored", desk_name())

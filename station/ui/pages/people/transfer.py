@@ -7,8 +7,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from station.app.desk import Desk
-from station.app.storage import notes_on
+from station.app.storage import notes_on, require_strong
 from station.core.progress import Progress
+from station.errors import GalleryError
 from station.gallery.records import Person, Restored
 from station.ui.session.notices import Notices
 from station.ui.session.records import Records
@@ -40,7 +41,13 @@ def ask_to_export_list(
 
 
 def ask_to_export(parent: QWidget, desk: Desk, notices: Notices, tasks: Tasks) -> None:
-    def start(path: Path, passphrase: str) -> None:
+    """Ask for a file and a passphrase, and export the gallery to it."""
+
+    def start(path: Path, passphrase: str) -> str | None:
+        try:
+            require_strong(passphrase)
+        except GalleryError as error:
+            return str(error)
         storage = desk.storage
         tasks.run(
             lambda progress: storage.export(path, passphrase, overwrite=True, progress=progress),
@@ -49,6 +56,7 @@ def ask_to_export(parent: QWidget, desk: Desk, notices: Notices, tasks: Tasks) -
             ),
             title="Exporting",
         )
+        return None
 
     def protect(path: Path) -> None:
         ask_passphrase(
@@ -61,12 +69,18 @@ def ask_to_export(parent: QWidget, desk: Desk, notices: Notices, tasks: Tasks) -
             new=True,
         )
 
-    choose_destination(parent, "Export the gallery", f"gallery-{date.today()}.station", protect)
+    def choose(_: object) -> None:
+        choose_destination(parent, "Export the gallery", f"gallery-{date.today()}.station", protect)
+
+    # The operator's passphrase comes first, so that it is not mistaken for the export's.
+    tasks.run(lambda progress: desk.guard.require(), done=choose, owner=parent)
 
 
 def ask_to_restore(
     parent: QWidget, desk: Desk, records: Records, notices: Notices, tasks: Tasks
 ) -> None:
+    """Ask for an export or a backup and for its passphrase, and restore it."""
+
     def finish(restored: Restored) -> None:
         counts = (
             f"{restored.added:,} added, {restored.updated:,} updated, "
@@ -101,15 +115,21 @@ def ask_to_restore(
                 title="Restoring",
             )
 
-        about = "Its people are added to this gallery. Nobody here is removed."
+        about = (
+            "Its people are added to this gallery. Nobody here is removed. For a daily backup, "
+            "the passphrase is the recovery key of the gallery that it was made from."
+        )
         title = f"Restore {path.name}"
         ask_passphrase(parent, title, about, removed, verb="Restore", then=start).complain(why)
 
-    choose_files(
-        parent,
-        "Restore an export",
-        lambda paths: unlock(paths[0]),
-        kind="Station exports",
-        suffixes=[".station"],
-        many=False,
-    )
+    def choose(_: object) -> None:
+        choose_files(
+            parent,
+            "Restore an export",
+            lambda paths: unlock(paths[0]),
+            kind="Station exports",
+            suffixes=[".station"],
+            many=False,
+        )
+
+    tasks.run(lambda progress: desk.guard.require(), done=choose, owner=parent)
