@@ -56,6 +56,16 @@ class AuditLog:
         with self._database.transaction():
             self._insert(entry)
 
+    def record_each(self, action: Action, person_ids: Iterable[int]) -> None:
+        """Add an entry with no details for each of many people."""
+        now, desk = time.time(), self.desk_name().encode(errors="replace").decode()
+        entries = (
+            EncodedEntry(uuid4().bytes, now, desk, action.value, id, None, "[]")
+            for id in person_ids
+        )
+        with self._database.transaction():
+            self._insert(*entries)
+
     def recent(self, limit: int) -> list[AuditEntry]:
         """The latest `limit` entries, newest first, with present names. A negative limit is all."""
         query = select(audit).order_by(audit.c.at.desc(), audit.c.id.desc())
@@ -86,11 +96,15 @@ class AuditLog:
             person, other = (id and id_here(id) for id in (entry.person, entry.other_person))
             self._insert(entry._replace(person=person, other_person=other))
 
-    def _insert(self, entry: EncodedEntry) -> None:
-        context = row_context("audit", *entry[:-1])
-        sealed = self._database.cipher.seal(entry.details.encode(), context)
-        [id] = counters.take(self._database, audit)
-        self._database.insert(audit, entry._asdict() | {"id": id, "details": sealed})
+    def _insert(self, *entries: EncodedEntry) -> None:
+        rows = []
+        for id, entry in zip(
+            counters.take(self._database, audit, len(entries)), entries, strict=True
+        ):
+            context = row_context("audit", *entry[:-1])
+            sealed = self._database.cipher.seal(entry.details.encode(), context)
+            rows.append(entry._asdict() | {"id": id, "details": sealed})
+        self._database.insert(audit, *rows)
 
     def _unseal(self, row: Any) -> EncodedEntry:
         _, *columns, sealed = row

@@ -6,6 +6,7 @@ transaction.
 """
 
 from collections.abc import Mapping
+from uuid import uuid4
 
 from sqlalchemy import bindparam, func, select
 
@@ -42,6 +43,15 @@ def new_id(database: Database, uuid: bytes) -> int:
     [person_id] = counters.take(database, people)
     database.insert(changes, {"person": person_id, "uuid": uuid, "revision": 0})
     return person_id
+
+
+def new_ids(database: Database, count: int) -> range:
+    """IDs for `count` new people, who are all marked as changed."""
+    ids, now = counters.take(database, people, count), revision(database) + 1
+    database.insert(
+        changes, *({"person": id, "uuid": uuid4().bytes, "revision": now} for id in ids)
+    )
+    return ids
 
 
 def uuid_of(database: Database, person_id: int) -> bytes:

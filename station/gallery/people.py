@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -14,7 +14,7 @@ from station.errors import GalleryError
 from station.gallery import changes, shelf, tables, tombstones
 from station.gallery.codec import to_expiry, to_seconds, to_time
 from station.gallery.database import Database
-from station.gallery.names import clean_text, folded, spelled_id
+from station.gallery.names import Details, clean_text, folded, spelled_id
 from station.gallery.records import Consent, Person, Source
 from station.gallery.tables import attempts, edits, people
 
@@ -29,6 +29,7 @@ _ALL = (
 _BY_ID = _ALL.where(people.c.id == bindparam("id"))
 _BY_NAME = _ALL.where(people.c.name_bucket == bindparam("bucket"))
 _BY_REFERENCE = _ALL.where(people.c.reference_bucket == bindparam("bucket"))
+_BY_REFERENCES = _ALL.where(people.c.reference_bucket.in_(bindparam("buckets", expanding=True)))
 _CONSENTS = select(people.c.id, tables.shelf.c.content).join_from(
     people, tables.shelf, people.c.consent_slot == tables.shelf.c.slot
 )
@@ -78,7 +79,7 @@ def require_free_reference(database: Database, reference: str, person: Person | 
     if not reference or (person and folded(person.reference) == folded(reference)):
         return
     for other in with_reference(database, reference):
-        raise GalleryError(f"{other.name} (ID {other.id}) has the reference {reference} already.")
+        raise _taken(reference, other)
 
 
 def meant_by(database: Database, text: str) -> list[Person]:
@@ -119,6 +120,31 @@ def insert(database: Database, person: Person, edited_at: Mapping[str, float]) -
     database.insert(people, {"id": person.id, **_sealed(database, person)})
     database.insert(edits, {"person": person.id, **edited_at})
     changes.mark(database, person.id)
+
+
+def insert_many(database: Database, details: Sequence[Details], given: Consent) -> list[Person]:
+    """Add new people who share a consent, in a few statements. Their references must be free."""
+    now, ids = time.time(), changes.new_ids(database, len(details))
+    new = [
+        Person(id, *own, to_time(now), given.expires_at)
+        for id, own in zip(ids, details, strict=True)
+    ]
+    rows = [{"id": person.id, **_buckets(database, person)} for person in new]
+    buckets = list({row["reference_bucket"] for row in rows} - {None})
+    holders = {folded(p.reference): p for p in _read(database, _BY_REFERENCES, buckets=buckets)}
+    for person in new:
+        if (
+            person.reference
+            and (other := holders.setdefault(folded(person.reference), person)) != person
+        ):
+            raise _taken(person.reference, other)
+    record = _consent_record(given)
+    own = shelf.append(database, "details", {f"person {p.id}": _record(p) for p in new})
+    agreed = shelf.append(database, "consent", {f"consent {id}": record for id in ids})
+    slots = zip(rows, own, agreed, strict=True)
+    database.insert(people, *(row | {"slot": a, "consent_slot": b} for row, a, b in slots))
+    database.insert(edits, *({"person": id, **dict.fromkeys(EDITABLE, now)} for id in ids))
+    return new
 
 
 def edit_times(database: Database, person_id: int) -> dict[str, float]:
@@ -171,13 +197,7 @@ def consents(database: Database) -> dict[int, Consent]:
 
 def set_consent(database: Database, person: Person, given: Consent) -> None:
     """Replace the consent of `person`, and with it their expiry."""
-    record = _pack(
-        clean_text(given.text, "The consent text"),
-        to_seconds(given.given_at),
-        to_seconds(given.expires_at),
-        sorted(map(Modality, given.modalities)),
-        bool(given.held_by_operator),
-    )
+    record = _consent_record(given)
     shelf.erase(database, [row.consent_slot for row in database.select(people, id=person.id)])
     slot = shelf.put(database, "consent", record, f"consent {person.id}")
     database.update(people, {"id": person.id}, consent_slot=slot)
@@ -196,6 +216,10 @@ def delete(database: Database, person_id: int) -> None:
     tombstones.add(database, [changes.uuid_of(database, person_id), *(s.uuid for s in samples)])
     database.delete(people, id=person_id)  # Their rows in other tables go with it.
     changes.mark(database, person_id)
+
+
+def _taken(reference: str, holder: Person) -> GalleryError:
+    return GalleryError(f"{holder.name} (ID {holder.id}) has the reference {reference} already.")
 
 
 def _marks(person: Person) -> list[bytes]:
@@ -221,16 +245,33 @@ def _read(database: Database, query: Executable, **values: object) -> list[Perso
     ]
 
 
-def _sealed(database: Database, person: Person) -> dict[str, int | None]:
-    """Put a person's details on the shelf, and return the columns that lead to them."""
+def _consent_record(given: Consent) -> bytes:
+    return _pack(
+        clean_text(given.text, "The consent text"),
+        to_seconds(given.given_at),
+        to_seconds(given.expires_at),
+        sorted(map(Modality, given.modalities)),
+        bool(given.held_by_operator),
+    )
+
+
+def _record(person: Person) -> bytes:
     times = map(to_seconds, (person.enrolled_at, person.expires_at))
-    record = _pack(person.name, person.reference, person.notes, *times, person.active)
+    return _pack(person.name, person.reference, person.notes, *times, person.active)
+
+
+def _buckets(database: Database, person: Person) -> dict[str, int | None]:
     bucket = database.cipher.bucket
     return {
-        "slot": shelf.put(database, "details", record, f"person {person.id}"),
         "name_bucket": bucket(folded(person.name)),
         "reference_bucket": bucket(folded(person.reference)) if person.reference else None,
     }
+
+
+def _sealed(database: Database, person: Person) -> dict[str, int | None]:
+    """Put a person's details on the shelf, and return the columns that lead to them."""
+    slot = shelf.put(database, "details", _record(person), f"person {person.id}")
+    return {"slot": slot, **_buckets(database, person)}
 
 
 def _rewrite(database: Database, person: Person) -> None:

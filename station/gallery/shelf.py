@@ -6,7 +6,7 @@ own size, so they never move and have no copies. Whoever deletes a row must `era
 Functions that write need a transaction.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from sqlalchemy import bindparam, func, select
 
@@ -48,6 +48,16 @@ def put(database: Database, kind: str, content: bytes, context: str | None) -> i
     stored = database.cipher.seal(padded, context) if context else padded
     database.update(shelf, {"slot": slot}, content=stored)
     return int(slot)
+
+
+def append(database: Database, kind: str, contents: Mapping[str, bytes]) -> range:
+    """As `put`, for many `contents` by context. It is much quicker, as it takes only new slots."""
+    slots, rows = counters.take(database, shelf, len(contents)), []
+    for slot, (context, content) in zip(slots, contents.items(), strict=True):
+        padded = content.ljust(_slot_size(len(content) + OVERHEAD) - OVERHEAD, b"\0")
+        rows.append({"slot": slot, "kind": kind, "content": database.cipher.seal(padded, context)})
+    database.insert(shelf, *rows)
+    return slots
 
 
 def get(database: Database, slot: int, context: str) -> bytes:

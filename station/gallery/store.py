@@ -188,6 +188,14 @@ class Gallery:
             self._audit_samples(Action.ENROLLED, person_id, encoded)
             return self.person(person_id)
 
+    def add_people(self, details: Sequence[Details], consent: Consent) -> list[Person]:
+        """As `add_person`, but quicker for hundreds who have no samples and share one consent."""
+        cleaned = [Details.clean(*own) for own in details]
+        with self.transaction():
+            added = people.insert_many(self.database, cleaned, consent) if cleaned else []
+            self.audit.record_each(Action.ENROLLED, (person.id for person in added))
+            return added
+
     def add_samples(self, person_id: int, samples: Sequence[NewSample]) -> int:
         """Add samples to a person, drop their templates, and return how many samples were new.
 

@@ -31,8 +31,13 @@ def decode(data: bytes, encodings: Sequence[str]) -> tuple[str, str] | None:
     def place(match: CharsetMatch) -> int:
         return min(map(encodings.index, match.could_be_from_charset))
 
+    def misfit(match: CharsetMatch) -> tuple[bool, float, int]:
+        # No other encoding is valid UTF-8 by chance, however odd the text looks.
+        is_utf8 = "utf_8" in match.could_be_from_charset and b"\0" not in data
+        return not is_utf8, match.chaos + _oddness(str(match)), place(match)
+
     matches = from_bytes(data, cp_isolation=list(encodings), threshold=10)
-    best = min(matches, key=lambda m: (m.chaos, _oddities(str(m)), place(m)), default=None)
+    best = min(matches, key=misfit, default=None)
     if best is None or "\0" in str(best):
         return None
     return str(best).lstrip("\ufeff"), encodings[place(best)]
@@ -66,12 +71,14 @@ def usual_width(text: str, delimiter: str) -> int:
     return median_high([width for width in map(width_of, cells) if width] or [0])
 
 
-def _oddities(text: str) -> int:
-    """A wrong code page puts symbols and capitals in words: "£ukasz", "JosŽ"."""
+def _oddness(text: str) -> float:
+    """The share of the characters beyond ASCII that are out of place in a Latin word.
+
+    A wrong code page puts symbols, capitals and other scripts there: "£ukasz", "JosŽ", "Zoл".
+    """
     head = text[: 10**5]
-    leading, following = (
-        re.findall(r"[^\0-\x7f](?=[a-zà-ÿ])", head),
-        re.findall(r"[a-z]([^\0-\x7f])", head),
-    )
-    symbols = sum(unicodedata.category(character)[0] in "SN" for character in leading)
-    return symbols + sum(map(str.isupper, following))
+    leading = re.findall(r"[^\0-\x7f](?=[a-zà-ÿ])", head)
+    following = re.findall(r"[a-z]([^\0-\x7f])", head)
+    odd = sum(unicodedata.category(c)[0] in "SN" for c in leading)
+    odd += sum(c.isupper() or (c.isalpha() and c > "\u036f") for c in following)
+    return odd / max(len(re.findall(r"[^\0-\x7f]", head)), 1)

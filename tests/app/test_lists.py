@@ -144,8 +144,10 @@ def test_a_numbered_photo_in_a_persons_folder_is_not_that_of_the_reference(desk,
     assert everyone(desk) == [("Ada", "1", 1), ("Bo", "2", 0)]
 
 
-def test_a_list_that_cannot_be_read_makes_no_person_called_photos(desk, photo, tmp_path):
-    photo("photos/E1.png")
+@pytest.mark.parametrize("folder", ["photos", "Badges 2027"])
+def test_a_list_that_cannot_be_read_makes_no_person_of_its_photos(desk, photo, tmp_path, folder):
+    photo(f"{folder}/E1.png")
+    photo(f"{folder}/E2.png", 1)
     (tmp_path / "in/staff.csv").write_text("Ada,E1")
     with pytest.raises(MediaError, match="no column of names"):
         desk.plan_import(tmp_path / "in")

@@ -94,3 +94,8 @@ def test_a_list_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(sheets, "MOST_ROWS", 3)
     with pytest.raises(MediaError, match="more than 3 rows"):
         read("Name\na\nb\nc")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_many_accents_are_not_taken_for_another_script(read, encoding):
+    assert who(read("Name\nNaë Mölâ-Siçlîsâ\n```", encoding)) == [("Naë Mölâ-Siçlîsâ", "")]

@@ -1,10 +1,12 @@
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 
 from station.errors import GalleryError
 from station.gallery import archive, people
-from station.gallery.names import searchable
+from station.gallery.names import Details, searchable
+from station.gallery.records import Consent
 from station.gallery.store import Gallery
 
 
@@ -91,3 +93,16 @@ def test_an_erasure_is_remembered_on_a_new_machine(here, there, carry):
 
 def test_searching_needs_no_accents():
     assert searchable("Łukasz Sørensen-Weiß, JOSÉ Işık") == "lukasz sorensen-weiss, jose isik"
+
+
+def test_people_added_together_are_as_if_added_one_by_one(here):
+    consent = Consent("", datetime(2030, 1, 1, tzinfo=UTC), None, frozenset())
+    revision = here.changes(0)[0]
+    added = here.add_people([Details("Ada", "E1", "n"), Details("Bo", "", "")], consent)
+    assert (here.people(), here.find("e1"), here.consent(2)) == (added, added[0], consent)
+    assert (here.changes(revision)[1], len(here.audit.recent(-1))) == ({1, 2}, 2)
+    for clash in (["E2", "e1"], ["E2", "e2"]):
+        with pytest.raises(GalleryError, match="has the reference"):
+            here.add_people([Details("Cy", reference, "") for reference in clash], consent)
+    here.remove(1)
+    assert [person.name for person in here.people()] == ["Bo"]

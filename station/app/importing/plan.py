@@ -9,7 +9,7 @@ from pathlib import Path
 
 from station.app.importing.matching import edits_for, few, match_rows, without_repeats
 from station.app.importing.owners import Directory, is_photo_folder, shared_files, without_counter
-from station.app.importing.staff_list import NotAListError, Row, StaffList, read_list
+from station.app.importing.staff_list import Row, StaffList, read_list
 from station.errors import MediaError
 from station.gallery.names import folded
 from station.gallery.records import Person
@@ -52,19 +52,23 @@ class Plan:
     """Whether the operator holds everyone's consent."""
     bring_back_removed: bool = False
     """Whether to take people and samples that were erased here."""
+    revision: int = -1
+    """The gallery's, when the plan was made."""
 
 
 def make_plan(
     gallery: Gallery, source: Path, photos: Path | None, *, consent: bool, bring_back_removed: bool
 ) -> Plan:
     """See `Desk.plan_import`."""
-    is_folder = source.is_dir()
+    revision, is_folder = gallery.revision(), source.is_dir()
     staff = None if is_folder else read_list(source)
     root = photos or (source if is_folder else None)
     strays: dict[Path, str] = {}
     takes = find_takes(root, skipped=strays.__setitem__) if root else []
     list_file = None if is_folder else source
-    if is_folder and (found := _list_in(source, is_needed=bool(photos) or not _in_folders(takes))):
+    if is_folder and (
+        found := _list_in(source, is_needed=bool(photos) or _could_go_with_list(takes))
+    ):
         list_file, staff = found
     if staff and list_file:
         skipped = [f"{p} {why}" for p, why in strays.items() if p.name != list_file.name]
@@ -78,7 +82,22 @@ def make_plan(
     else:
         skipped, plan = [f"{p} {why}" for p, why in strays.items()], _from_files(gallery, takes)
     return Plan(
-        plan.entries, [*skipped, *plan.skipped], plan.notes, list_file, consent, bring_back_removed
+        plan.entries,
+        [*skipped, *plan.skipped],
+        plan.notes,
+        list_file,
+        consent,
+        bring_back_removed,
+        revision,
+    )
+
+
+def _could_go_with_list(takes: Sequence[TakeFiles]) -> bool:
+    """Whether the files are in no person's folder, or in just one and named as if after people."""
+    folders = _in_folders(takes)
+    stems = {without_counter(take.name.rpartition("/")[2]) for take in takes}
+    return not folders or (
+        len(folders) == 1 and sum(not _NOT_A_NAME.fullmatch(s) for s in stems) > 1
     )
 
 
@@ -90,8 +109,6 @@ def _list_in(folder: Path, *, is_needed: bool) -> tuple[Path, StaffList] | None:
             try:
                 lists[path] = read_list(path)
             except MediaError as error:
-                if not isinstance(error, NotAListError) and is_needed:
-                    raise
                 refusals.append(error)
     if len(lists) > 1:
         names = few([path.name for path in islice(lists, 4)], len(lists))

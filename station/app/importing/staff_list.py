@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from station.app.importing.columns import Column, find_columns, kind_of
-from station.errors import GalleryError, MediaError
+from station.errors import GalleryError
 from station.gallery.names import Details, searchable
 from station.media.delimited import HEAD, Line
 from station.media.reading import refusal
@@ -18,10 +18,6 @@ _NO = re.compile("n|no|false|0|inactive|left|nein|falsch|inaktiv|non|faux|inacti
 _NOTHING = re.compile(r"[-–—?]*|n/a|null|none|tb[acd]|#(n/a|[a-z/0]+[!?])", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand |sub)?(total|summe|gesamt)( \w+)?:?[\d\s]*", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"))
-
-
-class NotAListError(MediaError):
-    """A table was read, but it has no column of names."""
 
 
 @dataclass(frozen=True)
@@ -65,9 +61,7 @@ def read_list(path: Path) -> StaffList:
     """Read a CSV or xlsx file. A bad row gets a `fault`, and a bad file raises `MediaError`."""
     sheets = [sheet for sheet in read_sheets(path, _rate) if _rate(sheet.lines[:HEAD])]
     if not sheets:
-        raise NotAListError(
-            f"{path} has no column of names. Head it Name, or First name and Last name."
-        )
+        raise refusal(path, "has no column of names. Head it Name, or First name and Last name")
     sheet = sheets[0]
     start = max(range(min(HEAD, len(sheet.lines))), key=lambda at: _rate([sheet.lines[at]]))
     header = sheet.lines[start][1]
@@ -128,7 +122,7 @@ def _row(line: Line, places: Mapping[Column, int], sheet: Sheet, width: int) -> 
     fault = ""
     if sheet.delimiter and any(cell.strip() for cell in cells[width:]):
         fault = f"it has more cells than the header; quote any text with {sheet.delimiter!r} in it"
-    elif not name.strip("-–—?") or name.startswith("#"):
+    elif not re.search(r"\w", name) or name.startswith("#"):
         fault = "it has no name"
     elif _TOTAL.fullmatch(name) or _TOTAL.fullmatch(reference):
         fault = "it is a total, not a person"

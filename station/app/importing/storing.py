@@ -1,6 +1,6 @@
 """Carrying out a plan, or rehearsing it: the same checks, with nothing stored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from typing import Any
@@ -18,9 +18,10 @@ from station.engine.probe import Presentation
 from station.engine.review import Review, origin, without
 from station.engine.search import Engine
 from station.errors import EnrollmentError
+from station.gallery.names import Details
 from station.gallery.records import Person
 
-_BATCH = 100
+_BATCH = 200
 """Rows in one transaction. A commit for each would be slow, but others wait meanwhile."""
 
 Checked = tuple[list[Presentation], Review]
@@ -81,6 +82,7 @@ class Importer:
     def __init__(self, engine: Engine, plan: Plan, *, dry_run: bool) -> None:
         self._engine, self._gallery, self._enrollment = engine, engine.gallery, Enrollment(engine)
         self._plan, self._is_dry = plan, dry_run
+        self._revision = plan.revision  # While nobody else writes, no row needs a second look.
         self._consent = in_absence(self._gallery.settings(), held_by_operator=plan.consent)
 
     def run(self, progress: Progress) -> Iterator[Imported]:
@@ -92,7 +94,7 @@ class Importer:
             batch = entries[start : start + _BATCH]
             progress(stage, start, len(entries))
             with self._gallery.transaction(write=not self._is_dry):
-                reports = list(map(self._list, batch))
+                reports = self._list(batch)
             for done, (entry, report) in enumerate(zip(batch, reports, strict=True), start):
                 if entry.takes and not entry.row.fault:
                     progress(stage, done, len(entries))
@@ -117,23 +119,31 @@ class Importer:
                 take = without(take, modality, Reason.of(Code.ERASED, modality=modality))
         return take
 
-    def _list(self, entry: Entry) -> Imported:
-        """Store a row's details. Someone who comes only from files waits for a usable sample."""
-        row, gallery = entry.row, self._gallery
-        report = Imported(row.name, row.reference, Outcome.ADDED)
-        if fault := row.fault or self._changed_since(entry):
-            return _with_fault(replace(report, outcome=Outcome.SKIPPED), entry, fault)
-        if entry.person is not None:
-            return self._edit(entry.person, dict(entry.edits))
-        if self._is_dry or not row.line:
-            return report
-        person = gallery.add_person(
-            row.name, [], consent=self._consent, reference=row.reference, notes=row.notes
-        )
-        if row.active is False:
-            gallery.update(person.id, active=False)
-            person = replace(person, active=False)
-        return replace(report, person=person)
+    def _list(self, batch: Sequence[Entry]) -> list[Imported]:
+        """Store the rows' details. Someone who comes only from files waits for a usable sample."""
+        gallery = self._gallery
+        is_current = gallery.revision() == self._revision
+        reports, new = [], []
+        for place, entry in enumerate(batch):
+            report = Imported(entry.row.name, entry.row.reference, Outcome.ADDED)
+            if fault := entry.row.fault or (not is_current and self._changed_since(entry)):
+                report = _with_fault(replace(report, outcome=Outcome.SKIPPED), entry, fault)
+            elif entry.person is not None:
+                report = self._edit(entry.person, dict(entry.edits))
+            elif entry.row.line and not self._is_dry:
+                new.append((place, entry.row))
+            reports.append(report)
+        details = [Details(row.name, row.reference, row.notes) for _, row in new]
+        added = gallery.add_people(details, self._consent) if new else []
+        for (place, row), person in zip(new, added, strict=True):
+            if row.active is False:
+                gallery.update(person.id, active=False)
+            reports[place] = replace(
+                reports[place], person=replace(person, active=row.active is not False)
+            )
+        if is_current:
+            self._revision = gallery.revision()
+        return reports
 
     def _changed_since(self, entry: Entry) -> str:
         """Why the entry no longer holds, if another program has been at work since the plan."""
