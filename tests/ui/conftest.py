@@ -44,11 +44,11 @@ def replay(monkeypatch):
 
 @pytest.fixture
 def start(no_leaks, replay, tmp_path):
-    """Opens the window on `tmp_path / "gallery"`."""
+    """Opens the window on `tmp_path / "gallery"`, unless it is given another."""
     drivers = []
 
-    def start(mode=Mode.OWN, *, models=tmp_path / "models", **more):
-        drivers.append(Driver(Launch(tmp_path / "gallery", models, **more), mode))
+    def start(mode=Mode.OWN, *, gallery=tmp_path / "gallery", models=tmp_path / "models", **more):
+        drivers.append(Driver(Launch(gallery, models, **more), mode))
         return drivers[-1]
 
     yield start
