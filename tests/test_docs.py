@@ -5,6 +5,8 @@ import re
 import shlex
 import shutil
 import socket
+import threading
+from http.server import HTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -123,6 +125,17 @@ def test_the_result_shown_has_the_fields_of_a_real_one(scratch):
         real = desk.identify(["visitor.jpg", "visitor.wav"]).to_dict()
     assert shown.keys() == real.keys()
     assert shown["candidates"][0].keys() == real["candidates"][0].keys()
+
+
+def test_the_webhook_shown_takes_a_signed_event(tmp_path, monkeypatch, capsys):
+    [code] = (example for example in examples("docs/events.md") if "Receiver(" in example)
+    exec(code, names := {})
+    with HTTPServer(("127.0.0.1", 0), names["Receiver"]) as server, station.open(tmp_path) as desk:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        desk.configure(webhook=f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("WEBHOOK_SECRET", desk.events.secret())
+        desk.events.send_test("webhook")
+    assert capsys.readouterr().out.split()[1] == "test"
 
 
 def anchors(page):
