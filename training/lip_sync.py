@@ -17,7 +17,7 @@ from sklearn.linear_model import LogisticRegression
 
 from station.core.biometrics import Array
 from station.engine.lip_sync import LAGS, REACH, Link, mouth_signals, sound_signals
-from station.engine.liveness import MODEL, Delay, Measures, Model, find_speaker, measure
+from station.engine.liveness import MODEL, Measures, Model, find_speaker, measure
 from station.voice.speech import find_speech
 from training.mouths import Clip, track_clips
 
@@ -54,7 +54,7 @@ def fit(clips: Sequence[Clip]) -> Model:
             for other in _others(clip, clips):
                 swapped += _measures(clip, SPEAKING[:1], other, link)
                 silent += _measures(clip, ["silent"], other, link)
-    in_step = _evidence_weights(*([m.sync_terms for m in kind] for kind in (own, swapped)))
+    in_step = _evidence_weights(*([m.sync_terms() for m in kind] for kind in (own, swapped)))
     speaking = _evidence_weights(*([m.speaking_terms for m in kind] for kind in (own, silent)))
     return Model(fit_link(clips), in_step, speaking)
 
@@ -131,11 +131,11 @@ def _longest_tracks(clip: Clip, versions: Sequence[str]) -> list[list]:
 
 
 def _measures(seen: Clip, versions: Sequence[str], heard: Clip, link: Link) -> list[Measures]:
-    sound, prior = sound_signals(heard.audio, heard.speech), Delay().prior
+    sound = sound_signals(heard.audio, heard.speech)
     return [
         found
         for lips in _longest_tracks(seen, versions)
-        if (found := measure(lips, sound, heard.speech, start=0, link=link, prior=prior))
+        if (found := measure(lips, sound, heard.speech, start=0, link=link))
     ]
 
 

@@ -110,8 +110,6 @@ class Measures:
 
     agreement: Array
     """At each of `LAGS`."""
-    sync: float
-    """The agreement, pooled over the likely lags."""
     seconds: float
     """For how long mouth and sound were compared."""
     movement: float
@@ -121,16 +119,17 @@ class Measures:
     contrast: float
     """How many times more the mouth changed during the speech than outside it."""
 
-    @property
-    def sync_terms(self) -> Array:
-        """What `Model.in_step` weighs. A true speaker's `sync` grows with the root of time."""
-        return np.array([self.sync, min(self.seconds, 4) ** 0.5, 1])
+    def sync_terms(self, delay: Delay | None = None) -> Array:
+        """What `Model.in_step` weighs: the agreement, pooled over the lags that `delay` makes
+        likely or over all alike, and the root of the time, with which a true speaker's grows."""
+        likelihood = (delay or Delay()).prior @ np.exp(SHARPNESS * self.agreement)
+        return np.array([np.log(likelihood) / SHARPNESS, min(self.seconds, 4) ** 0.5, 1])
 
     @property
     def speaking_terms(self) -> Array:
         """What `Model.speaking` weighs."""
         sizes = [self.movement + 0.03, self.jaw / 0.005, self.contrast]
-        return np.concatenate([np.log(sizes), self.sync_terms])
+        return np.concatenate([np.log(sizes), self.sync_terms()])
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,31 +173,27 @@ def find_speaker(
     """
     if not speech.any():
         return Speaker()
-    model, sound, prior = (
-        model or Model.shipped(),
-        sound_signals(audio, speech),
-        (delay or Delay()).prior,
-    )
-    moving = []
+    model, sound, moving = model or Model.shipped(), sound_signals(audio, speech), []
     for track, own in lips.items():
-        found = measure(own, sound, speech, start=start, link=model.link, prior=prior)
+        found = measure(own, sound, speech, start=start, link=model.link)
         if (
             found
             and found.movement >= max(LEAST_MOVEMENT, MOVEMENT_PER_JAW * found.jaw)
             and found.speaking_terms @ model.speaking >= SILENT_BELOW
         ):
-            evidence = float(found.sync_terms @ model.in_step)
-            live = evidence >= OUT_OF_STEP_BELOW
+            evidence = float(found.sync_terms(delay) @ model.in_step)
+            # A learned delay may be out of date, so it alone never refuses anyone.
+            live = max(evidence, float(found.sync_terms() @ model.in_step)) >= OUT_OF_STEP_BELOW
             moving.append(Speaker(track, live, True, evidence, found.agreement))
     if not moving:
         return Speaker()
-    best = max(moving, key=lambda speaker: speaker.evidence)
+    best = max(moving, key=lambda speaker: (speaker.live, speaker.evidence))
     together = [s for s in moving if s is not best and _overlap(lips, s.track, best.track)]
     return replace(best, clear=all(best.evidence - s.evidence >= CLEAR_LEAD for s in together))
 
 
 def measure(
-    lips: Sequence[Lips], sound: Signals, speech: Array, *, start: float, link: Link, prior: Array
+    lips: Sequence[Lips], sound: Signals, speech: Array, *, start: float, link: Link
 ) -> Measures | None:
     """Compare one mouth with `sound`. None if it was hardly seen during the speech."""
     first, last = frame_times(np.array([-100, len(sound.valid) + 100]), start)
@@ -206,8 +201,7 @@ def measure(
     if len(lips) < FEWEST_STEPS:
         return None
     agreement, seconds = link.agreement(mouth_signals(lips, len(sound.valid), start=start), sound)
-    likelihoods = prior * np.exp(SHARPNESS * agreement)
-    spoken = frame_times(np.flatnonzero(speech) + LAGS[likelihoods.argmax()], start)
+    spoken = frame_times(np.flatnonzero(speech) + LAGS[agreement.argmax()], start)
     middles = np.array([step.time - step.seconds / 2 for step in lips])
     before, after = np.searchsorted(spoken, [middles - 0.1, middles + 0.1])
     if (during := after > before).sum() < FEWEST_STEPS:
@@ -218,7 +212,6 @@ def measure(
     idle = np.mean([*movements[~during], busy, busy, busy])
     return Measures(
         agreement,
-        sync=float(np.log(likelihoods.sum())) / SHARPNESS,
         seconds=seconds,
         movement=float(np.median(movements[during])),
         jaw=float(np.exp(np.log(jaw[during] + 0.001).mean())),

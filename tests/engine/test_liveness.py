@@ -109,6 +109,16 @@ def test_a_delay_is_learned_and_can_change(film, lips):
     assert learn(delay, -0.1, Delay.VISITS) - in_step == pytest.approx(-0.1, abs=0.03)
 
 
+def test_a_delay_that_is_out_of_date_refuses_nobody(film, lips, monkeypatch):
+    stale = Delay()
+    stale.learn(judge([lips], film.audio, 0.3))
+    unaided = judge([lips], film.audio).evidence
+    monkeypatch.setattr("station.engine.liveness.OUT_OF_STEP_BELOW", unaided - 0.01)
+    speaker = judge([lips], film.audio, delay=stale)
+    assert speaker.live
+    assert speaker.evidence < unaided - 0.5
+
+
 def test_real_speakers_are_live_and_are_told_from_others_who_talk(clips, finder):
     tracks = [read_lips(clip, finder) for clip in clips]
     for own, clip in zip(tracks, clips, strict=True):
