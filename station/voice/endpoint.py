@@ -10,7 +10,7 @@ from station.voice.speech import find_speech
 
 # Lengths are in frames.
 PAUSE = 30
-"""This much silence ends an utterance."""
+"""This much silence ends an utterance. It is a multiple of `STEP`."""
 LEAD = 30
 """How much sound before the speech is kept."""
 SHORTEST = 15
@@ -88,8 +88,9 @@ class Endpointer:
         return len(self._speech) - 1 - int(spoken[-1]) if len(spoken) else 0
 
     def _step(self) -> int:
-        """Frames until the next analysis. It comes early if the pause could end by then."""
-        return min(STEP, PAUSE - self._silence())
+        """Frames until the next analysis. In a silence they fall on whole steps of it, so
+        that a pause is noticed as soon as it is long enough."""
+        return STEP - self._silence() % STEP
 
     def _analyze(self, audio: Audio) -> None:
         old = max(len(self._speech) - HISTORY, 0)
