@@ -15,13 +15,15 @@ import station
 from station.app.logs import explain
 from station.app.storage import describe_key_storage
 from station.cli.common import say
+from station.core import wording
 from station.core.biometrics import RATE
+from station.core.reasons import Code, Reason
 from station.errors import DeviceError, ModelError, NoGalleryError, StationError
 from station.media import picture_monitor
 from station.media.camera import NO_CAMERA, OpenCvCamera, list_cameras
 from station.media.camera_list import is_last_resort
 from station.media.devices import Device
-from station.media.microphone import MUTED, PortAudioMicrophone
+from station.media.microphone import PortAudioMicrophone
 from station.networks.catalogue import has_digit_model, is_installed
 
 SPEAK_SECONDS = 6.0
@@ -125,7 +127,8 @@ def _microphone() -> str:
     with _running(microphone, has_data=lambda: len(microphone.read().audio) > 0):
         say("Say a few words, to try the microphone.")
         if not _wait(has_heard, SPEAK_SECONDS):
-            raise StationError(f"{microphone.name}: {microphone.problem or MUTED}")
+            problem = microphone.problem or wording.sentence(Reason(Code.MUTED))
+            raise StationError(f"{microphone.name}: {problem}")
         return microphone.name
 
 

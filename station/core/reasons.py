@@ -80,6 +80,8 @@ class Code(StrEnum):
     OTHER_SPEAKER = auto()
     OUT_OF_VIEW = auto()
     DEVICE_FAILED = auto()
+    MUTED = auto()
+    LOW_FRAME_RATE = auto()
 
     UNCODED = auto()
     """A sentence from a history in gallery format 1, which had no codes."""

@@ -62,6 +62,8 @@ _CLAUSES = {
     Code.OTHER_SPEAKER: "the voice that said the digits could not be confirmed as this person's",
     Code.OUT_OF_VIEW: "the face was out of view",
     Code.DEVICE_FAILED: "{message}",
+    Code.MUTED: "the microphone gives only silence. Unmute it, and allow this program to use it",
+    Code.LOW_FRAME_RATE: "the camera is too slow to follow the lips. More light, please",
     Code.UNCODED: "{message}",
 }
 

@@ -12,7 +12,6 @@ from station.engine.liveness import Delay
 from station.live.audio import AudioObservation
 from station.live.video import VideoObservation
 from station.live.visit import Visit
-from station.media import microphone
 
 Observation = VideoObservation | AudioObservation
 
@@ -21,8 +20,6 @@ UNSEEN_SECONDS = 1.0
 """With no frame for this long, nobody can say who is speaking."""
 PATIENCE_SECONDS = 8.0
 """A prompt that gets no response for this long has gone unanswered."""
-MUTED = Reason.of(Code.DEVICE_FAILED, message=microphone.MUTED)
-TOO_SLOW = Reason.of(Code.NOT_SPEAKING, Reason.of(Code.FLAWED, modality="face", flaw="dim"))
 
 
 class Activity(ABC):
@@ -99,7 +96,7 @@ class Activity(ABC):
 
     def _lip_failure(self, code: Code = Code.NOT_SPEAKING) -> Reason:
         """The reason for a failed lip check. A slow camera is the likelier cause, if it is slow."""
-        return TOO_SLOW if self._seen and self._seen.is_slow else Reason(code)
+        return Reason(Code.LOW_FRAME_RATE if self._seen and self._seen.is_slow else code)
 
     def _is_muted(self, visit: Visit) -> bool:
         """Whether the microphone has given only zeros since the prompt went up."""

@@ -9,7 +9,7 @@ from station.engine.enrollment import check_enrollment
 from station.engine.probe import Presentation
 from station.engine.search import Engine
 from station.engine.watchlist import Watchlist, stand_in
-from station.live.activity import FACE_AND_VOICE, MUTED, PATIENCE_SECONDS, Activity
+from station.live.activity import FACE_AND_VOICE, PATIENCE_SECONDS, Activity
 from station.live.guidance import Cue, Message, explain
 from station.live.video import VideoObservation
 from station.live.visit import Visit, voice_in
@@ -120,7 +120,7 @@ class GuidedEnrollment(Activity):
             elif self._is_over(visit):
                 self._finish(visit)
             elif self._is_unanswered(visit) and self._is_muted(visit):
-                muted = explain(MUTED)
+                muted = explain(Reason(Code.MUTED))
                 if self.state.message != muted:
                     self.state = replace(self.state, message=muted, rejected=True)
         self._prompt()

@@ -10,7 +10,7 @@ from station.core.reasons import Code, Reason
 from station.engine.liveness import Speaker
 from station.engine.probe import Presentation, Probe
 from station.engine.result import Decision, Result
-from station.live.activity import MUTED, PATIENCE_SECONDS, Activity
+from station.live.activity import PATIENCE_SECONDS, Activity
 from station.live.answers import (
     EARLY_DECISIONS,
     LEAST_SPEECH,
@@ -40,7 +40,13 @@ MOST_LAG = 0.25
 ABANDONED = 0.25
 """The part of a failure that it counts to leave without answering, perhaps to get other digits."""
 
-_BLAMELESS = {Code.NO_SPEECH, Code.SHORT_SPEECH, Code.DEVICE_FAILED, Code.NOBODY_ENROLLED}
+_BLAMELESS = {
+    Code.NO_SPEECH,
+    Code.SHORT_SPEECH,
+    Code.MUTED,
+    Code.DEVICE_FAILED,
+    Code.NOBODY_ENROLLED,
+}
 """Refusals that do not slow further tries."""
 _STEP_UP = Message(Cue.STEP_UP)
 
@@ -330,7 +336,7 @@ class WalkUp(Activity):
         if Modality.VOICE not in probe.features:
             if attempt.overheard:
                 return self._microphone_problem or self._lip_failure()
-            silence = MUTED if self._is_muted(attempt.visit) else Reason(Code.NO_SPEECH)
+            silence = Reason(Code.MUTED if self._is_muted(attempt.visit) else Code.NO_SPEECH)
             return self._microphone_problem or _voice_problem(probe) or silence
         if Modality.FACE not in probe.features:
             return Reason(Code.OUT_OF_VIEW)

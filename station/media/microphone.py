@@ -17,8 +17,6 @@ from station.media.devices import BACKLOG_SECONDS, Sound
 
 REOPEN_SECONDS = 30.0
 """After exact zeros for this long it is opened again, in case it was unplugged unnoticed."""
-MUTED = "The microphone gives only silence. Unmute it, and allow this program to use it."
-"""What to tell someone who was asked to speak, if every `Sound` since then was silent."""
 
 _BLOCK_SECONDS = 0.02
 _BREAK_SECONDS = 0.5

@@ -10,7 +10,6 @@ from station.core.reasons import Code
 from station.demo.people import CAST, STRANGERS
 from station.engine.methods import load_method
 from station.engine.result import Decision
-from station.live.activity import MUTED
 from station.live.guidance import Cue
 from station.live.walkup import Phase, WalkUp
 from station.voice.spectrum import HOP
@@ -116,7 +115,7 @@ def test_zeros_keep_the_digits_on_show_and_are_called_muted_only_when_unanswered
     stage.suppresses_noise = True
     states = stage.play(says(ONE, PROMPT), lead=13)
     first, second = decisions(states)
-    assert (first.reason, second.subject.name) == (MUTED, ONE.name)
+    assert (first.reason.code, second.subject.name) == (Code.MUTED, ONE.name)
     assert all(state.digits for state in states if state.phase is Phase.LISTENING)
 
 

@@ -8,7 +8,6 @@ from station.core.biometrics import RATE, Modality, Take
 from station.core.reasons import Code
 from station.demo.people import CAST, STRANGERS
 from station.engine.methods import load_method
-from station.live.activity import MUTED
 from station.live.enrollment import GuidedEnrollment
 from station.live.walkup import WalkUp
 from station.live.wording import say
@@ -85,7 +84,7 @@ def test_zeros_are_called_muted_only_once_the_prompt_has_gone_unanswered(engine,
     stage.suppresses_noise = True
     assert stage.play(still(NEW), lead=30, until=7)[-1].message is None
     state = stage.play(still(NEW), lead=30, until=2)[-1]
-    assert (state.message.reason, len(state.digits)) == (MUTED, 4)
+    assert (state.message.reason.code, len(state.digits)) == (Code.MUTED, 4)
 
 
 def test_a_take_needs_the_face_throughout(engine, still):

@@ -14,7 +14,6 @@ from station.engine.result import Decision
 from station.errors import GalleryError
 from station.gallery.records import Source
 from station.live import answers
-from station.live.activity import TOO_SLOW
 from station.live.guidance import Cue
 from station.live.searchers import Claim
 from station.live.walkup import Phase, WalkUp
@@ -275,4 +274,4 @@ def test_among_two_faces_the_one_that_speaks_is_named(engine, film, still):
 
 def test_a_camera_too_slow_for_the_lips_asks_for_more_light(engine, still):
     [result] = decisions(Stage(engine, WalkUp(engine), rate=5).play(still(ONE), tail=6))
-    assert result.reason == TOO_SLOW
+    assert result.reason.code is Code.LOW_FRAME_RATE
