@@ -5,7 +5,6 @@ Run it with the Python of the environment under test. It uses the real people of
 """
 
 import json
-import math
 import os
 import subprocess
 import sys
@@ -15,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 MISS_RATE = 0.03
-"""The share of enrolled people's visits that may go unnamed at the first try, rounded up."""
+"""The share of enrolled people's visits that may go unnamed at the first try."""
 
 
 def main():
@@ -26,7 +25,7 @@ def main():
         os.environ["STATION_MODELS"] = str(SHARED / "models" if SHARED.is_dir() else home / "none")
         corpus = SHARED / "corpora" / "walk-up" if SHARED.is_dir() else generate(home / "corpus")
         station("import", corpus / "enroll")
-        results = station("watch", "--replay", corpus / "dev")
+        results = station("watch", "--replay", corpus / "probe")
         return check(corpus, results)
 
 
@@ -43,7 +42,7 @@ def generate(corpus):
     from station.demo.people import CAST, STRANGERS
     from tests.media.makers import write_video
 
-    parts = {"enroll": (CAST[:4], (0, 1, 2)), "dev": ([*CAST[:4], STRANGERS[0]], (3, 4))}
+    parts = {"enroll": (CAST[:4], (0, 1, 2)), "probe": ([*CAST[:4], STRANGERS[0]], (3, 4))}
     for part, (people, numbers) in parts.items():
         for person in people:
             folder = corpus / part / person.name
@@ -59,7 +58,7 @@ def check(corpus, results):
     """Print how the visits went. Returns what is wrong, or None."""
     enrolled = {folder.name for folder in (corpus / "enroll").iterdir()}
     visits = {
-        f"{path.parent.name}/{path.stem}": path.parent.name for path in corpus.glob("dev/*/*")
+        f"{path.parent.name}/{path.stem}": path.parent.name for path in corpus.glob("probe/*/*")
     }
     first = {result["probe"]: result["subject"] for result in reversed(results)}
     mated = [probe for probe, name in visits.items() if name in enrolled]
@@ -69,7 +68,7 @@ def check(corpus, results):
         f"{len(mated) - len(missed)} of {len(mated)} visits by enrolled people named at the first "
         f"try; {len(wrong)} wrong names in all {len(visits)} visits"
     )
-    if wrong or not mated or len(missed) > math.ceil(MISS_RATE * len(mated)):
+    if wrong or not mated or len(missed) > MISS_RATE * len(mated):
         return f"Wrongly named: {wrong}. Not named: {missed}."
     return None
 

@@ -82,12 +82,13 @@ def test_the_devices_are_those_chosen_in_the_window(run):
     assert (source.camera.name, source.microphone.name) == ("Door camera", "Desk microphone")
 
 
-def test_real_people_are_named_at_the_first_try(run, corpora, models):
-    corpus = corpora / "walk-up"
-    run("import", corpus / "enroll", "--models", models)
-    results = run("watch", "--replay", corpus / "probe", "--models", models, "--json").json
-    named = [(result["probe"].split("/")[0], result["subject"]) for result in results]
-    mated = [name == who for who, name in named if (corpus / "enroll" / who).exists()]
-    assert (len(named), len(mated)) == (68, 56)
-    assert [(who, name) for who, name in named if name not in (None, who)] == []
-    assert sum(mated) >= 0.97 * len(mated)
+def test_real_people_are_named_at_the_first_try(run, corpora, models, tmp_path):
+    """A few of them. `.ci/main_job.py` holds the whole corpus to the requirement."""
+    for part, people in (("enroll", ["s000", "s002"]), ("dev", ["s000", "s002", "x005"])):
+        for name in people:
+            (tmp_path / part / name).mkdir(parents=True)
+            for video in sorted((corpora / "walk-up" / part / name).iterdir())[:2]:
+                shutil.copy(video, tmp_path / part / name)
+    run("import", tmp_path / "enroll", "--models", models)
+    results = run("watch", "--replay", tmp_path / "dev", "--models", models, "--json").json
+    assert [result["subject"] for result in results] == ["s000", "s000", "s002", "s002", None, None]
