@@ -93,6 +93,7 @@ class Desk:
         return cls(gallery, models=models, method=method, warn=warn)
 
     def close(self) -> None:
+        """Stop sending events, and release the gallery."""
         self.events.close()
         self._gallery.close()
 

@@ -14,6 +14,7 @@ _log.addHandler(logging.NullHandler())
 
 
 def log_file() -> Path:
+    """Where faults in the program are logged."""
     return log_folder() / "station.log"
 
 

@@ -40,6 +40,7 @@ class Models:
 
     @property
     def method(self) -> Method:
+        """The method in use."""
         return self.engine().method
 
     @property

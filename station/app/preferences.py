@@ -12,6 +12,8 @@ from station.gallery.files import replacing
 
 @dataclass(frozen=True)
 class Preferences:
+    """The choices made in the window's Settings that belong to this computer."""
+
     camera: str = ""
     """A device's name, or nothing for the system's own choice."""
     microphone: str = ""
@@ -33,6 +35,7 @@ class Preferences:
         return cls()
 
     def save(self) -> None:
+        """Write them, whole or not at all."""
         settings_folder().mkdir(parents=True, exist_ok=True)
         with replacing(_file()) as draft:
             draft.write_text(json.dumps(asdict(self), indent=2), encoding="utf-8")

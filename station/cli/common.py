@@ -67,6 +67,7 @@ def show(text: str, data: object, *, as_json: bool) -> None:
 
 
 def label(person: "Person") -> str:
+    """A person as messages name them: "Ada (ID 2)"."""
     return f"{person.name} (ID {person.id})"
 
 
@@ -111,6 +112,7 @@ def secret(what: str, *, confirm: bool = False) -> str:
 
 
 def operator_passphrase() -> str:
+    """From `STATION_OPERATOR`, or typed. Standard input is left for an export's passphrase."""
     if given := os.environ.get("STATION_OPERATOR"):
         return given
     if not sys.stdin.isatty():

@@ -25,6 +25,7 @@ class Newest(Generic[T]):
         self._is_running = self._is_wanted = False
 
     def ask(self, work: Callable[[], T]) -> None:
+        """Run `work` next, in place of any that is still waiting."""
         self._waiting = work
         if not self._is_running:
             self._start()

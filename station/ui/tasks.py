@@ -30,12 +30,15 @@ class Task:
         self.is_cancelled = True
 
     def report(self, stage: str, done: int, total: int) -> None:
+        """The `Progress` that the work is given. It raises `CancelledError` after `cancel`."""
         if self.is_cancelled:
             raise CancelledError("Cancelled.")
         self.progress = (stage, done, total)
 
 
 class Tasks(QObject):
+    """Runs each piece of work on a thread, and calls back on the GUI thread."""
+
     started = Signal(object)
     """A `Task` with a title, which the window shows with its progress and Cancel."""
     failed = Signal(str)
@@ -52,6 +55,7 @@ class Tasks(QObject):
 
     @property
     def is_idle(self) -> bool:
+        """Whether all work has ended and been called back."""
         return not self._threads
 
     def run(

@@ -27,6 +27,8 @@ GOOD_ENOUGH = 0.5
 
 
 class IrisDialog(Dialog):
+    """Shows any `parts` under the eye. Its main button, `verb`, gives `then` the iris sample."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -67,6 +69,7 @@ class IrisDialog(Dialog):
         self._watch()
 
     def open_file(self, path: Path) -> None:
+        """Stop the camera, and look for an iris in this picture."""
         self._stop_camera()
         self._set_sample(None)
         self._stack.setCurrentIndex(0)

@@ -38,6 +38,7 @@ class LivePane(QWidget):
         self._feed.ticked.connect(self._show_view)
 
     def set_activity(self, activity: Activity | None) -> None:
+        """Feed the devices to `activity` whenever the pane is on show. None releases them."""
         self._activity = activity
         self.sound.setVisible(activity is None or Modality.VOICE in activity.modalities)
         self._follow()

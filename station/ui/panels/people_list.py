@@ -41,6 +41,8 @@ def byline(person: Person) -> str:
 
 
 class PeopleList(QWidget):
+    """A search box above the people who pass it. It follows changes to the gallery."""
+
     selected = Signal()
 
     def __init__(
@@ -89,10 +91,12 @@ class PeopleList(QWidget):
 
     @property
     def shown(self) -> Sequence[Person]:
+        """Those who pass the search and the filter, in the list's order."""
         return self._model.people
 
     @property
     def person(self) -> Person | None:
+        """The person in the current row, if there is one."""
         index = self.view.currentIndex()
         return self.shown[index.row()] if index.isValid() else None
 
@@ -104,6 +108,7 @@ class PeopleList(QWidget):
         return [person for top, bottom in spans for person in self.shown[top : bottom + 1]]
 
     def keep_only(self, keep: Callable[[Person], bool] | None) -> None:
+        """List only those whom `keep` accepts, or for None everyone."""
         self._keep = keep
         self._fill()
 

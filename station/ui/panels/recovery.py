@@ -22,6 +22,7 @@ def offer_recovery_key(parent: QWidget, desk: Desk, records: Records, tasks: Tas
 
 
 def show_recovery_key(parent: QWidget, desk: Desk, records: Records, tasks: Tasks) -> None:
+    """Show the key, with buttons to copy and save it, and note that the operator has seen it."""
     tasks.run(
         lambda progress: desk.storage.recovery_key(),
         done=lambda key: _show(parent, key, desk, records, tasks),

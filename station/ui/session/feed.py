@@ -1,4 +1,4 @@
-"""The devices, lent to whichever page is on show, and released when none needs them."""
+"""The camera and microphone, lent to the page on show, and released when none needs them."""
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -19,6 +19,8 @@ so that no frame is skipped. With nobody there it gives 12 a second."""
 
 
 class Feed(QObject):
+    """Runs the camera and the microphone of `source` for one activity at a time."""
+
     ticked = Signal(object)
     """The newest `LiveView`, while the devices are lent."""
 
@@ -54,16 +56,19 @@ class Feed(QObject):
         self._switch()
 
     def release(self, holder: QObject) -> None:
+        """Stop feeding the activity of `holder`. Nothing happens if another has the devices now."""
         if holder is self.holder:
             self.stop()
             # Not at once: the next page may want them, and a camera is slow to open again.
             QTimer.singleShot(0, self, self._switch)
 
     def use(self, camera: Camera, microphone: Microphone) -> None:
+        """Change to these devices, even while they are lent."""
         self._devices = (camera, microphone)
         self._switch()
 
     def stop(self) -> None:
+        """Stop feeding whichever activity has the devices. It does not close them."""
         self.holder = self.capture.activity = None
         self.source.follow(None)
         self._timer.stop()

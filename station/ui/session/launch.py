@@ -44,5 +44,6 @@ class Opened:
     source: "Source"
 
     def close(self) -> None:
+        """Close the devices, and then the desk."""
         self.source.close()
         self.desk.close()

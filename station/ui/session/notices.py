@@ -6,6 +6,8 @@ from station.ui.theme.colours import Tone
 
 
 class Notices(QObject):
+    """Pages post sentences here, and the window shows each as a toast."""
+
     posted = Signal(str, object)
     """A sentence and its `Tone`."""
 

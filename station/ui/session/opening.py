@@ -61,4 +61,5 @@ def open_desk(
 
 
 def real_devices(preferences: Preferences) -> tuple[OpenCvCamera, PortAudioMicrophone]:
+    """The camera and the microphone that `preferences` name. Neither is started."""
     return OpenCvCamera(preferences.camera), PortAudioMicrophone(preferences.microphone)

@@ -17,6 +17,8 @@ BATCH = 24
 
 
 class Portraits(QObject):
+    """A cache of the portraits that were last asked for. Missing ones are read in a task."""
+
     arrived = Signal()
 
     def __init__(self, people: People, tasks: Tasks) -> None:
@@ -39,6 +41,7 @@ class Portraits(QObject):
         return self._images[person_id]
 
     def forget(self, ids: Collection[int]) -> None:
+        """Drop the portraits of the people with these IDs, so that they are read again."""
         self._outdated.update(ids)
         for person_id in self._images.keys() & ids:
             del self._images[person_id]

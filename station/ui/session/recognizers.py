@@ -14,6 +14,8 @@ from station.ui.theme.colours import Tone
 
 
 class Recognizers(QObject):
+    """Runs one of warming up, changing the method and downloading at a time."""
+
     changed = Signal()
     """The method in use has changed, or `is_busy` has."""
 
@@ -30,17 +32,21 @@ class Recognizers(QObject):
 
     @property
     def are_installed(self) -> bool:
+        """Whether the face and voice models have been downloaded."""
         return self._models.are_installed
 
     @property
     def megabytes_missing(self) -> int:
+        """How much `download` would fetch."""
         return self._models.megabytes_missing
 
     @property
     def is_busy(self) -> bool:
+        """Whether work is under way. Other requests are ignored meanwhile."""
         return self._task is not None and self._task.is_running
 
     def warm_up(self) -> None:
+        """Start to load the networks, so that the first visitor does not wait for them."""
         self._start(lambda progress: self._models.warm_up(progress=progress))
 
     def switch(self, name: str, *, then: Callable[[], object]) -> None:
@@ -52,6 +58,8 @@ class Recognizers(QObject):
         )
 
     def download(self) -> None:
+        """Start to fetch the missing models, and use them once they are here."""
+
         def work(progress: Progress) -> None:
             try:
                 self._models.download(progress=progress)

@@ -21,6 +21,8 @@ DECLINED = "declined, with digits"
 
 
 class Banners(QWidget):
+    """Shows the mode, the offer of the models and the count of expired people, as each applies."""
+
     def __init__(
         self,
         mode: Mode,

@@ -17,6 +17,8 @@ Builder = Callable[["Session"], QWidget]
 
 @dataclass(frozen=True)
 class PageEntry:
+    """One page of the side bar: the name of its icon, and how to load it."""
+
     icon: str
     load: Callable[[], Builder]
     """Imports the page's class. That is slow, so it is called off the GUI thread."""

@@ -15,6 +15,8 @@ from station.ui.widgets.text import Label
 
 
 class Sidebar(QFrame):
+    """It only reports what was chosen. The window decides whether to go there."""
+
     page_chosen = Signal(str)
     mode_chosen = Signal(object)
     kiosk_chosen = Signal()
@@ -54,11 +56,12 @@ class Sidebar(QFrame):
         self.setLayout(column(brand, M, *self.tabs.values(), None, below, gap=XS, margin=M))
 
     def mark(self, current: str) -> None:
+        """Highlight the tab of the page titled `current`, and no other."""
         for title, tab in self.tabs.items():
             tab.setChecked(title == current)
 
     def set_mode(self, mode: Mode | None) -> None:
-        """None while no station is open."""
+        """Enable the buttons that apply in `mode`, which is None while no desk is open."""
         for button in (*self.tabs.values(), self.kiosk):
             button.setEnabled(mode is not None)
         for offered, button in self.modes.items():

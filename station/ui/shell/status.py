@@ -20,6 +20,8 @@ from station.ui.widgets.text import Label, counted, plain_tip
 
 
 class StatusBar(QFrame):
+    """Reads the devices' state four times a second, and shows a bar for each titled task."""
+
     def __init__(
         self,
         records: Records,

@@ -17,6 +17,8 @@ from station.ui.widgets.text import Label
 
 
 class Opening(QWidget):
+    """The logo, above the progress of the `task` that opens the desk."""
+
     def __init__(self, task: Task) -> None:
         super().__init__()
         logo, progress = QSvgWidget(str(LOGO)), TaskProgress()
@@ -27,6 +29,8 @@ class Opening(QWidget):
 
 
 class NotOpen(EmptyState):
+    """Says `why` the desk did not open. Its main button calls `retry`."""
+
     def __init__(self, why: str, retry: Callable[[], object], leave: Callable[[], object] | None):
         """`leave` goes back to the real gallery, where it was another that failed to open."""
         back = [Button("Open my gallery", leave)] if leave else []
@@ -42,6 +46,8 @@ class NotOpen(EmptyState):
 
 
 class KeyMissing(QWidget):
+    """Asks for the recovery key of the `gallery` folder, stores it, and then calls `retry`."""
+
     def __init__(self, why: str, gallery: Path, tasks: Tasks, retry: Callable[[], object]) -> None:
         super().__init__()
         self._folder, self._tasks, self._retry = gallery, tasks, retry

@@ -19,7 +19,7 @@ HOME, LAB = "Identify", "Fusion lab"
 
 
 class Workspace(QWidget):
-    """A page that has a method `take_files(paths)` is given the files dropped on it."""
+    """Builds each page on first use. One with a method `take_files` gets files dropped on it."""
 
     page_shown = Signal(str)
 
@@ -68,6 +68,7 @@ class Workspace(QWidget):
             self.session.tasks.run(lambda progress: PAGES[title].load(), done=arrive, owner=self)
 
     def take_files(self, paths: list[Path]) -> None:
+        """Give dropped files to the page on show, or to Identify if that page takes none."""
         takes_them = hasattr(self.pages.get(self.current), "take_files")
         self.go(self.current if takes_them else HOME, lambda page: page.take_files(paths))
 

@@ -30,6 +30,8 @@ from station.ui.widgets.states import Notice
 
 
 class CaptureView(QWidget):
+    """The live view or the summary of `draft`, beside its takes and the buttons that save it."""
+
     def __init__(
         self,
         desk: Desk,
@@ -79,6 +81,7 @@ class CaptureView(QWidget):
         draft.changed.connect(self._refresh)
 
     def choose_files(self) -> None:
+        """Ask for files, and add their takes to the draft."""
         choose_files(self, "Enroll from files", self.draft.add_files)
 
     def _take_iris(self) -> None:

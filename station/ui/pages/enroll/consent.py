@@ -129,6 +129,7 @@ class ConsentForm(QWidget):
         self.reset()
 
     def reset(self) -> None:
+        """Empty the form for the next person, with the gallery's usual words and retention."""
         self._withdraw()
         self._follow_settings()
         self._count_listed()
@@ -147,6 +148,7 @@ class ConsentForm(QWidget):
         self._check_name(person.name)
 
     def announce_files(self, count: int) -> None:
+        """Say that `count` files wait for the consent. They then take the camera's place."""
         self._has_files = bool(count)
         waiting = f"{counted(count, 'file')} will be read once consent is recorded."
         self.waiting.say(waiting if count else "")

@@ -46,6 +46,7 @@ class Draft(QObject):
 
     @property
     def takes(self) -> tuple[Presentation, ...]:
+        """The live takes, and then the `extras`."""
         return (*self.state.takes, *self.extras)
 
     @property
@@ -56,6 +57,7 @@ class Draft(QObject):
         return [self.review.lookalike] if self.review.lookalike else self.namesakes
 
     def capture(self) -> None:
+        """Start the guided enrollment, or go on with it."""
         if self.guide is None:
             self.guide = GuidedEnrollment(
                 self._engine,
@@ -66,6 +68,7 @@ class Draft(QObject):
         self._revise()
 
     def poll(self) -> None:
+        """Catch up with the guide, and go on to the review once it has all its takes."""
         if self.guide is not None and self.is_capturing:
             old, self.state = self.state, self.guide.state
             if self.state.done and self.state.takes != old.takes:
@@ -74,24 +77,30 @@ class Draft(QObject):
                 self.changed.emit()
 
     def stop_capturing(self) -> None:
+        """Go on to the review with the takes so far."""
         self.is_capturing = False
         self._revise()
 
     def retake(self, take: Presentation) -> None:
+        """Discard a live take, and capture another in its place."""
         if self.guide is not None and take in self.guide.state.takes:
             self.guide.retake(self.guide.state.takes.index(take))
             self.capture()
 
     def drop(self, take: Presentation) -> None:
+        """Discard one of the `extras`."""
         self.extras = tuple(other for other in self.extras if other is not take)
         self._revise()
 
     def add_iris(self, sample: IrisSample) -> None:
+        """Add an iris as a take of its own."""
         number = sum(Modality.IRIS in take.samples for take in self.extras) + 1
         self.extras += (Presentation(f"Iris {number}", {Modality.IRIS: (sample,)}),)
         self._revise()
 
     def add_files(self, paths: list[Path]) -> None:
+        """Read the files in a task, and add their takes."""
+
         def keep(takes: list[Presentation]) -> None:
             self.extras += tuple(takes)
             self.is_capturing = self.is_capturing and bool(self.state.takes)

@@ -22,6 +22,8 @@ from station.ui.widgets.text import counted
 
 
 class EnrollPage(Page):
+    """Shows the consent form, and then the takes of the one enrollment under way."""
+
     def __init__(
         self,
         desk: Desk,
@@ -45,6 +47,7 @@ class EnrollPage(Page):
         self._follow()
 
     def take_files(self, paths: list[Path]) -> None:
+        """Add dropped files to the enrollment. They are not read until consent is recorded."""
         if self.capture is not None:
             self.capture.draft.add_files(paths)
         else:

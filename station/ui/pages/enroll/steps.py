@@ -14,12 +14,15 @@ WIDTH, DISC = 128, 22
 
 
 class Steps(QWidget):
+    """A numbered disc for each of `STEPS`, ticked once it is done."""
+
     def __init__(self) -> None:
         super().__init__()
         self.current = STEPS[0]
         self.setFixedSize(WIDTH * len(STEPS) - 40, DISC)
 
     def go(self, step: str) -> None:
+        """Mark `step` as the present one."""
         self.current = step
         self.setAccessibleName(f"Step {STEPS.index(step) + 1} of {len(STEPS)}: {step}")
         self.update()

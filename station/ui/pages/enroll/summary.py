@@ -15,6 +15,8 @@ from station.ui.widgets.text import Label, counted, day
 
 
 class Summary(Card):
+    """Sums up `draft`. `is_saved` is False where the gallery is only in memory."""
+
     def __init__(self, portraits: Portraits, draft: Draft, *, is_saved: bool) -> None:
         super().__init__(margin=XL)
         self._portraits, self._draft = portraits, draft
@@ -43,6 +45,7 @@ class Summary(Card):
         portraits.arrived.connect(self._show_existing)
 
     def refresh(self) -> None:
+        """Show the draft's present review."""
         review = self._draft.review or Review()
         faces = review.best.samples.get(Modality.FACE)
         self._portrait.set_image(portrait_of(faces[0].data) if faces else None)

@@ -20,6 +20,8 @@ HEIGHT, THUMB = 64, 48
 
 
 class TakeRow(QFrame):
+    """One take. `redo` is its button to retake or remove it."""
+
     def __init__(self, tasks: Tasks, take: Presentation, redo: Button) -> None:
         super().__init__()
         self.setProperty("role", "row")

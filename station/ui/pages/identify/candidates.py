@@ -22,6 +22,8 @@ ROW = 26
 
 
 class CandidatesCard(Card):
+    """The table of candidates, under a choice of the rule that orders them."""
+
     def __init__(self, records: Records, recognizers: Recognizers) -> None:
         super().__init__("Candidates", gap=XS)
         self.body.setContentsMargins(L, M, L, S)
@@ -38,6 +40,7 @@ class CandidatesCard(Card):
         add(self.body, (self.table, 1))
 
     def show_result(self, result: Result | None) -> None:
+        """List the candidates of `result`. None empties the table."""
         if (method := self._recognizers.method) is not self._method:
             self._method = method
             self.rule.select(method.rule)

@@ -24,6 +24,8 @@ _TIP = (
 
 
 class ConfidenceBars(QWidget):
+    """A bar for each modality, with Alam's confidence and any flaw of the sample beside it."""
+
     def __init__(self) -> None:
         super().__init__()
         self._rows: dict[Modality, Confidence | None] = {}
@@ -34,6 +36,7 @@ class ConfidenceBars(QWidget):
     def show_result(
         self, result: Result | None, modalities: Sequence[Modality], *, is_final: bool
     ) -> None:
+        """Draw a bar for each of `modalities`. If `is_final`, one that `result` lacks is absent."""
         self._rows = {m: result.confidence.get(m) if result else None for m in modalities}
         self._nothing = "absent" if is_final else "–"
         self.setFixedHeight(ROW * len(modalities))

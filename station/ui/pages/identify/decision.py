@@ -28,6 +28,8 @@ _HEADLINES = {
 
 
 class DecisionCard(Card):
+    """Shows one decision. Its signals are the operator's corrections, which the page records."""
+
     disputed = Signal()
     undone = Signal()
     correction_requested = Signal()
@@ -57,6 +59,7 @@ class DecisionCard(Card):
         records.portraits.arrived.connect(self._show_portrait)
 
     def show_state(self, shown: Shown, claimed: Person | None) -> None:
+        """Describe `shown`. `claimed` is the person who is being verified, or None in a search."""
         self._shown, decided = shown, shown.decided
         outcome, headline, reason = self._words(shown, claimed)
         self.badge.setText(outcome.word)

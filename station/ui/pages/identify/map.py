@@ -14,6 +14,8 @@ from station.ui.widgets.text import Label
 
 
 class MapCard(Card):
+    """The SVM map, with a choice of the two modalities on its axes."""
+
     def __init__(self, records: Records, recognizers: Recognizers) -> None:
         super().__init__()
         self.body.setContentsMargins(L, M, L, M)
@@ -30,6 +32,7 @@ class MapCard(Card):
         self._offer_pairs()
 
     def show_result(self, result: Result | None) -> None:
+        """Plot the candidates of `result`. With None, draw only the gallery's boundary."""
         self._result = result if result is not None and result.ranking.readings else None
         present = set(self._result.ranking.readings if self._result else ())
         # The operator's choice of axes stands, unless other axes would show more of this probe.

@@ -26,7 +26,7 @@ LONGEST = 1280
 
 
 def view_of(found: Presentation, take: Take, finder: FaceFinder) -> LiveView:
-    """What was found, in the form that the live view draws. It is slow."""
+    """The samples `found` in `take`, as the live view draws them. It runs `finder`, so is slow."""
     best = {modality: samples[0] for modality, samples in found.samples.items()}
     view = LiveView(microphone_problem=wording.sentence(found.problems.get(Modality.VOICE)))
     if isinstance(voice := best.get(Modality.VOICE), VoiceSample):
@@ -46,6 +46,8 @@ def view_of(found: Presentation, take: Take, finder: FaceFinder) -> LiveView:
 
 
 class StillsPane(QWidget):
+    """The picture, the iris and the sound of one probe, each only if it has one."""
+
     def __init__(self) -> None:
         super().__init__()
         self.picture, self.sound = CameraView(is_live=False), SoundView(is_live=False)
@@ -54,6 +56,7 @@ class StillsPane(QWidget):
         self.setLayout(column((self.picture, 1), (self._iris_card, 1), self.sound, gap=M))
 
     def show_probe(self, found: Presentation, view: LiveView) -> None:
+        """Show the samples in `found`. `view` comes from `view_of`."""
         iris = next(iter(found.samples.get(Modality.IRIS, ())), None)
         if isinstance(iris, IrisSample):
             self.iris.show_sample(iris)

@@ -7,7 +7,7 @@ _log = logging.getLogger(__name__)
 
 
 def keep_awake(until: threading.Event) -> None:
-    """Returns at once. Asking the desktop can take seconds, so a thread of its own does that."""
+    """Keep the screen on `until` the event is set. It returns at once: a thread does the work."""
     threading.Thread(target=_hold, args=(until,), name="awake", daemon=True).start()
 
 

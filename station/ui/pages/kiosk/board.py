@@ -32,7 +32,7 @@ class Sign:
 
 
 def sign_for(state: WalkUpState, view: LiveView) -> Sign:
-    """A reason is shown only if the visitor can act on it. The others would help a cheat."""
+    """What to tell the visitor. It gives only reasons that they can act on: others help a cheat."""
     result = state.result
     if state.phase is Phase.DECIDED and result is not None:
         if result.subject is not None:
@@ -48,13 +48,14 @@ def sign_for(state: WalkUpState, view: LiveView) -> Sign:
 
 
 class Board(QWidget):
-    """Every size is a share of its width, so that it reads alike on any screen."""
+    """Draws a `Sign`. Every size is a share of its own, so that it reads alike on any screen."""
 
     def __init__(self) -> None:
         super().__init__()
         self.sign = Sign()
 
     def show_state(self, state: WalkUpState, view: LiveView) -> None:
+        """Show the sign for the walk-up's `state`, with the hint on where to stand from `view`."""
         if (sign := sign_for(state, view)) != self.sign:
             self.sign = sign
             self.setAccessibleName(f"{sign.headline} {' '.join(sign.digits)} {sign.detail}")
@@ -94,7 +95,7 @@ class Board(QWidget):
 def _draw_wrapped(
     painter: QPainter, box: QRectF, text: str, colour: str, size: float, *, bold: bool = False
 ) -> None:
-    """As large as `size`, or as much smaller as a long name needs."""
+    """Draw centred text `size` pixels high, or smaller if it would not fit the `box`."""
     flags = CENTRE.value | Qt.TextFlag.TextWordWrap.value
     for pixels in range(int(size), 7, -4):
         painter.setFont(font(pixels, bold=bold))

@@ -25,6 +25,8 @@ ASKING_SECONDS = 30
 
 
 class Kiosk(QWidget):
+    """A walk-up on the whole screen. It emits `unlocked` once `guard` accepts a passphrase."""
+
     unlocked = Signal()
 
     def __init__(self, results: RecentResults, feed: Feed, walk_ups: WalkUps, guard: Guard) -> None:

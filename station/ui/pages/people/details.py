@@ -17,6 +17,8 @@ PAUSE_MILLISECONDS = 800
 
 
 class DetailsForm(QWidget):
+    """Saves a field when typing pauses, and when the focus or the person changes."""
+
     def __init__(self, desk: Desk, records: Records) -> None:
         super().__init__()
         self._desk, self._records = desk, records
@@ -37,6 +39,7 @@ class DetailsForm(QWidget):
         self.notes.textChanged.connect(self._typed)
 
     def show_person(self, person: Person | None) -> None:
+        """Fill the form from `person`, after saving what was typed for the one before."""
         is_same = bool(person and self._person and person.id == self._person.id)
         if is_same and (self._pause.isActive() or self._is_in_use()):
             return  # What is being typed is newer than what the gallery says.

@@ -38,6 +38,8 @@ TILE = QSize(100, 120)
 
 
 class SampleGrid(QListWidget):
+    """Activating a tile plays or enlarges its sample."""
+
     def __init__(self, tasks: Tasks) -> None:
         super().__init__()
         self._tasks = tasks
@@ -53,9 +55,11 @@ class SampleGrid(QListWidget):
 
     @property
     def sample(self) -> StoredSample | None:
+        """The selected sample, if there is one."""
         return self.samples[self.currentRow()] if self.currentRow() >= 0 else None
 
     def fill(self, samples: Sequence[StoredSample]) -> None:
+        """Show these samples, grouped by modality."""
         self.clear()
         self.samples = sorted(samples, key=lambda sample: sample.modality.axis)
         for sample in self.samples:
