@@ -16,7 +16,7 @@ USUAL_WORDS = (
 )
 GUEST_WORDS = (
     "I agree that this station keeps pictures and recordings of me, only to let me try "
-    "it out. They are never saved, and are gone when guest mode ends, or after a day at most."
+    "it out. They are never saved, and are gone when guest mode ends."
 )
 GUEST_SETTINGS = {"consent_text": GUEST_WORDS, "retention_days": 1}
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from station.app.people import People
 from station.core import wording
-from station.core.biometrics import Sample
+from station.core.biometrics import Modality, Sample
 from station.core.reasons import Code
 from station.engine.review import Part, Review
 from station.gallery.records import Person, StoredSample
@@ -95,7 +95,11 @@ def _sides(people: People, review: Review, name: str) -> dict[Part, list[_Side]]
         own = on_record(review.person, part) if review.person else None
         if own is None or not own.samples:
             own = _Side(name, "From the other takes", _of_other_takes(review, part))
-        sides[part] = [_Side(take.name, "New", take.samples[modality])]
+        # A first voice has nothing to be compared with, but the face that came with it has.
+        faces = take.samples.get(Modality.FACE, ()) if reason.code is Code.FIRST_OF_MODALITY else ()
+        sides[part] = [
+            _Side(take.name, "New", list(dict.fromkeys([*take.samples[modality], *faces])))
+        ]
         if own.samples:
             sides[part].append(own)
         if reason.code is Code.SOMEONE_ELSES:

@@ -16,6 +16,7 @@ def ask_to_unlock(
     *,
     title: str = "Operator's passphrase",
     verb: str = "Unlock",
+    advice: str = "",
 ) -> Dialog:
     """Ask until the passphrase is right, and call `then`. On Cancel nothing is called."""
 
@@ -26,6 +27,7 @@ def ask_to_unlock(
             return str(error)
         return None
 
-    dialog = ask_passphrase(parent, title, "This is for the operator.", verb=verb, then=unlock)
+    text = f"This is for the operator. {advice}".strip()
+    dialog = ask_passphrase(parent, title, text, verb=verb, then=unlock)
     dialog.accepted.connect(then)
     return dialog

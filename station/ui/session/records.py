@@ -18,7 +18,7 @@ REFRESH_MILLISECONDS = 1000
 
 
 class Records(QObject):
-    """It is a second old at most, whichever program changed the gallery."""
+    """The people and settings, read again each second, whichever program changed them."""
 
     people_changed = Signal()
     people_removed = Signal()
@@ -46,15 +46,30 @@ class Records(QObject):
 
     @property
     def settings(self) -> Settings:
+        """The gallery's settings, as last read."""
         return self.roster.settings
 
-    def change(self, work: Callable[[], object], news: str = "") -> None:
-        """Call `work`, a short change to the desk, off the GUI thread. Then show `news`."""
-        self._tasks.run(
-            lambda progress: work(),
-            done=lambda _: self._notices.say(news) if news else None,
-            ended=self.refresh,
-        )
+    def change(
+        self,
+        work: Callable[[], object],
+        news: str = "",
+        *,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Make a short change to the desk.
+
+        Args:
+            work: Makes it, off the GUI thread.
+            news: Shown if it succeeds.
+            then: Called on the GUI thread if it succeeds.
+        """
+
+        def done(_: object) -> None:
+            if news:
+                self._notices.say(news)
+            then()
+
+        self._tasks.run(lambda progress: work(), done=done, ended=self.refresh)
 
     def refresh(self) -> None:
         """Start to bring the copy up to date now."""

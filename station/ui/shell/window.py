@@ -43,6 +43,8 @@ _OPENING = {Mode.OWN: "Opening", Mode.GUEST: "Starting guest mode", Mode.DEMO: "
 
 
 class Window(QMainWindow):
+    """Holds the side bar and one session at a time. Call `enter` to open one as `launch` says."""
+
     _warned = Signal(str)
 
     def __init__(self, launch: Launch) -> None:
@@ -204,7 +206,8 @@ class Window(QMainWindow):
         from station.ui.panels.unlocking import ask_to_unlock
 
         if self.workspace is not None and self.kiosk is None:
-            ask_to_unlock(self, self.workspace.session.desk.guard, then)
+            advice = "With the recovery key, “station passphrase --forgotten” sets a new one."
+            ask_to_unlock(self, self.workspace.session.desk.guard, then, advice=advice)
 
     def _ask_to_enter(self, mode: Mode) -> None:
         self._as_operator(lambda: self._confirm_entering(mode))

@@ -43,6 +43,8 @@ from station.ui.widgets.layout import Page, add, column, row
 
 
 class IdentifyPage(Page):
+    """Runs a walk-up while it is on show. Files that are opened take the live view's place."""
+
     def __init__(
         self,
         desk: Desk,
@@ -98,7 +100,7 @@ class IdentifyPage(Page):
         self._go_live()
 
     def take_files(self, paths: list[Path]) -> None:
-        """All the files are one probe."""
+        """Identify or verify the files as one probe, and show the result."""
 
         def find() -> tuple[Probe, Take]:
             take = as_probe(paths)
@@ -233,7 +235,11 @@ class IdentifyPage(Page):
             "Visitors and files are then compared with this person only.",
             verb="Verify",
             then=self.verify,
-            keep=lambda person: not person.is_expired(),
+            keep=lambda person: (
+                person.active
+                and not person.is_expired()
+                and person.id not in self._records.roster.unenrolled
+            ),
         )
 
     def _take_iris(self) -> None:

@@ -82,6 +82,8 @@ class PeoplePage(Page):
             ),
             self._export,
         )
+        if desk.storage.folder is None:  # Guests are promised that they are never saved.
+            self._export.hide()
         foot = row(self._select_all, self._erase, None, self._save_list)
         left = Card("", (self.list, 1), foot, margin=M)
         left.setFixedWidth(320)

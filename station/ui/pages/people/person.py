@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 
 from station.app.desk import Desk
+from station.app.enrollment import require_current
 from station.core import wording
 from station.core.biometrics import Modality
 from station.core.progress import Progress
@@ -31,6 +32,8 @@ from station.ui.widgets.text import Label, counted, day
 
 
 class PersonCard(Card):
+    """The right side of the People page, while one person is selected."""
+
     def __init__(
         self, desk: Desk, records: Records, navigation: Navigation, notices: Notices, tasks: Tasks
     ) -> None:
@@ -91,6 +94,7 @@ class PersonCard(Card):
         records.portraits.arrived.connect(self._show_portrait)
 
     def show_person(self, person: Person | None) -> None:
+        """Show `person`, and start to read their samples and consent. None hides the card."""
         if person is None or self.person is None or person.id != self.person.id:
             self._fill([], None)
             self._consent.clear()  # Until it has been read.
@@ -133,6 +137,7 @@ class PersonCard(Card):
             return
 
         def check(progress: Progress) -> Review:
+            require_current(person)  # Before the operator is asked about any doubt.
             steps = self._desk.enrollment(progress)
             return steps.review(steps.acquire(paths, progress=progress), person=person)
 
