@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice
 
-from PySide6.QtCore import QStringListModel, Signal
+from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QCompleter,
@@ -84,6 +84,8 @@ class ConsentForm(QWidget):
         self._popup = QListView()
         self._popup.setProperty("role", "offers")
         self.completer.setPopup(self._popup)
+        self.completer.setMaxVisibleItems(_OFFERED)
+        self._popup.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._popup.setItemDelegate(QStyledItemDelegate(self))  # Its own ignores style sheets.
         self._listed = Button("", self._ask_who, icon="people", role="link")
         self.modalities, self.taken = ModalityTicks(), Notice()
