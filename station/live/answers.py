@@ -64,6 +64,8 @@ class CheckedAnswer(Answer):
         self._recognizer = recognizer
         self._check: DigitCheck | None = None
         self._checked_seconds = 0.0
+        self._is_provisional = False
+        """Whether the last check came before its utterance had ended."""
 
     def listen(self) -> None:
         if self._is_pausing:
@@ -95,9 +97,11 @@ class CheckedAnswer(Answer):
 
     def _check_after(self, new_seconds: float) -> None:
         visit = self._visit
-        if abs(visit.seconds - self._checked_seconds) < new_seconds:
+        # The model may miss a last word that too little silence follows, so it listens once more.
+        is_due = self._is_provisional and not (visit.speaking or self.said)
+        if abs(visit.seconds - self._checked_seconds) < new_seconds and not is_due:
             return
-        self._checked_seconds = visit.seconds
+        self._checked_seconds, self._is_provisional = visit.seconds, visit.speaking
         check = self._recognizer.check(visit.audio(), visit.digits) if visit.seconds else None
         self._check, self.said = check, bool(check and check.said)
         self.heard = len(visit.digits) if self.said else check.heard if check else 0

@@ -54,6 +54,19 @@ def test_the_digits_light_up_and_the_name_comes_only_after_the_last(stage):
     assert 0 < stage.states[-1][0] - last_digit <= 0.3
 
 
+def test_digits_that_are_missed_at_the_pause_are_heard_once_the_speech_has_ended(
+    stage, listening, monkeypatch
+):
+    def check(audio, prompt):
+        """As with about one real answer in thirty, it needs silence after the last word."""
+        [found] = listening.digits.check_each(audio, [prompt])
+        return replace(found, said=found.said and not find_speech(audio)[-22:].any())
+
+    monkeypatch.setattr(listening.digits, "check", check)
+    [result] = decisions(stage.play(says(ONE, PROMPT), tail=1.5))
+    assert (result.subject.name, result.presentation.digits) == (ONE.name, True)
+
+
 def test_people_may_pause_between_the_digits_for_longer_than_the_patience(stage):
     states = stage.play(says(ONE, *PROMPT, gap=1.8), lead=2)
     assert [result.subject.name for result in decisions(states)] == [ONE.name]
