@@ -103,10 +103,30 @@ def test_ambiguity_is_named_and_the_rest_goes_on(desk, run, photo):
     assert "Jo (ID 1) and Jo (ID 2) have this name" in run.said
 
 
-@pytest.mark.parametrize("row", ["Grace Hopper,E1", "Ada Lovelace,E2"])
+@pytest.mark.parametrize(
+    "row", ["Grace Hopper,E1", "Ada Byron,E1", "Adam Lovelace,E1", "Ada Lovelace,E2"]
+)
 def test_an_enrolled_face_is_not_given_to_someone_else(desk, run, row):
     desk.enroll("Ada Lovelace", CAST[0].photo(0), reference="E1")
     assert (run(row), everyone(desk)) == (["skipped"], [("Ada Lovelace", "E1", 1)])
+
+
+def test_arrivals_by_hand_do_not_pass_on_with_a_badge(desk, run):
+    run("John Smith,E1")
+    desk.history.check_in("E1")
+    assert run("John Doe,E1") == ["skipped"]
+    for same in ('"Smith, John"', "John A. Smith", "Jöhn Smith"):
+        assert run(f"{same},E1") == ["changed"]
+
+
+def test_the_photo_column_gives_nobody_a_file_of_another_folder(desk, run, photo, tmp_path):
+    photo("a/front.png")
+    photo("b/front.png", 1)
+    photo("b/side.png", 2)
+    (tmp_path / "in/staff.csv").write_text("Name,Photo\nAda,a/front.png\nCy,side.png")
+    run()
+    assert everyone(desk) == [("Ada", "", 1), ("Cy", "", 1)]
+    assert "front.png fits nobody" in run.said
 
 
 def test_someone_erased_comes_back_only_when_asked_for(desk, run):

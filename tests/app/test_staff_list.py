@@ -99,3 +99,22 @@ def test_a_list_past_the_limit_is_refused(read, monkeypatch):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_many_accents_are_not_taken_for_another_script(read, encoding):
     assert who(read("Name\nNaë Mölâ-Siçlîsâ\n```", encoding)) == [("Naë Mölâ-Siçlîsâ", "")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Username,Display name,User ID\nada,Ada King,E1\nbo,Bo Ek,E2",
+        "ID,Name,\n,First,Last\nE1,Ada,King\nE2,Bo,Ek",
+        "Name,,ID\nSurname,First name,\nKing,Ada,E1\nEk,Bo,E2",
+        "Name,ID,Room\nSales:\nAda King,E1,4\nVacant,E7,4\nTBA,E8,\nBo Ek,E2,5\nn/a,E9,5\n"
+        "-,E6,5\nPage 1 of 1,,",
+    ],
+)
+def test_logins_headings_and_vacancies_are_not_taken_for_names(read, text):
+    assert who(read(text)) == [("Ada King", "E1"), ("Bo Ek", "E2")]
+
+
+def test_a_column_with_no_header_and_a_line_that_may_be_a_heading_are_reported(read):
+    assert "line 2 (Sales)" in read("Name,ID\nSales,\nAda,E1\nBo,E2").notes[0]
+    assert read("Name,,,ID\nAda,King,,E1").notes == ["These columns are not used: column 2."]

@@ -22,6 +22,7 @@ def listed(driver):
 
 
 def test_a_list_is_previewed_and_then_imported(driver, tmp_path):
+    driver.gallery.update(1, name="ada")
     (tmp_path / "staff.csv").write_text("Name;Badge;Team\nAda;E1;\nNoor;E2;\nBo;E3;\nCy;E3;")
     (tmp_path / "photos").mkdir()
     cv2.imwrite(str(tmp_path / "photos/E2.png"), CAST[5].photo(0))
@@ -36,7 +37,7 @@ def test_a_list_is_previewed_and_then_imported(driver, tmp_path):
     rows = [[model.index(row, column).data() for column in range(4)] for row in range(4)]
     assert rows[1:] == [
         ["Skip", "Cy", "E3", "Lines 4 and 5 have the same reference."],
-        ["Change", "Ada", "E1", "New reference."],
+        ["Change", "Ada", "E1", "Name was ada and new reference."],
         ["Add", "Noor", "E2", "1 sample."],
     ]
     assert "not used: Team" in driver.find(QPlainTextEdit, "Notes").toPlainText()

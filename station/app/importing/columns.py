@@ -18,7 +18,7 @@ class Column(StrEnum):
     PHOTO = "Photo"
 
 
-_WHO = "employee|emp|staff|personnel|person|student|member|worker|user"
+_WHO = "employee|emp|staff|personnel|person|student|member|worker"
 _NUMBER = "id|no|nr|num|number|code|ref|reference|#"
 
 # Patterns for headers in lower case, without accents, spaces or punctuation. Where a list has
@@ -44,7 +44,7 @@ _HEADERS = {
     ),
     Column.REFERENCE: (
         "reference|ref|referenz|referencia|referentie",
-        f"({_WHO}|badge|card|payroll|ref|reference)({_NUMBER})|badge"
+        f"({_WHO}|user|badge|card|payroll|ref|reference)({_NUMBER})|badge"
         "|(personal|pers|mitarbeiter|ausweis)(nummer|nr|id)|matricule|matricula|matricola"
         "|(numero|no|n|id)de?(badge|employe|empleado)|(personeels|anstallnings)nummer"
         "|n(ume)?rpracownika|osobnicislo|табельныиномер|工号|社員番号",

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
 from typing import TypeVar
 
 from station.app.importing.staff_list import Row
+from station.core.phrases import few
 from station.gallery.names import folded, searchable
 from station.gallery.records import Person
 from station.gallery.store import Gallery
@@ -32,7 +32,9 @@ def match_rows(
 ) -> list[tuple[Row, Person | None]]:
     """Each row with its person, or None for someone new. An unsafe row gets a `fault` instead."""
     with gallery.transaction(write=False):
-        people, unenrolled = gallery.people(), gallery.without_samples()
+        people = gallery.people()
+        # Someone with neither samples nor arrivals is only a row, which a list may freely rewrite.
+        only_listed = gallery.without_samples() - gallery.last_seen().keys()
     faults = {row: row.fault for row in rows if row.fault}
     found: dict[Row, Person] = {}
 
@@ -51,7 +53,7 @@ def match_rows(
             _refuse(faults, sharing, fault)
         elif len(own) > 1:
             faults.setdefault(row, f"{_people(own)} have this reference; settle that first")
-        elif own and own[0].id not in unenrolled and not _may_be_renamed(own[0], row.name):
+        elif own and own[0].id not in only_listed and not _may_be_renamed(own[0], row.name):
             fault = f"{_people(own)} has this reference; if that is the same person, rename them"
             faults.setdefault(row, fault)
         elif own:
@@ -68,7 +70,7 @@ def match_rows(
             _refuse(faults, sharing, f"{_people(free)} have this name; give each a reference")
         elif free and len(sharing) > 1:
             _refuse(faults, sharing, f"{_lines(sharing)} could each be {_people(free)}")
-        elif free and _has_another_reference(free[0], sharing[0]) and free[0].id not in unenrolled:
+        elif free and _has_another_reference(free[0], sharing[0]) and free[0].id not in only_listed:
             faults[sharing[0]] = (
                 f"{_people(free)} has the reference {free[0].reference}; change it if that is "
                 "the same person, or else list both"
@@ -103,18 +105,22 @@ def edits_for(person: Person, row: Row) -> dict[str, str | bool]:
 
 
 def _has_another_reference(person: Person, row: Row) -> bool:
-    """One that has only lost its leading zeros, in a spreadsheet, is the same."""
+    """Whether the row's reference differs from theirs by more than lost leading zeros."""
     own, listed = folded(person.reference), folded(row.reference)
     return bool(own and listed) and listed not in (own, own.lstrip("0"))
 
 
 def _may_be_renamed(person: Person, name: str) -> bool:
-    """A wholly different name is more likely a badge that was given to someone else."""
-    old, new = searchable(person.name), searchable(name)
+    """Whether `name` is theirs, only written otherwise or with a word more or less.
+
+    A name that is merely alike may be that of a colleague who was given their badge.
+    """
+    old, new = (re.findall(r"\w+", searchable(text)) for text in (person.name, name))
     return (
         folded(person.name) == folded(person.reference)
-        or not set(re.findall(r"\w\w+", old)).isdisjoint(re.findall(r"\w\w+", new))
-        or SequenceMatcher(None, old, new).ratio() > 0.7
+        or "".join(old) == "".join(new)
+        or {*old} <= {*new}
+        or {*new} <= {*old}
     )
 
 
@@ -141,9 +147,3 @@ def _lines(rows: Sequence[Row]) -> str:
 
 def _people(people: Sequence[Person]) -> str:
     return few([f"{person.name} (ID {person.id})" for person in people[:4]], len(people))
-
-
-def few(words: Sequence[str], total: int) -> str:
-    """The first `words` of `total` as "a, b and c", or as "a, b and 7 more"."""
-    *others, last = [*words, f"{total - len(words):,} more"] if total > len(words) else words
-    return f"{', '.join(others)} and {last}" if others else last

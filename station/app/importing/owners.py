@@ -33,6 +33,7 @@ class Directory:
                 photo = PureWindowsPath(row.photo)
                 stem = photo.stem if photo.suffix.lower() in SUFFIXES else photo.name
                 keys += [("photo", folded(f"{photo.parent.name}/{stem}")), ("photo", folded(stem))]
+                keys += [] if photo.parent.name else [("photo in any folder", folded(stem))]
             for key in keys:
                 if key[1]:
                     self._places[key].add(place)
@@ -43,10 +44,13 @@ class Directory:
         if found := self._get("photo", folded("/".join([*folders[-1:], stem]))):
             return found
         by_folder = next(filter(None, map(self.of_name, reversed(folders))), set())
+        is_loose = not folders or is_photo_folder(folders[-1])
         # In a person's folder, 05.jpg is their fifth photo, and not that of reference 5.
-        if folders and not is_photo_folder(folders[-1]) and re.fullmatch(r"\d{1,3}", stem):
+        if not is_loose and re.fullmatch(r"\d{1,3}", stem):
             return by_folder
-        by_stem = self._get("photo", folded(stem)) or self.of_stem(stem)
+        # And where the list says ada/front.jpg, another folder's front.jpg is not Ada's.
+        listed = self._get("photo" if is_loose else "photo in any folder", folded(stem))
+        by_stem = listed or self.of_stem(stem)
         return (by_folder & by_stem) or (by_folder | by_stem)
 
     def of_stem(self, stem: str) -> set[int]:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
-from station.app.importing.matching import edits_for, few, match_rows, without_repeats
+from station.app.importing.matching import edits_for, match_rows, without_repeats
 from station.app.importing.owners import Directory, is_photo_folder, shared_files, without_counter
 from station.app.importing.staff_list import Row, StaffList, read_list
+from station.core.phrases import few
 from station.errors import MediaError
 from station.gallery.names import folded
 from station.gallery.records import Person
@@ -40,7 +41,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Plan:
-    """Get one from `Desk.plan_import`."""
+    """Whom an import will add or change, and with which files. `Desk.plan_import` makes one."""
 
     entries: Sequence[Entry]
     skipped: Sequence[str] = ()

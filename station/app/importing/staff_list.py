@@ -3,19 +3,21 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 
 from station.app.importing.columns import Column, find_columns, kind_of
+from station.core.phrases import few
 from station.errors import GalleryError
 from station.gallery.names import Details, searchable
-from station.media.delimited import HEAD, Line
+from station.media.delimited import HEAD, Line, width_of
 from station.media.reading import refusal
 from station.media.sheets import Sheet, read_sheets
 
 _NAMING = {Column.NAME, Column.FIRST_NAME, Column.LAST_NAME}
 _YES = re.compile("y|yes|true|1|x|active|ja|wahr|aktiv|oui|vrai|actif|si|sim|activo|tak|да")
 _NO = re.compile("n|no|false|0|inactive|left|nein|falsch|inaktiv|non|faux|inactif|nao|nee|nie|нет")
-_NOTHING = re.compile(r"[-–—?]*|n/a|null|none|tb[acd]|#(n/a|[a-z/0]+[!?])", re.IGNORECASE)
+_NOTHING = re.compile(r"[-–—?]*|n/a|null|none|vacant|tb[acd]|#(n/a|[a-z/0]+[!?])", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand |sub)?(total|summe|gesamt)( \w+)?:?[\d\s]*", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"))
 
@@ -52,6 +54,8 @@ class Row:
 
 @dataclass(frozen=True)
 class StaffList:
+    """A list as it was read."""
+
     rows: list[Row]
     notes: list[str]
     """What the operator should know of how it was read, a sentence each."""
@@ -63,20 +67,24 @@ def read_list(path: Path) -> StaffList:
     if not sheets:
         raise refusal(path, "has no column of names. Head it Name, or First name and Last name")
     sheet = sheets[0]
-    start = max(range(min(HEAD, len(sheet.lines))), key=lambda at: _rate([sheet.lines[at]]))
-    header = sheet.lines[start][1]
+    heading = _heading(sheet.lines[:HEAD])
+    header_lines = [cells for _, cells in sheet.lines[heading]]
+    columns = zip_longest(*reversed(header_lines), fillvalue="")
+    header = [next(filter(str.strip, cells), "") for cells in columns]
     places = _places(path, header)
-    rows = [
-        _row(line, places, sheet, len(header))
-        for line in sheet.lines[start + 1 :]
-        if line[1] != header  # A report repeats it on each page.
-    ]
+    # A report repeats its header on each page.
+    body = [line for line in sheet.lines[heading.stop :] if line[1] not in header_lines]
+    lone = _lone_lines(body) if len(header) > 1 else set()
+    rows = [_row(line, places, sheet, len(header), is_lone=line[0] in lone) for line in body]
     if not rows:
         raise refusal(path, "has a header, but nobody below it")
     notes = []
-    if unused := [h.strip() for at, h in enumerate(header) if at not in places.values()]:
-        names = ", ".join(filter(None, unused))
-        notes += [f"These columns are not used: {names}."] if names else []
+    filled = {at for _, cells in body for at, cell in enumerate(cells) if cell.strip()}
+    titles = [h.strip() or f"column {at + 1}" * (at in filled) for at, h in enumerate(header)]
+    if unused := [title for at, title in enumerate(titles) if title and at not in places.values()]:
+        notes.append(f"These columns are not used: {', '.join(unused)}.")
+    if bare := [row.label for row in rows if row.line in lone and not row.fault]:
+        notes.append(f"Only a name is in {few(bare[:4], len(bare))}. Remove any that is a heading.")
     if others := ", ".join(other.title for other in sheets[1:]):
         notes.append(f"Only the sheet {sheet.title} is read, and not {others}.")
     if sheet.code_page:
@@ -91,6 +99,23 @@ def _rate(lines: list[Line]) -> int:
     """The most columns that one of the lines names, if that includes people's names."""
     found = (find_columns(cells[:200]) for _, cells in lines)
     return max((len(columns) for columns in found if _NAMING & columns.keys()), default=0)
+
+
+def _heading(lines: list[Line]) -> slice:
+    """Which lines are the header. It is two where "Name" spans "First" and "Last" below it."""
+    best = max(range(len(lines)), key=lambda at: _rate([lines[at]]))
+    for upper in (best, best - 1):
+        if 0 <= upper < len(lines) - 1:
+            above, below = (find_columns(cells[:200]).keys() for _, cells in lines[upper:][:2])
+            if above and {Column.FIRST_NAME, Column.LAST_NAME} <= below - above:
+                return slice(upper, upper + 2)
+    return slice(best, best + 1)
+
+
+def _lone_lines(lines: list[Line]) -> set[int]:
+    """The numbers of the lines with only a first cell, as a heading has, if most have more."""
+    lone = {number for number, cells in lines if width_of(cells) == 1}
+    return lone if len(lone) < len(lines) / 2 else set()
 
 
 def _places(path: Path, header: list[str]) -> dict[Column, int]:
@@ -110,7 +135,9 @@ def _places(path: Path, header: list[str]) -> dict[Column, int]:
     return places
 
 
-def _row(line: Line, places: Mapping[Column, int], sheet: Sheet, width: int) -> Row:
+def _row(
+    line: Line, places: Mapping[Column, int], sheet: Sheet, width: int, *, is_lone: bool
+) -> Row:
     number, cells = line
     if width == 1 and sheet.delimiter:  # With one column, "Lovelace, Ada" may not be quoted.
         cells = [f"{sheet.delimiter} ".join(filter(None, cells))]
@@ -122,10 +149,12 @@ def _row(line: Line, places: Mapping[Column, int], sheet: Sheet, width: int) -> 
     fault = ""
     if sheet.delimiter and any(cell.strip() for cell in cells[width:]):
         fault = f"it has more cells than the header; quote any text with {sheet.delimiter!r} in it"
-    elif not re.search(r"\w", name) or name.startswith("#"):
+    elif _NOTHING.fullmatch(name) or not re.search(r"\w", name) or name.startswith("#"):
         fault = "it has no name"
     elif _TOTAL.fullmatch(name) or _TOTAL.fullmatch(reference):
         fault = "it is a total, not a person"
+    elif is_lone and re.search(r"\d|:", name):  # Such as "Page 1 of 2".
+        fault = "it looks like a heading or a footer; if it is a person, give them a reference"
     elif re.fullmatch(r"\d[.,]\d+E\+\d+", reference, re.IGNORECASE):
         fault = "a spreadsheet has rounded its reference; format that column as text"
     elif active and is_active is None:
@@ -135,7 +164,10 @@ def _row(line: Line, places: Mapping[Column, int], sheet: Sheet, width: int) -> 
 
 
 def _name(text: Mapping[Column, str]) -> str:
-    """Beside "Vorname", "Name" is the last name, and beside "Apellidos", "Nombre" is the first."""
+    """A row's whole name, from its Name column or from its parts.
+
+    Beside "Vorname", "Name" is the last name, and beside "Apellidos", "Nombre" is the first.
+    """
     name, first, last = text[Column.NAME], text[Column.FIRST_NAME], text[Column.LAST_NAME]
     words, parts = (set(re.findall(r"\w+", searchable(t))) for t in (name, f"{first} {last}"))
     if name and (words > parts if parts else not text[Column.MIDDLE_NAME]):

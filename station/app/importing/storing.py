@@ -46,6 +46,8 @@ class Imported:
     """None if they were skipped, or are new in a dry run."""
     changes: tuple[str, ...] = ()
     """What was edited of someone who was there: name, reference, notes, active or consent."""
+    before: Person | None = None
+    """Such a person as they were."""
     added: int = 0
     """How many samples were new."""
     lookalike: Person | None = None
@@ -161,13 +163,13 @@ class Importer:
         gallery, changes = self._gallery, tuple(edits)
         if edits and not self._is_dry:
             gallery.update(person.id, **edits)
-        person = replace(person, **edits)
+        before, person = person, replace(person, **edits)
         if self._plan.consent and not ((own := gallery.consent(person.id)) and own.is_given):
             changes += ("consent",)
             if not self._is_dry:
                 gallery.renew(person.id, as_held(own, person.expires_at))
         outcome = Outcome.CHANGED if changes else Outcome.UNCHANGED
-        return Imported(person.name, person.reference, outcome, person, changes)
+        return Imported(person.name, person.reference, outcome, person, changes, before)
 
     def _enroll(
         self, entry: Entry, report: Imported, takes: list[Presentation], review: Review
@@ -211,16 +213,14 @@ class Importer:
         person, added = saved
         is_changed = added and report.outcome is Outcome.UNCHANGED
         outcome = Outcome.CHANGED if is_changed else report.outcome
-        name, reference = report.name, report.reference or row.reference
-        return Imported(
-            name,
-            reference,
-            outcome,
-            person,
-            report.changes,
-            added,
-            review.lookalike,
-            review.skipped,
+        return replace(
+            report,
+            reference=report.reference or row.reference,
+            outcome=outcome,
+            person=person,
+            added=added,
+            lookalike=review.lookalike,
+            left_out=review.skipped,
         )
 
     def _named(self, entry: Entry) -> list[Person]:

@@ -1,6 +1,5 @@
 """Labels that never read their text as HTML, and helpers that make words of values."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from html import escape
 
@@ -87,12 +86,6 @@ def plain_tip(text: str) -> str:
 def counted(count: int, one: str, many: str = "") -> str:
     """Such as "1 file" or "2 files". Give `many` where the plural is irregular."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
-def listed(words: Iterable[str]) -> str:
-    """Such as "face, voice and iris"."""
-    *others, last = [*words] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def sentence(clause: str) -> str:

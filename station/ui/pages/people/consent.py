@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from station.app.consent import consent_words, give_consent
 from station.app.desk import Desk
 from station.core.biometrics import Modality
+from station.core.phrases import listed
 from station.gallery.records import Consent, Person
 from station.ui.session.records import Records
 from station.ui.widgets.controls import Choice
@@ -14,7 +15,7 @@ from station.ui.widgets.dialogs import Dialog
 from station.ui.widgets.layout import column, field, scrolling
 from station.ui.widgets.modality_ticks import ModalityTicks
 from station.ui.widgets.options import retention_options
-from station.ui.widgets.text import Label, day, listed
+from station.ui.widgets.text import Label, day
 
 
 def describe(consent: Consent | None) -> str:

@@ -14,6 +14,7 @@ from station.app.desk import Desk
 from station.app.importing.plan import Plan
 from station.app.importing.storing import Imported, Outcome
 from station.core import wording
+from station.core.phrases import listed
 from station.core.progress import Progress
 from station.ui.panels.recovery import offer_recovery_key
 from station.ui.session.records import Records
@@ -25,7 +26,7 @@ from station.ui.widgets.controls import Button
 from station.ui.widgets.dialogs import Dialog, choose_folder, report
 from station.ui.widgets.layout import column
 from station.ui.widgets.painting import LEFT, Index
-from station.ui.widgets.text import counted, listed, plain_tip, sentence
+from station.ui.widgets.text import counted, plain_tip, sentence
 
 _COLUMNS = {"Action": 116, "Name": 190, "Reference": 100, "Details": 0}
 _ACTIONS = {
@@ -193,6 +194,8 @@ def _details(one: Imported) -> str:
 def _change(one: Imported, field: str) -> str:
     if field == "active" and one.person:
         return "active again" if one.person.active else "made inactive"
+    if field in ("name", "reference") and (former := getattr(one.before, field)):
+        return f"{field} was {former}"
     return "consent recorded" if field == "consent" else f"new {field}"
 
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from station.app.desk import Desk
 from station.app.merging import Likeness
+from station.core.phrases import listed
 from station.core.progress import Progress
 from station.gallery.records import Person, StoredSample
 from station.ui.panels.people_list import byline, choose_person
@@ -16,7 +17,6 @@ from station.ui.widgets.dialogs import Dialog
 from station.ui.widgets.exhibit import Exhibit
 from station.ui.widgets.layout import row
 from station.ui.widgets.states import Notice
-from station.ui.widgets.text import listed
 
 Compared = tuple[Likeness, list[list[StoredSample]]]
 

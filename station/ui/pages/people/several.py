@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from station.app.desk import Desk
+from station.core.phrases import few
 from station.core.progress import Progress
 from station.gallery.records import Person
 from station.ui.session.notices import Notices
@@ -13,7 +14,7 @@ from station.ui.theme.scale import XL, M
 from station.ui.widgets.controls import Button, Glyph
 from station.ui.widgets.dialogs import confirm
 from station.ui.widgets.layout import Card, add, row
-from station.ui.widgets.text import Label, counted, listed
+from station.ui.widgets.text import Label, counted
 
 _NAMED = 4
 """How many of the selected people are named."""
@@ -40,9 +41,8 @@ class SeveralCard(Card):
         """Show these people, or hide if there are fewer than two."""
         self._people = people
         self.setVisible(len(people) > 1)
-        names, rest = [person.name for person in people[:_NAMED]], len(people) - _NAMED
         self._title.setText(f"{self._count} selected")
-        self._names.setText(listed([*names, f"{rest:,} more"] if rest > 0 else names))
+        self._names.setText(few([person.name for person in people[:_NAMED]], len(people)))
         self._on.setVisible(not all(person.active for person in people))
         self._off.setVisible(any(person.active for person in people))
 
