@@ -2,20 +2,23 @@
 
 import hashlib
 import os
+import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 
 from station.core.progress import Progress, silent
-from station.errors import GalleryError
+from station.errors import CancelledError, GalleryError
 from station.gallery import archive
 from station.gallery.records import Action
 from station.gallery.store import Gallery
 
 KEPT = 7
 """How many daily backups stay. Someone who is erased is in none of them after so many more."""
+CHECK_SECONDS = 60
+"""How often a running station checks that today has its backup."""
 RETRY_SECONDS = 3600.0
 """A backup that failed is tried again after this long."""
 
@@ -55,7 +58,7 @@ class Backups:
         return path
 
     def make_if_due(self, *, progress: Progress = silent) -> None:
-        """Call it every minute or so. A failure is a warning, at most once an hour."""
+        """Make a backup if today has none. A failure is a warning, at most once an hour."""
         folder = self._folder()
         if folder is None or date.today() in self.files():
             return
@@ -66,6 +69,36 @@ class Backups:
         except GalleryError as error:
             self._failed = folder, time.monotonic() + RETRY_SECONDS
             self._warn(f"Today's backup was not made. {error}")
+
+    @contextmanager
+    def in_background(self, on_error: Callable[[Exception], object]) -> Iterator[None]:
+        """Make each day's backup on a thread of its own, since a large one takes minutes.
+
+        Leaving the block cancels one that is under way. `on_error` gets any unforeseen fault.
+        """
+        ended = threading.Event()
+
+        def stop_if_ended(stage: str, done: int, total: int) -> None:
+            if ended.is_set():
+                raise CancelledError("Stopped.")
+
+        def run() -> None:
+            while not ended.is_set():
+                try:
+                    self.make_if_due(progress=stop_if_ended)
+                except CancelledError:
+                    break
+                except Exception as error:
+                    on_error(error)
+                ended.wait(CHECK_SECONDS)
+
+        thread = threading.Thread(target=run, name="backups", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            thread.join()
 
     def _folder(self) -> Path | None:
         chosen = self._gallery.settings().backup_folder

@@ -3,6 +3,7 @@
 import queue
 import time
 from collections.abc import Callable, Generator
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -98,7 +99,9 @@ def watch(
     walk_up = new_walk_up(desk, source, desk.settings, on_decision=decided.put)
     threads.activity, shown, caught_up = walk_up, None, time.monotonic()
     fault = ""
-    try:
+    with ExitStack() as running:
+        running.enter_context(desk.backups.in_background(on_error))
+        running.callback(threads.stop)
         threads.start()
         while True:
             time.sleep(POLL_SECONDS)
@@ -109,7 +112,6 @@ def watch(
             if time.monotonic() - caught_up > CATCH_UP_SECONDS:
                 try:
                     desk.engine()
-                    desk.backups.make_if_due()
                     walk_up.check_digits = wants_digits(source, desk.settings)
                     fault = ""
                 except GalleryError as error:  # It may only be busy for a while.
@@ -117,8 +119,6 @@ def watch(
                         on_error(error)
                     fault = str(error)
                 caught_up = time.monotonic()
-    finally:
-        threads.stop()
 
 
 def replay(desk: Desk, folder: Path, *, progress: Progress = silent) -> Generator[Result]:

@@ -1,5 +1,7 @@
 """The operator's passphrase, the audit log and backups."""
 
+import threading
+import time
 from datetime import date, timedelta
 
 import pytest
@@ -9,6 +11,7 @@ from station.app import backups, guard
 from station.app.preferences import desk_name
 from station.app.storage import restore_into
 from station.errors import GalleryError, LockedError
+from station.gallery import archive
 from tests.gallery.drawn import take
 
 STRONG = "four quite unrelated words"
@@ -124,6 +127,26 @@ def test_a_backup_a_day_a_few_kept_and_the_recovery_key_opens_them(desk, tmp_pat
         typed = desk.storage.recovery_key().lower().replace("-", " ")
         assert new.storage.restore(files[first + timedelta(2)], typed).added == 2
         assert new.settings.backup_folder == ""
+
+
+def test_a_background_backup_holds_nobody_up_and_is_cancelled_on_leaving(
+    desk, tmp_path, monkeypatch
+):
+    begun, faults = threading.Event(), []
+
+    def endless(gallery, file, progress):
+        begun.set()
+        while True:
+            progress("Exporting", 0, 1)
+            time.sleep(0.005)
+
+    monkeypatch.setattr(archive, "_write_people", endless)
+    (tmp_path / "backups").mkdir()
+    desk.configure(backup_folder=tmp_path / "backups")
+    with desk.backups.in_background(faults.append):
+        assert begun.wait(60)
+        desk.history.check_in(1)
+    assert (faults, list((tmp_path / "backups").iterdir())) == ([], [])
 
 
 def test_an_unplugged_drive_is_one_warning_and_no_new_folder(desk, tmp_path, warnings):

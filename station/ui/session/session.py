@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer
 
+from station.app.backups import CHECK_SECONDS
 from station.app.preferences import Preferences
 from station.ui.session.attempts import Attempts
 from station.ui.session.feed import Feed
@@ -14,9 +15,6 @@ from station.ui.session.records import Records
 from station.ui.session.results import RecentResults
 from station.ui.session.walk_ups import WalkUps
 from station.ui.tasks import Task, Tasks
-
-BACKUP_MILLISECONDS = 60_000
-"""How often it checks that today has its backup."""
 
 
 class Session(QObject):
@@ -34,7 +32,7 @@ class Session(QObject):
         self.attempts = Attempts(self.desk.history, self.notices, self.tasks)
         self.feed = Feed(self.recognizers.engine, source, self.preferences, self.tasks)
         self.walk_ups = WalkUps(self.desk, source, self.records)
-        backups = QTimer(self, interval=BACKUP_MILLISECONDS)
+        backups = QTimer(self, interval=1000 * CHECK_SECONDS)
         backups.timeout.connect(self._back_up)
         backups.start()
         self._backup: Task | None = None
