@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from itertools import islice
 from typing import Any
 
 from station.core.csv_writer import Value
@@ -72,7 +73,10 @@ def attendance(
 
     Someone who did not come is left out if they are inactive, or were not yet in the gallery.
     """
-    period(since, until)
+    # Days before the first attempt or enrollment have no lines, and there may be very many.
+    attempts = gallery.history.rows(Selection(*period(since, until)))
+    times = [*(to_time(row.at) for row in islice(attempts, 1)), *(p.enrolled_at for p in everyone)]
+    since = max(since, min(times).astimezone().date() if times else until)
     everyone = sorted(everyone, key=lambda person: searchable(person.name))
     for number in range(since.toordinal(), min(until, date.today()).toordinal() + 1):
         start, end = period(day := date.fromordinal(number), day)

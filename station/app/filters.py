@@ -14,7 +14,7 @@ EXPIRING_DAYS = 30
 
 
 class Filter(StrEnum):
-    """The first two leave out inactive people, since nobody waits for their samples."""
+    """A group of people to list. The first two leave out the inactive, whom nobody waits for."""
 
     NOT_ENROLLED = "not-enrolled"
     """Listed, with no samples."""

@@ -3,10 +3,8 @@
 import math
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from datetime import date
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 
 from station.app import attendance
@@ -16,12 +14,12 @@ from station.app.guard import Guard
 from station.app.inputs import PathLike
 from station.app.people import People, Who
 from station.app.preferences import desk_name
+from station.app.spreadsheets import export_csv
 from station.core import wording
-from station.core.csv_writer import Value, write_csv
+from station.core.csv_writer import Value
 from station.core.progress import Progress, silent
 from station.engine.result import Decision, Result
 from station.errors import GalleryError, UnconfirmedError
-from station.gallery.files import replacing
 from station.gallery.listing import Selection
 from station.gallery.names import searchable
 from station.gallery.records import AT_THE_DESK, Action, Attempt, Person, Sort, Source
@@ -75,7 +73,7 @@ class History:
                 score=None,
                 source=Source.BY_HAND,
             )
-            self._gallery.audit.record(Action.CORRECTED, person.id, details=["checked in by hand"])
+            self._gallery.audit.record(Action.CHECKED_IN, person.id)
             return self._stored.get(attempt_id)
 
     def dispute(self, attempt_id: int) -> None:
@@ -106,9 +104,7 @@ class History:
             source = Source.BY_HAND if wrong.source in AT_THE_DESK else wrong.source
             new_id = self._stored.add_correction(attempt_id, person.id, source, desk_name())
             self._events.announce(new_id)
-            self._gallery.audit.record(
-                Action.CORRECTED, person.id, wrong.person_id, details=["named instead"]
-            )
+            self._gallery.audit.record(Action.CORRECTED, person.id, wrong.person_id)
             return self._stored.get(new_id)
 
     def versions(self, attempt_id: int) -> list[Attempt]:
@@ -149,7 +145,7 @@ class History:
         return self._stored.find(wanted, Sort(sort), descending, progress)
 
     def latest_arrivals(self, count: int) -> list[Attempt]:
-        """Today's, newest first. One that is disputed and not corrected is still among them."""
+        """Today's arrivals, newest first. A disputed one is listed until it is corrected."""
         today = self.find(since=date.today(), descending=True)
         named = (one for one in today if one.person_id and one.source in AT_THE_DESK)
         standing = (one for one in named if not one.disputed or not self._is_replaced(one))
@@ -181,12 +177,14 @@ class History:
     def write_csv(self, path: PathLike, attempts: Iterable[Attempt] | None = None) -> None:
         """Write attempts from `find`, or all, for a spreadsheet. The file is not encrypted."""
         rows = map(_row, self.find() if attempts is None else attempts)
-        self._write(path, chain([_HEADER], rows), "history")
+        export_csv(self._gallery, self._guard, path, chain([_HEADER], rows), "history")
 
     def write_summary(self, path: PathLike, summary: Iterable[Attendance]) -> None:
         """Write what `summary` gave as CSV. The file is not encrypted."""
         rows = (line.to_row() for line in summary)
-        self._write(path, chain([attendance.CSV_HEADER], rows), "summary")
+        export_csv(
+            self._gallery, self._guard, path, chain([attendance.CSV_HEADER], rows), "summary"
+        )
 
     def older_than(self, days: int) -> int:
         """How many attempts a retention of so many days would erase now. 0 days keeps them all."""
@@ -266,13 +264,6 @@ class History:
             keys = ((one, searchable(f"{one.name} {one.reference}")) for one in everyone)
             return [one for one, key in keys if all(word in key for word in words)]
         return everyone
-
-    def _write(self, path: PathLike, rows: Iterable[Iterable[Value]], what: str) -> None:
-        self._guard.require()
-        with replacing(Path(path), spare=self._gallery.database.path) as draft:
-            write_csv(draft, rows)
-        with suppress(GalleryError):  # A gallery that cannot be written must still be saved.
-            self._gallery.audit.record(Action.EXPORTED, details=[what])
 
 
 def as_json(attempt: Attempt) -> dict[str, Any]:

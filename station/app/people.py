@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from station.app.consent import as_held, in_absence
@@ -10,12 +9,12 @@ from station.app.filters import Filter, passing, search_key, searched
 from station.app.guard import Guard
 from station.app.inputs import PathLike
 from station.app.roster import Roster
+from station.app.spreadsheets import export_csv
 from station.core.biometrics import Image, Modality
-from station.core.csv_writer import Value, write_csv
+from station.core.csv_writer import Value
 from station.core.progress import Progress, silent
 from station.errors import GalleryError
-from station.gallery.files import replacing
-from station.gallery.records import Action, Consent, Person, StoredSample
+from station.gallery.records import Consent, Person, StoredSample
 from station.gallery.store import Gallery
 
 if TYPE_CHECKING:
@@ -157,12 +156,9 @@ class People:
         Returns:
             How many people it lists.
         """
-        self._guard.require()
         consents = self._gallery.consents()
         rows = [_row(one, consents.get(one.person.id)) for one in self.listing(people)]
-        with replacing(Path(file), spare=self._gallery.database.path) as draft:
-            write_csv(draft, [_HEADER, *rows])
-        self._gallery.audit.record(Action.EXPORTED, details=["people"])
+        export_csv(self._gallery, self._guard, file, [_HEADER, *rows], "people")
         return len(rows)
 
     def delete_sample(self, sample: StoredSample) -> None:

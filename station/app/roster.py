@@ -14,7 +14,7 @@ from station.gallery.store import Gallery
 
 @dataclass(frozen=True, eq=False)
 class Roster:
-    """Get one from `People.roster`."""
+    """A snapshot of the people and the settings. Get one from `People.roster`."""
 
     revision: int
     people: Sequence[Person]
@@ -38,7 +38,7 @@ class Roster:
 
     @classmethod
     def of(cls, gallery: Gallery, old: "Roster | None" = None) -> "Roster":
-        """It keeps the very `people` of `old` if nobody has changed."""
+        """Read the gallery. If nobody has changed, `people` is the same object as in `old`."""
         now, settings = datetime.now(UTC), gallery.settings()
         if old is not None and gallery.revision() == old.revision:
             return replace(old, expired=bisect(old.expiries, now), settings=settings)

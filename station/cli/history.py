@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from station.app.attendance import Attendance
     from station.gallery.records import Attempt
 
+_SENDING_SECONDS = 5.0
+
 
 def _day(text: str) -> date:
     if text.lower() in (named := ("today", "yesterday")):
@@ -101,6 +103,7 @@ def check_in(name: str, as_json: bool, **where: Any) -> None:
     """Record on your word that NAME is here now. The history marks it as by hand."""
     with open_desk(**existing(where)) as desk:
         _show(desk.history.check_in(name), as_json)
+        _send_events(desk)
 
 
 @click.command()
@@ -124,6 +127,13 @@ def correct(attempt: int, name: str | None, undo: bool, as_json: bool, **where: 
             desk.history.dispute(attempt)
         for version in desk.history.versions(attempt):
             _show(version, as_json)
+        _send_events(desk)
+
+
+def _send_events(desk: "Desk") -> None:
+    """No other program may be running, and closing the desk waits too briefly for a far server."""
+    if waiting := desk.events.flush(_SENDING_SECONDS):
+        say(f"Events that wait for the window or `station watch` to send them: {waiting:,}.")
 
 
 def _keep(desk: "Desk", days: int, yes: bool, as_json: bool) -> None:

@@ -61,7 +61,9 @@ class Selection:
     def has(self, row: Row) -> bool:
         if self.people is not None and row.person not in self.people:
             return False
-        return not self.arrivals_only or is_arrival(row.decision, row.source, row.disputed)
+        return not self.arrivals_only or is_arrival(
+            row.person, row.decision, row.source, row.disputed
+        )
 
 
 def ids(

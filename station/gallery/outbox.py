@@ -74,15 +74,11 @@ class Outbox:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def attempt(self, attempt_id: int) -> tuple[EncodedAttempt, int | None, str | None]:
-        """An attempt, its person's ID, and its source or that of the attempt that it corrects."""
+    def attempt(self, attempt_id: int) -> tuple[EncodedAttempt, int | None]:
+        """An attempt to make an event of, and its person's ID."""
         if not (rows := self._database.select(tables.attempts, id=attempt_id)):
             raise GalleryError(f"The history has no attempt {attempt_id}.")
-        first, seen = rows[0], {rows[0].uuid}
-        while first.corrects and first.corrects not in seen:
-            seen.add(first.corrects)
-            first = next(iter(self._database.select(tables.attempts, uuid=first.corrects)), first)
-        return attempts.unseal(self._database, rows[0]), rows[0].person, first.source
+        return attempts.unseal(self._database, rows[0]), rows[0].person
 
     def add(self, queue: str, entry: Entry) -> None:
         """Put an event at the end of a queue, unless its person was removed a moment ago."""

@@ -15,7 +15,7 @@ from station.gallery import changes, shelf, tables, tombstones
 from station.gallery.codec import to_expiry, to_seconds, to_time
 from station.gallery.database import Database
 from station.gallery.names import Details, clean_text, folded, spelled_id
-from station.gallery.records import Consent, Person, Source
+from station.gallery.records import AT_THE_DESK, Consent, Person
 from station.gallery.tables import attempts, edits, people
 
 EDITABLE = ("name", "reference", "notes", "active")
@@ -38,7 +38,7 @@ _LAST_SEEN = select(
     people.c.id,
     select(attempts.c.at)
     .where(attempts.c.person == people.c.id, attempts.c.decision == "match", ~attempts.c.disputed)
-    .where(attempts.c.source.in_([Source.WALK_UP.value, Source.BY_HAND.value]))
+    .where(attempts.c.source.in_([source.value for source in AT_THE_DESK]))
     .order_by(attempts.c.at.desc())
     .limit(1)
     .scalar_subquery(),

@@ -94,9 +94,9 @@ AT_THE_DESK = (Source.WALK_UP, Source.BY_HAND)
 """The sources that mean that someone was really there."""
 
 
-def is_arrival(decision: str, source: str | None, disputed: bool) -> bool:
+def is_arrival(person_id: int | None, decision: str, source: str | None, disputed: bool) -> bool:
     """Whether an attempt with these fields shows that its person came."""
-    return decision == "match" and source in AT_THE_DESK and not disputed
+    return person_id is not None and decision == "match" and source in AT_THE_DESK and not disputed
 
 
 class Sort(StrEnum):
@@ -143,7 +143,7 @@ class Attempt:
     @property
     def is_arrival(self) -> bool:
         """Whether it is a match at the desk, by walk-up or by hand, that is not disputed."""
-        return self.person_id is not None and is_arrival(self.decision, self.source, self.disputed)
+        return is_arrival(self.person_id, self.decision, self.source, self.disputed)
 
 
 @dataclass(frozen=True)
@@ -178,7 +178,8 @@ class Action(StrEnum):
     MERGED = auto()
     ERASED = auto()
     CORRECTED = auto()
-    """An attempt was disputed, put right, or entered by hand."""
+    """A match was disputed, or let stand again, or given to someone else."""
+    CHECKED_IN = auto()
     CONFIGURED = auto()
     EXPORTED = auto()
     BACKED_UP = auto()
@@ -207,5 +208,6 @@ class AuditEntry:
         who = f"{self.name} (ID {self.person_id})" if self.name else f"ID {self.person_id}"
         words = [self.action.replace("_", " ")]
         words += [who] if self.person_id else []
-        words += [f"with ID {self.other_id}"] if self.other_id else []
+        link = "in place of" if self.action == Action.CORRECTED else "with"
+        words += [f"{link} ID {self.other_id}"] if self.other_id else []
         return " ".join(words) + (f": {', '.join(self.details)}" if self.details else "")

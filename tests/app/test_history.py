@@ -110,8 +110,17 @@ def test_tests_and_attempts_without_a_source_are_no_arrivals(desk, gallery):
     assert lines == [("Ada Lovelace", 0, 0), ("Émile", 1, 1), ("Zoë Müller", 0, 0)]
 
 
+def test_a_summary_from_long_ago_starts_at_the_first_arrival(desk, gallery, monkeypatch):
+    past(gallery, 1, time.time() - 3 * DAY, Source.WALK_UP)
+    rows, reads = gallery.history.rows, []
+    monkeypatch.setattr(gallery.history, "rows", lambda days: reads.append(days) or rows(days))
+    lines = desk.history.summary(date(2000, 1, 1), date.today())
+    assert ([line.arrivals for line in lines], len(reads) < 9) == ([1, 0, 0, 0], True)
+
+
 def test_a_leaver_is_not_missed_and_cannot_be_checked_in(desk, gallery):
     desk.history.check_in("E1")
+    assert desk.audit()[0].describe() == "checked in Ada Lovelace (ID 1)"
     desk.people.set_active([1, 2], False)
     assert [line.person.id for line in desk.history.summary()] == [1, 3]
     with pytest.raises(GalleryError, match="inactive"):

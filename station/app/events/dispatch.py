@@ -1,5 +1,6 @@
 """A desk's events: which receivers get which, and the sending as a whole."""
 
+import math
 import time
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
@@ -22,7 +23,7 @@ from station.app.events.transport import DeliveryError
 from station.app.guard import Guard
 from station.app.models import Warn
 from station.core.progress import Progress, silent
-from station.engine.result import Result
+from station.engine.result import Decision, Result
 from station.errors import GalleryError
 from station.gallery.addresses import KINDS, MQTT, WEBHOOK, Address, checked_address
 from station.gallery.attempts import EncodedAttempt
@@ -131,11 +132,11 @@ class Events:
         if sender := self._senders.get(kind):
             sender.retry()
 
-    def flush(self) -> int:
-        """Wait for as long as the receivers take events, and return how many still wait."""
+    def flush(self, seconds: float = math.inf) -> int:
+        """Wait while the receivers take events, for `seconds` at most. Returns how many remain."""
         for sender in self._senders.values():
             sender.retry()
-        return self._flush(self._senders)
+        return self._flush(self._senders, seconds)
 
     def close(self) -> None:
         """Stop sending. Callbacks are waited for, but a webhook or a broker only for a moment."""
@@ -156,13 +157,20 @@ class Events:
     def _announce(
         self, attempt_id: int, make: Callable[[int, EncodedAttempt, int | None], Entry]
     ) -> None:
-        if self._queues(with_settings=True):
-            attempt, person_id, source = self._outbox.attempt(attempt_id)
-            queues = self._queues(with_settings=source in AT_THE_DESK)
-            self._queue(make(attempt_id, attempt, person_id), queues)
+        if not (queues := self._queues(with_settings=True)):
+            return
+        attempt, person_id = self._outbox.attempt(attempt_id)
+        if attempt.decision == Decision.MATCH and person_id is None:
+            return  # They were erased while the decision was made, so no door may open.
+        if attempt.source not in AT_THE_DESK:
+            queues = self._queues(with_settings=False)
+        self._queue(make(attempt_id, attempt, person_id), queues)
 
     def _queues(self, *, with_settings: bool) -> dict[str, str]:
-        """The queues in use, by the key of their sender."""
+        """The queues of this program's own receivers, and `with_settings` of the gallery's too.
+
+        Each is given under the key that its sender has in `_senders`.
+        """
         settings = self._gallery.settings()
         queues = {key: key for key in self._senders if key not in KINDS}
         for kind in KINDS:
@@ -184,7 +192,7 @@ class Events:
                     sender.wake()
 
     def _flush(
-        self, keys: Iterable[str], seconds: float = float("inf"), failures: int = _FLUSH_FAILURES
+        self, keys: Iterable[str], seconds: float = math.inf, failures: int = _FLUSH_FAILURES
     ) -> int:
         if not (senders := {key: self._senders[key] for key in keys}):
             return 0

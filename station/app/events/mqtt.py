@@ -18,18 +18,21 @@ from station.app.events.network import tls_context, unreachable
 from station.app.events.transport import DeliveryError, RefusedError, Transport
 from station.engine.result import Decision
 from station.gallery.addresses import Address
-from station.gallery.records import AT_THE_DESK
+from station.gallery.records import AT_THE_DESK, Source
 
 
 def discovery(topic: str) -> tuple[str, str]:
     """The topic and the message that give Home Assistant an event entity for `topic`.
 
-    Its event type is the decision, except that a late event or a test never counts as a match.
+    Its event type is the decision. But an automation may open a door on `match`, so that is kept
+    for a visitor who is being recognized now: not for a test, a late event or a check-in by hand.
     """
     name = f"station_{hashlib.sha256(topic.encode()).hexdigest()[:12]}"
     event_type = (
         f"'{TEST}' if value_json.source not in {json.dumps(AT_THE_DESK)} "
-        "else 'late' if value_json.late else value_json.decision"
+        "else 'late' if value_json.late else 'checked_in' "
+        f"if value_json.source == '{Source.BY_HAND}' and value_json.decision == '{Decision.MATCH}' "
+        "else value_json.decision"
     )
     return f"homeassistant/event/{name}/config", json.dumps(
         {
@@ -38,14 +41,14 @@ def discovery(topic: str) -> tuple[str, str]:
             "device": {"identifiers": [name], "name": "Station"},
             "state_topic": topic,
             "qos": 1,
-            "event_types": [*Decision, *CORRECTIONS, "late", TEST],
+            "event_types": [*Decision, *CORRECTIONS, "checked_in", "late", TEST],
             "value_template": f"{{{{ dict(value_json, event_type=({event_type})) | tojson }}}}",
         }
     )
 
 
 class Broker(Transport):
-    """Keeps its connection open.
+    """Publishes events to an MQTT broker, over a connection that stays open.
 
     Each connection gets a new client: an old one would resend by itself what was not acknowledged,
     without marking it as late, and even if its person had been erased.

@@ -14,7 +14,7 @@ from station.gallery.store import Gallery
 
 
 class Receiver(Protocol):
-    """A value: its sender connects anew whenever it gets one that differs."""
+    """Where events go. A sender compares these by value, and reconnects when its own changes."""
 
     @property
     def queue(self) -> str:
@@ -58,7 +58,7 @@ class Subscriber:
 
 
 def queue_for_one_run(gallery: Gallery, kind: str, url: str) -> str:
-    """The same for every run that names `url`, and no clue to that address without the key."""
+    """The queue for an address that is not in the settings. Its name does not reveal `url`."""
     return f"{kind} {gallery.database.cipher.token(url.encode())[:16].hex()}"
 
 

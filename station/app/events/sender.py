@@ -18,7 +18,7 @@ from station.gallery.outbox import Waiting
 from station.gallery.store import Gallery
 
 POLL_SECONDS = 1.0
-"""How soon it sees what another program has done, and the least pause that a new event cuts to."""
+"""How often an idle sender reads the outbox. A new event also cuts a longer pause to this."""
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.25, 30.0
 """The pause after a failure. It doubles with each further one."""
 _EXPIRY_SECONDS = 3600.0
@@ -35,12 +35,15 @@ class _Refusal:
 
     id: int
     count: int = 0
+    """How often it has been refused."""
     last_offered: int = 0
+    """The ID of the later event that was tried last."""
     newest_offered: int = 0
+    """The highest ID that has been tried."""
 
 
 class Sender:
-    """Starts at once.
+    """Delivers one receiver's waiting events on a thread of its own, which starts at once.
 
     Args:
         gallery: It holds the outbox.
@@ -52,7 +55,7 @@ class Sender:
         self, gallery: Gallery, receiver: Callable[[], Receiver | None], warn: Warn
     ) -> None:
         self.name = uuid4().hex
-        """What it claims a queue as."""
+        """Marks the queue in the outbox as this sender's, so that no other program sends it."""
         self.failures = 0
         """How many tries in a row have failed."""
         self._gallery, self._outbox, self._ask, self._warn = gallery, gallery.outbox, receiver, warn
@@ -60,7 +63,7 @@ class Sender:
         self._transport: Transport | None = None
         self._failed_at = 0.0
         self._early_tries = 0
-        """Each new event earns one try after a short pause."""
+        """How many tries may still cut a long pause short. Each new event allows one."""
         self._refusal: _Refusal | None = None
         self._accepted_id = 0
         """The last event that was taken ahead of a refused one."""
@@ -69,7 +72,7 @@ class Sender:
         self._thread.start()
 
     def wake(self) -> None:
-        """There is a new event."""
+        """Tell the thread that there is a new event."""
         self._early_tries = min(self._early_tries + 1, _MOST_EARLY_TRIES)
         self._wake.set()
 
@@ -79,7 +82,7 @@ class Sender:
         self._wake.set()
 
     def stop(self) -> None:
-        """Return within a moment. An event that is on its way stays in the outbox."""
+        """End the thread, within a second. An event that is on its way stays in the outbox."""
         self._is_stopped = True
         self._wake.set()
         self._thread.join(POLL_SECONDS)

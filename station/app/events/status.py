@@ -10,7 +10,7 @@ from station.gallery.outbox import Delivery
 
 @dataclass(frozen=True)
 class Status:
-    """It holds no password, and no part of an address that may be secret."""
+    """A receiver's last delivery or failure. It holds no password and no secret path."""
 
     place: str
     """The receiver's host and port."""

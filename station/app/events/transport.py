@@ -32,10 +32,10 @@ class RefusedError(DeliveryError):
 
 
 class Transport(ABC):
-    """It is used until its first failure, and then closed."""
+    """A connection to one receiver. After a failure it is closed, and a new one is made."""
 
     title: str
-    """Starts a sentence about the receiver."""
+    """What messages call the receiver, such as "The webhook at door.example"."""
 
     @property
     def timeout(self) -> float:
@@ -78,7 +78,7 @@ class Transport(ABC):
 
 
 class Callback(Transport):
-    """A function of this program. It gets each event once, even if it raises."""
+    """Calls a function of this program, once for each event, even if it raises."""
 
     title = "The callback"
 

@@ -33,7 +33,7 @@ def signed_headers(secret: str, event_id: str, timestamp: int, body: bytes) -> d
 
 
 class Webhook(Transport):
-    """Each event gets a connection of its own, so that none meets one that has gone stale."""
+    """Posts each event on a new connection, since one that is kept open may have gone stale."""
 
     def __init__(self, address: Address, secret: str, certificate: str) -> None:
         self.title = f"The webhook at {address.host}"

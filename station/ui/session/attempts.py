@@ -18,7 +18,7 @@ ERASE_MILLISECONDS = 60_000
 
 
 class Attempts(QObject):
-    """It makes the operator's corrections, and erases attempts as they pass their retention."""
+    """Keeps today's latest arrivals, makes corrections, and erases attempts that are too old."""
 
     changed = Signal()
     """Any program has changed the history, or a new day has begun."""

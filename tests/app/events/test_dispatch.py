@@ -8,10 +8,12 @@ from datetime import UTC, datetime
 from uuid import UUID
 
 import pytest
+from click.testing import CliRunner
 
 import station
-from station.app.events import event, webhook
+from station.app.events import dispatch, event, webhook
 from station.app.preferences import Preferences
+from station.cli.history import check_in
 from station.errors import GalleryError, LockedError
 from station.gallery import outbox
 from station.gallery.records import Source
@@ -257,3 +259,24 @@ def test_identify_loads_no_network_code_and_opens_no_socket(server, tmp_path):
         assert not seen, seen
     """
     subprocess.run([sys.executable, "-c", program, tmp_path / "gallery"], check=True)
+
+
+def test_a_match_of_someone_erased_meanwhile_is_no_event_and_no_arrival(desk, server, ada, visit):
+    desk.configure(webhook=server.url)
+    desk.people.remove(ada)
+    visit(ada)
+    visit()
+    assert desk.events.flush() == 0
+    assert [one["decision"] for one in server.events] == ["unknown"]
+    assert list(desk.history.find(arrivals_only=True)) == []
+
+
+def test_a_check_in_by_command_waits_for_a_slow_receiver_and_tells_of_a_dead_one(server, tmp_path):
+    with station.open(tmp_path / "gallery") as desk:
+        desk._gallery.add_person("Ada", [])
+        desk.configure(webhook=server.url)
+    command = ["Ada", "--gallery", str(tmp_path / "gallery")]
+    server.answer = lambda event: time.sleep(dispatch.CLOSING_SECONDS + 0.3) or 204
+    assert CliRunner().invoke(check_in, command).stderr == ""
+    server.answer = lambda event: 503
+    assert "to send them: 1." in CliRunner().invoke(check_in, command).stderr

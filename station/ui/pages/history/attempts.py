@@ -40,7 +40,7 @@ PERIODS = {
 
 
 class AttemptsView(QWidget):
-    """`filters` is for the page to put beside its `search` field."""
+    """The table of attempts and its buttons. The page puts `filters` beside its search field."""
 
     described = Signal(str)
 

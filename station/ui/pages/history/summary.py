@@ -22,7 +22,7 @@ WHO = {"Everyone": (True, False), "Who came": (True,), "Who did not come": (Fals
 
 
 class SummaryView(QWidget):
-    """`filters` is for the page to put beside its `search` field."""
+    """The table of who came on a day. The page puts `filters` beside its search field."""
 
     described = Signal(str)
 

@@ -17,7 +17,7 @@ _WIDTH = 188
 
 
 class ArrivalsCard(Card):
-    """The newest comes first. A click on one offers to correct it."""
+    """Lists the latest arrivals, newest first. A click on one offers to correct it."""
 
     def __init__(self, records: Records, attempts: Attempts) -> None:
         super().__init__()

@@ -74,7 +74,7 @@ class CareCard(Card):
         last = (
             f"Last backup: {day(datetime.combine(max(files), time(12)))}"
             if files
-            else "No backup yet"
+            else "No backup is found in this folder"
         )
         self.backups.setText(
             last if self._records.settings.backup_folder else "Daily backups are off"
