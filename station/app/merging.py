@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from station.core.biometrics import Modality
-from station.engine.identity import CONFIRMED, REFUTED
+from station.engine.identity import REFUTED, needed_to_confirm
 from station.engine.probe import Presentation, Probe
 from station.engine.review import Review
 from station.engine.search import Engine
@@ -35,19 +35,21 @@ def compare_people(engine: Engine, one: Person, other: Person) -> Likeness:
     held = [engine.gallery.sample_counts(p.id).get(p.id, {}) for p in (one, other)]
     # An entry with no samples has no face or voice that could be the wrong one.
     at_stake = [m for m in Modality if all(held) and any(m in counts for counts in held)]
-    return Likeness(evidence, tuple(m for m in at_stake if evidence.get(m, 0) < CONFIRMED))
+    unconfirmed = (m for m in at_stake if evidence.get(m, 0) < needed_to_confirm(engine.method, m))
+    return Likeness(evidence, tuple(unconfirmed))
 
 
 def most_alike(engine: Engine, person: Person) -> list[Person]:
     """The few others whose samples speak for their being this person, the likeliest first."""
     engine.build_templates()
     result = engine.identify(_probe(engine, person), with_expired=True)
-    readings = result.ranking.readings.values()
+    readings = result.ranking.readings
+    needed = {m: needed_to_confirm(engine.method, m) for m in readings}
     return [
         candidate.person
         for candidate in result.candidates
         if candidate.person.id != person.id
-        and any(reading.evidence[candidate.row] >= CONFIRMED for reading in readings)
+        and any(readings[m].evidence[candidate.row] >= needed[m] for m in readings)
     ]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from station.core.biometrics import Modality
 from station.core.reasons import Code, Reason
 from station.engine.enrollment import check_enrollment, select_samples
-from station.engine.identity import CONFIRMED, agreeing_groups
+from station.engine.identity import agreeing_groups, needed_to_confirm
 from station.engine.probe import Presentation, Probe
 from station.engine.review import Part, Review, origin, without
 from station.engine.search import Engine
@@ -74,7 +74,9 @@ def _doubt(
         return Reason.of(Code.SOMEONE_ELSES, modality=modality, name=other.name, id=other.id)
     if modality not in stored:
         return Reason.of(Code.FIRST_OF_MODALITY, modality=modality, name=person.name)
-    if engine.evidence(person, probe).get(modality, 0) >= CONFIRMED:
+    if engine.evidence(person, probe).get(modality, 0) >= needed_to_confirm(
+        engine.method, modality
+    ):
         return None
     if modality is Modality.IRIS and modality in probe.features:
         return Reason(Code.SECOND_EYE)

@@ -14,11 +14,20 @@ from station.engine.watchlist import Watchlist, stand_in
 
 CONFIRMED = 3.0
 """The evidence, about twenty to one, from which a sample is taken to be the same person's."""
+CONFIRMED_BUILT_IN_FACE = 7.0
+"""The same for a face without the pretrained models. Those recognizers also score the room and the
+light, so that two people before one camera can pass `CONFIRMED`."""
 REFUTED = VETO
 """The evidence below which it is plainly someone else's."""
 MOST_REFERENCES = 12
 """So many takes, evenly spread, stand for all of a group. It keeps the work linear."""
 MOST_GROUPS = 3
+
+
+def needed_to_confirm(method: Method, modality: Modality) -> float:
+    """The evidence from which `method` takes a sample of `modality` to be the same person's."""
+    is_built_in_face = modality is Modality.FACE and not method.pretrained
+    return CONFIRMED_BUILT_IN_FACE if is_built_in_face else CONFIRMED
 
 
 def evidence_for(method: Method, comparison: Comparison) -> dict[Modality, float]:
@@ -65,7 +74,9 @@ def agreeing_groups(method: Method, takes: Sequence[Presentation]) -> list[list[
     pairs = evidence_between(method, takes, [[takes[anchor]] for anchor in anchors])
     # Either of two takes may be the better reference, so a pair gets the mean of both ways.
     pairs[anchors] = (pairs[anchors] + pairs[anchors].T) / 2
-    confirms = pairs >= CONFIRMED
+    [modality] = takes[0].samples
+    needed = needed_to_confirm(method, modality)
+    confirms = pairs >= needed
     confirms[anchors, range(len(anchors))] = True
     left, groups = np.ones(len(takes), bool), list[list[int]]()
     while left[anchors].any() and len(groups) < MOST_GROUPS:
@@ -78,7 +89,7 @@ def agreeing_groups(method: Method, takes: Sequence[Presentation]) -> list[list[
             if len(group) > 1 and left.any():
                 rest = [takes[index] for index in np.flatnonzero(left).tolist()]
                 evidence = evidence_between(method, rest, [[takes[index] for index in group]])
-                joining[left] = evidence[:, 0] >= CONFIRMED
+                joining[left] = evidence[:, 0] >= needed
         groups.append(group)
     groups += [[index] for index in np.flatnonzero(left).tolist()]
     return sorted(groups, key=lambda group: (-len(group), group[0]))

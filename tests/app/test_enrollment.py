@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from itertools import permutations
 
 import pytest
 
@@ -165,3 +166,10 @@ def test_the_models_may_arrive_at_any_step_of_an_enrollment(desk, takes, models)
     people = [steps.save_new("Ash", reviewed), steps.save_new("Birch", steps.review(acquired))]
     named = [desk.identify(person.photo(7)).subject for person in CAST[:2]]
     assert named == [enrolled.person for enrolled in people]
+
+
+def test_without_models_no_stray_photo_from_the_same_camera_is_kept(desk, corpora):
+    steps, folders = desk.enrollment(), sorted((corpora / "webcam/enroll").iterdir())
+    people = [steps.acquire(sorted(folder.glob("*.jpg"))[:3]) for folder in folders]
+    for own, other in permutations(people, 2):
+        assert not steps.review([*own, other[0]]).outcome[-1].samples

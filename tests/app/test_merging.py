@@ -1,6 +1,9 @@
+from itertools import combinations
+
 import pytest
 
 from station.core.biometrics import RATE, Modality
+from station.demo.people import CAST
 from station.errors import UnconfirmedError
 
 FACE, VOICE, IRIS = Modality
@@ -35,3 +38,11 @@ def test_a_face_and_a_voice_cannot_confirm_each_other(desk, takes):
     desk.enroll("Heard", (takes[0][0].audio, RATE))
     likeness = desk.compare("Seen", "Heard")
     assert (likeness.evidence, likeness.different, likeness.unconfirmed) == ({}, (), (FACE, VOICE))
+
+
+def test_no_two_generated_people_are_confirmed_by_their_faces(desk):
+    people = [
+        desk.enroll("Someone", [who.photo(0), who.photo(1)], new=True).person for who in CAST[:6]
+    ]
+    for one, other in combinations(people, 2):
+        assert desk.compare(one, other).unconfirmed == (FACE,)
