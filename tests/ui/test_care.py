@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QTableWidget
+from PySide6.QtWidgets import QPushButton, QTableWidget
 
 from station.ui.session.launch import Mode
 
@@ -16,6 +16,8 @@ def locked(driver):
     driver.type("Passphrase", "sesame")
     driver.type("Passphrase again", "sesame")
     driver.click("Set")
+    driver.see("Keep the recovery key safe")
+    driver.click("Done")
     driver.see("The operator's passphrase is set")
     driver.go("People")
     driver.session.desk.guard.lock()
@@ -62,3 +64,21 @@ def test_choosing_a_folder_backs_up_at_once_and_shows_the_key(driver, tmp_path):
     driver.click("Done")
     driver.see("Last backup: ")
     assert len(list((tmp_path / "drive").iterdir())) == 1
+
+
+def test_an_export_asks_the_operator_first_and_lets_them_mend_a_weak_passphrase(locked, tmp_path):
+    locked.click("Export")
+    unlock(locked)
+    locked.pick(tmp_path / "out.station")
+    for typed, answer in (("password", "too easy"), ("four quite unrelated words", "Exported 3")):
+        locked.type("Passphrase", typed)
+        locked.type("Passphrase again", typed)
+        locked.click("Export")
+        locked.see(answer)
+
+
+def test_guests_cannot_be_exported(start):
+    driver = start(Mode.GUEST)
+    driver.go("People")
+    driver.find(QPushButton, "Restore")
+    assert "Export…" not in [button.text() for button in driver.visible(QPushButton)]

@@ -38,15 +38,19 @@ class Attempts(QObject):
         self._erasing.start()
 
     def check_in(self, person: Person) -> None:
+        """Record, on the operator's word, that a person is here now."""
         self.change(lambda: self._history.check_in(person), f"{person.name} is checked in.")
 
     def dispute(self, attempt_id: int) -> None:
+        """Mark a match as "not this person"."""
         self.change(lambda: self._history.dispute(attempt_id))
 
     def undo_dispute(self, attempt_id: int) -> None:
+        """Let a disputed match stand again."""
         self.change(lambda: self._history.undo_dispute(attempt_id))
 
     def correct(self, attempt_id: int, person: Person) -> None:
+        """Count an attempt for the person who it really was."""
         news = f"The history now says that it was {person.name}."
         self.change(lambda: self._history.correct(attempt_id, person), news)
 

@@ -21,8 +21,9 @@ from station.ui.widgets.layout import Card, add, column, row, rule
 from station.ui.widgets.text import Label, day
 
 GUARDS = (
-    "It guards the kiosk, guest mode, export, removal, settings and the recovery key. It does not "
-    "stop someone who can run programs as this user. The recovery key can reset it."
+    "It guards the kiosk, guest mode, export, restore, removal, merging, settings and the recovery "
+    "key. It does not stop enrolling or editing, nor someone who can run programs as this user. "
+    "The recovery key can reset it."
 )
 
 
@@ -107,7 +108,12 @@ class CareCard(Card):
 
     def _set_passphrase(self, passphrase: str | None) -> None:
         news = f"The passphrase is {'removed' if passphrase is None else 'set'}."
-        self._records.change(lambda: self._desk.set_passphrase(passphrase), news)
+
+        def offer_key() -> None:
+            if passphrase is not None:  # Nothing else resets it, and it now guards the key.
+                offer_recovery_key(self, self._desk, self._records, self._tasks)
+
+        self._records.change(lambda: self._desk.set_passphrase(passphrase), news, then=offer_key)
 
     def _read_audit(self) -> None:
         self._tasks.run(lambda _: self._desk.audit(), done=self._show_audit, owner=self)
