@@ -118,12 +118,13 @@ def _backdrop(code: str) -> Image:
 
 
 def _tag(frame: Canvas) -> None:
+    """Mark the picture as synthetic, low enough that a wide preview does not crop the mark."""
     from PIL import Image as Pillow
     from PIL import ImageDraw, ImageFont
 
-    pill = [oval(27, 26, 11), oval(101, 26, 11), stroke(curve((27, 26), (101, 26)), 22)]
+    pill = [oval(27, 66, 11), oval(101, 66, 11), stroke(curve((27, 66), (101, 66)), 22)]
     frame.paint(pill, colour("#1f2937"), 0.6)
     sheet = Pillow.new("L", (4 * 96, 4 * 22))
     font = ImageFont.load_default(4 * 12)
     ImageDraw.Draw(sheet).text((4 * 48, 4 * 11), "SYNTHETIC", 255, font, "mm", stroke_width=1)
-    frame.paint(Mask(16, 15, np.asarray(sheet.reduce(4), np.float32) / 255), WHITE)
+    frame.paint(Mask(16, 55, np.asarray(sheet.reduce(4), np.float32) / 255), WHITE)
