@@ -1,22 +1,35 @@
 """Real videos through the real window."""
 
 import shutil
+import time
 
 import station
 from station.live.walkup import Phase
 from station.media.takes import find_subjects
 
 
+def miss_no_frame(replay):
+    """Let time pass only as frames are asked for, so that a busy machine sees the same video."""
+    now, wait = replay.now(), replay.camera.wait
+
+    def step(after, timeout):
+        nonlocal now
+        time.sleep(0.02)
+        now += 1 / 30
+        return wait(after, 0)
+
+    replay.now, replay.camera.wait = lambda: now, step
+
+
 def test_people_who_speak_are_named_at_the_first_try(start, replay, corpora, models, tmp_path):
     corpus = corpora / "walk-up"
-    visitors = find_subjects(corpus / "probe")
+    visitors = find_subjects(corpus / "dev")
     known, stranger = list(find_subjects(corpus / "enroll"))[:4], list(visitors)[-1]
     for name in known:
         shutil.copytree(corpus / "enroll" / name, tmp_path / "people" / name)
     with station.open(tmp_path / "gallery", models=models) as opened:
         list(opened.import_people(opened.plan_import(tmp_path / "people")))
-    # A busy machine must not miss the frames that the lips are judged on.
-    replay.speed = 0.5
+    miss_no_frame(replay)
     driver = start(models=models)
     page, named = driver.page, []
     driver.until(lambda: replay.camera.is_on)
