@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import date
 from itertools import chain, islice
 from typing import Any
@@ -20,6 +21,7 @@ from station.core.csv_writer import Value
 from station.core.progress import Progress, silent
 from station.engine.result import Decision, Result
 from station.errors import GalleryError, UnconfirmedError
+from station.gallery import clock
 from station.gallery.listing import Selection
 from station.gallery.names import searchable
 from station.gallery.records import AT_THE_DESK, Action, Attempt, Person, Sort, Source
@@ -188,7 +190,7 @@ class History:
 
     def older_than(self, days: int) -> int:
         """How many attempts a retention of so many days would erase now. 0 days keeps them all."""
-        return self._stored.count_before(_cutoff(checked("history_days", days)))
+        return self._stored.count_before(self._cutoff(checked("history_days", days)))
 
     def require_harmless(self, days: Any) -> None:
         """Raise `UnconfirmedError` if a change of the retention to `days` would erase attempts."""
@@ -214,6 +216,8 @@ class History:
 
     def erase_expired(self, *, progress: Progress = silent) -> int:
         """Erase the attempts that are past the retention, and return how many those were."""
+        with suppress(GalleryError):  # A gallery that cannot be written may have none to erase.
+            clock.note(self._gallery.database)
         total, done = self.older_than(self._days), 0
         while done < total and (count := self._erase_some(_ERASED_AT_ONCE)):
             done += count
@@ -225,14 +229,18 @@ class History:
     def _days(self) -> int:
         return self._gallery.settings().history_days
 
+    def _cutoff(self, days: int) -> float:
+        return clock.trusted_now(self._gallery.database) - days * 86_400 if days else 0.0
+
     def _erase_some(self, limit: int) -> int:
         with self._gallery.transaction():  # The retention may have been lengthened meanwhile.
-            return self._stored.erase_before(_cutoff(self._days), limit)
+            return self._stored.erase_before(self._cutoff(self._days), limit)
 
     def _add(self, **attempt: Any) -> int:
         with self._gallery.transaction():
             attempt_id = self._stored.record(desk=desk_name(), **attempt)
             self._events.announce(attempt_id)
+            clock.note(self._gallery.database)
             self._erase_some(_ERASED_WITH_EACH)
         return attempt_id
 
@@ -289,10 +297,6 @@ def as_json(attempt: Attempt) -> dict[str, Any]:
         "event_id": attempt.uuid,
         "corrects": attempt.corrects,
     }
-
-
-def _cutoff(days: int) -> float:
-    return time.time() - days * 86_400 if days else 0.0
 
 
 def _row(attempt: Attempt) -> tuple[Value, ...]:

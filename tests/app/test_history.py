@@ -204,6 +204,22 @@ def test_a_shorter_retention_must_be_confirmed(desk, gallery):
     assert [a.person_id for a in desk.history.recent()] == [2, 1]
 
 
+def test_a_clock_that_leaps_ahead_erases_nothing_for_a_week(desk, gallery, monkeypatch):
+    now = time.time()
+
+    def erased_on(*days):
+        for day in days:
+            monkeypatch.setattr(time, "time", lambda day=day: now + day * DAY)
+            desk.history.check_in(2)
+            desk.history.erase_expired()
+        return not list(desk.history.find(person=1))
+
+    desk.history.check_in(1)
+    assert not erased_on(3650, 3656, 1, 3660, 2)  # It is put right both times.
+    assert not erased_on(400, 406)
+    assert erased_on(408)
+
+
 def test_an_old_attempt_stays_until_its_event_has_gone(desk, gallery):
     old = past(gallery, 1, time.time() - 400 * DAY)
     gallery.outbox.add("webhook", Entry(b"u" * 16, time.time(), 1, old, {}))
