@@ -210,4 +210,6 @@ class AuditEntry:
         words += [who] if self.person_id else []
         link = "in place of" if self.action == Action.CORRECTED else "with"
         words += [f"{link} ID {self.other_id}"] if self.other_id else []
-        return " ".join(words) + (f": {', '.join(self.details)}" if self.details else "")
+        # A bare "active" would read as if they had been made so.
+        details = ", ".join("whether active" if d == "active" else d for d in self.details)
+        return " ".join(words) + (f": {details}" if details else "")

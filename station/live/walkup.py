@@ -167,6 +167,10 @@ class WalkUp(Activity):
 
         self._request(withdraw)
 
+    def undo_dispute(self) -> None:
+        """Let this visitor be given any name again. It changes nothing in the history."""
+        self._request(self._disputed.clear)
+
     def reset(self) -> None:
         """Forget the visit. Whoever is in view starts afresh."""
 

@@ -221,6 +221,14 @@ def test_a_disputed_name_is_withdrawn_for_as_long_as_that_visitor_stays(engine, 
     assert named(stage.play(still(ONE))) == [ONE.name]
 
 
+def test_a_name_is_given_again_once_its_dispute_is_undone(engine, still):
+    stage = without_liveness(engine)
+    stage.play(still(ONE))
+    stage.activity.dispute()
+    stage.activity.undo_dispute()
+    assert ONE.name in named(stage.play(still(ONE), lead=3.5))
+
+
 def test_reset_starts_the_visitor_afresh(engine, still):
     stage = without_liveness(engine)
     stage.play(still(ONE))

@@ -147,7 +147,7 @@ def test_a_whole_day(start, replay, tmp_path):
     driver.session.desk.events.flush()
     assert [(event.decision, event.reference) for event in events if event.person] == [
         *[("match", "0001"), ("match", "0001"), ("disputed", "0001")],
-        *[("corrected", "0003"), ("match", "0004"), ("match", "0002")],
+        *[("corrected", "0003"), ("checked_in", "0004"), ("match", "0002")],
     ]
 
     summary = evening_summary(driver, tmp_path / "summary.csv")

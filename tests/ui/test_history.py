@@ -65,7 +65,7 @@ def test_a_correction_shows_on_both_pages_whichever_made_it(driver, ada):
     assert driver.page.decision.headline.text() == "Grace"
     driver.see("Nobody has arrived yet")  # It came from files.
     view = driver.go("History").attempts
-    rows = [("Match", "Grace"), ("Disputed", "Ada")]
+    rows = [("Corrected", "Grace"), ("Disputed", "Ada")]
     driver.until(lambda: cells(view, "Outcome", "Person") == rows)
     view.table.selectRow(1)
     driver.click("Undo")

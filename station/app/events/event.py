@@ -18,6 +18,8 @@ LATE_SECONDS = 5.0
 
 CORRECTIONS = DISPUTED, UNDISPUTED, CORRECTED = ("disputed", "undisputed", "corrected")
 """The decisions of corrections. None is `match`, so that no correction opens a door."""
+CHECKED_IN = "checked_in"
+"""Nor is a check-in by hand a `match`, since anyone at the keyboard can make one."""
 TEST, REPLAY = "test", "replay"
 
 
@@ -31,7 +33,7 @@ class Event:
     """When it happened, in UTC."""
     desk: str
     decision: str
-    """`match`, `unknown`, `conflict` or `retry`; one of `CORRECTIONS`; or `test`."""
+    """`match`, `unknown`, `conflict` or `retry`; `checked_in`; one of `CORRECTIONS`; or `test`."""
     reason_code: str | None
     person: str | None
     """Their name at the time of sending."""
@@ -66,8 +68,9 @@ class Event:
 
 def of_attempt(attempt_id: int, attempt: EncodedAttempt, person_id: int | None) -> Entry:
     """A new attempt's event. It takes the attempt's UUID, by which a correction can name it."""
+    decision = CHECKED_IN if attempt.source == Source.BY_HAND else attempt.decision
     details = _details(
-        CORRECTED if attempt.corrects else attempt.decision,
+        CORRECTED if attempt.corrects else decision,
         attempt.source or "",
         desk=attempt.desk,
         reason=decode_reason(attempt.reason),

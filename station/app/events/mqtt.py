@@ -13,26 +13,23 @@ from paho.mqtt.client import Client, MQTTv5
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
-from station.app.events.event import CORRECTIONS, TEST, Event
+from station.app.events.event import CHECKED_IN, CORRECTIONS, TEST, Event
 from station.app.events.network import tls_context, unreachable
 from station.app.events.transport import DeliveryError, RefusedError, Transport
 from station.engine.result import Decision
 from station.gallery.addresses import Address
-from station.gallery.records import AT_THE_DESK, Source
+from station.gallery.records import AT_THE_DESK
 
 
 def discovery(topic: str) -> tuple[str, str]:
     """The topic and the message that give Home Assistant an event entity for `topic`.
 
-    Its event type is the decision. But an automation may open a door on `match`, so that is kept
-    for a visitor who is being recognized now: not for a test, a late event or a check-in by hand.
+    Its event type is the decision, except that a late event or a test never counts as a match.
     """
     name = f"station_{hashlib.sha256(topic.encode()).hexdigest()[:12]}"
     event_type = (
         f"'{TEST}' if value_json.source not in {json.dumps(AT_THE_DESK)} "
-        "else 'late' if value_json.late else 'checked_in' "
-        f"if value_json.source == '{Source.BY_HAND}' and value_json.decision == '{Decision.MATCH}' "
-        "else value_json.decision"
+        "else 'late' if value_json.late else value_json.decision"
     )
     return f"homeassistant/event/{name}/config", json.dumps(
         {
@@ -41,7 +38,7 @@ def discovery(topic: str) -> tuple[str, str]:
             "device": {"identifiers": [name], "name": "Station"},
             "state_topic": topic,
             "qos": 1,
-            "event_types": [*Decision, *CORRECTIONS, "checked_in", "late", TEST],
+            "event_types": [*Decision, *CORRECTIONS, CHECKED_IN, "late", TEST],
             "value_template": f"{{{{ dict(value_json, event_type=({event_type})) | tojson }}}}",
         }
     )

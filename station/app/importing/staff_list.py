@@ -149,10 +149,10 @@ def _row(
     fault = ""
     if sheet.delimiter and any(cell.strip() for cell in cells[width:]):
         fault = f"it has more cells than the header; quote any text with {sheet.delimiter!r} in it"
-    elif _NOTHING.fullmatch(name) or not re.search(r"\w", name) or name.startswith("#"):
-        fault = "it has no name"
     elif _TOTAL.fullmatch(name) or _TOTAL.fullmatch(reference):
         fault = "it is a total, not a person"
+    elif _NOTHING.fullmatch(name) or not re.search(r"\w", name) or name.startswith("#"):
+        fault = "it has no name"
     elif is_lone and re.search(r"\d|:", name):  # Such as "Page 1 of 2".
         fault = "it looks like a heading or a footer; if it is a person, give them a reference"
     elif re.fullmatch(r"\d[.,]\d+E\+\d+", reference, re.IGNORECASE):

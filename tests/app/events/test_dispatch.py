@@ -99,9 +99,9 @@ def test_files_reach_only_a_receiver_that_the_program_names(desk, server, ada, v
     desk.configure(webhook=server.url)
     desk.events.subscribe((called := []).append)
     desk.history.dispute(visit(ada, source))
-    visit(ada, Source.BY_HAND)
+    desk.history.check_in(ada)
     assert desk.events.flush() == 0
-    assert [(one["decision"], one["source"]) for one in server.events] == [("match", "by_hand")]
+    assert [(e["decision"], e["source"]) for e in server.events] == [("checked_in", "by_hand")]
     assert [one.source for one in called] == [source, "by_hand", "by_hand"]
 
 

@@ -46,7 +46,7 @@ def test_discovery_can_be_turned_off(desk, broker):
     ("decision", "source", "late", "event_type"),
     [
         ("match", "walk_up", False, "match"),
-        ("match", "by_hand", False, "checked_in"),
+        ("checked_in", "by_hand", False, "checked_in"),
         ("disputed", "by_hand", False, "disputed"),
         ("match", "walk_up", True, "late"),
         ("match", "replay", False, "test"),

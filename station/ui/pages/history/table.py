@@ -42,12 +42,18 @@ class Column(NamedTuple, Generic[T]):
 
 
 def _outcome(attempt: Attempt) -> Outcome:
-    return DISPUTED if attempt.disputed else OUTCOMES.get(attempt.decision, OUTCOMES["retry"])
+    if attempt.disputed:
+        return DISPUTED
+    if attempt.corrects or attempt.source is Source.BY_HAND:  # Nothing was matched.
+        return Outcome("Corrected" if attempt.corrects else "Checked in", "good", Tone.INFO)
+    return OUTCOMES.get(attempt.decision, OUTCOMES["retry"])
 
 
 def _reason(attempt: Attempt) -> str:
     if attempt.disputed:
-        return "Marked as not this person."
+        return (
+            "This correction was withdrawn." if attempt.corrects else "Marked as not this person."
+        )
     if attempt.corrects:
         return "Corrected by the operator."
     if attempt.source is Source.BY_HAND:
@@ -75,13 +81,13 @@ def _seconds(moment: datetime | None) -> float:
 
 ATTEMPT_COLUMNS: Sequence[Column[Attempt]] = (
     Column("Time", 164, lambda a: f"{day(a.at)}  {_clock(a.at)}", Sort.TIME),
-    Column("Outcome", 108, lambda a: _outcome(a).word, Sort.OUTCOME, _outcome),
+    Column("Outcome", 124, lambda a: _outcome(a).word, Sort.OUTCOME, _outcome),
     Column("Person", 164, lambda a: a.name, Sort.PERSON),
     Column("Reference", 92, lambda a: a.reference),
     Column("Reason", 0, _reason),
     Column("Source", 92, lambda a: SOURCES[a.source] if a.source else "", Sort.SOURCE),
     Column("Desk", 96, lambda a: a.desk, Sort.DESK),
-    Column("Method", 100, lambda a: a.method),
+    Column("Method", 96, lambda a: a.method),
     Column("Score", 76, _score, Sort.SCORE, is_number=True),
 )
 SUMMARY_COLUMNS: Sequence[Column[Attendance]] = (

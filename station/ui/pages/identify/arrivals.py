@@ -14,6 +14,8 @@ from station.ui.widgets.text import Label, plain_tip
 
 _WIDTH = 188
 """The most that the words of one arrival may take."""
+_PEN = "✎"
+"""Marks an arrival by hand, since the words would leave no room for the name."""
 
 
 class ArrivalsCard(Card):
@@ -58,11 +60,11 @@ class ArrivalsCard(Card):
             entry.setVisible(place < len(latest))
         for entry, attempt in zip(self.entries, latest, strict=False):
             font = self.fontMetrics()
-            room = _WIDTH - font.horizontalAdvance(_words(attempt, ""))
+            room = _WIDTH - font.horizontalAdvance(_words(attempt, "", _PEN))
             short = font.elidedText(attempt.name, Qt.TextElideMode.ElideRight, room)
-            entry.relabel(_words(attempt, short))
+            entry.relabel(_words(attempt, short, _PEN))
             entry.setAccessibleName(_words(attempt, attempt.name))
-            entry.setToolTip(plain_tip(f"{attempt.name} {attempt.reference}".strip()))
+            entry.setToolTip(plain_tip(f"{entry.accessibleName()}  {attempt.reference}".strip()))
 
     def _offer(self, place: int) -> None:
         attempts, entry = self._attempts, self.entries[place]
@@ -81,8 +83,8 @@ class ArrivalsCard(Card):
         menu.popup(corner)
 
 
-def _words(attempt: Attempt, name: str) -> str:
+def _words(attempt: Attempt, name: str, mark: str = "(by hand)") -> str:
     when = f"{attempt.at.astimezone():%H:%M}"
     if attempt.disputed:
         return f"{when}  not {name}"
-    return f"{when}  {name}" + " (by hand)" * (attempt.source is Source.BY_HAND)
+    return f"{when}  {name}" + f" {mark}" * (attempt.source is Source.BY_HAND)

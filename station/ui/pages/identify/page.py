@@ -213,6 +213,8 @@ class IdentifyPage(Page):
                 standing = next((one for one in versions if not one.disputed), None)
                 is_disputed = standing is None or standing.id != attempt_id
                 correction = standing if is_disputed else None
+                if self.shown.is_disputed and not is_disputed:
+                    self.walk_up.undo_dispute()
                 if (is_disputed, correction) != (self.shown.is_disputed, self.shown.correction):
                     self._show(replace(self.shown, is_disputed=is_disputed, correction=correction))
 
