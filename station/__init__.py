@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from station.app.calibration import calibrate
     from station.app.consent import give_consent
     from station.app.desk import Desk, open
     from station.app.events.event import Event
@@ -27,6 +28,7 @@ _HOMES = {
     "Person": "gallery.records",
     "Result": "engine.result",
     "StationError": "errors",
+    "calibrate": "app.calibration",
     "give_consent": "app.consent",
     "open": "app.desk",
 }
@@ -38,6 +40,7 @@ __all__ = [
     "Person",
     "Result",
     "StationError",
+    "calibrate",
     "give_consent",
     "open",
 ]

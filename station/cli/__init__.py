@@ -9,6 +9,7 @@ import click
 from station.app.logs import explain, start_log
 from station.cli import (
     archive,
+    calibrate,
     care,
     enroll,
     evaluate,
@@ -62,6 +63,7 @@ for command in (
     care.audit,
     care.settings,
     evaluate.evaluate,
+    calibrate.calibrate,
     fuse.fuse,
     setup.models,
     setup.doctor,

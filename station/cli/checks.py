@@ -161,13 +161,13 @@ def _models(folder: Path) -> str:
     from station.face.alignment import SIDE
     from station.face.sface import SFace
     from station.face.yunet import YuNet
-    from station.voice.campplus import CamPlusPlus
+    from station.voice.campplus import voice_recognizer
     from station.voice.digits import DigitRecognizer
 
     rng = np.random.default_rng(0)
     picture = rng.integers(256, size=(SIDE, SIDE, 3), dtype=np.uint8)
     YuNet(folder).glance(picture)
-    voice = CamPlusPlus(folder).embed(rng.uniform(-0.1, 0.1, RATE).astype(np.float32))
+    voice = voice_recognizer(folder).embed(rng.uniform(-0.1, 0.1, RATE).astype(np.float32))
     if not np.isfinite(np.r_[SFace(folder).embed(picture), voice]).all():
         raise ModelError(f"Those in {folder} are damaged. Delete them and run `station models`.")
     if not has_digit_model(folder):

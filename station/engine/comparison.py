@@ -60,6 +60,8 @@ class Reading:
     """Its input to the SVM. The rival penalty can give one even to a person without it."""
     evidence: Array
     """Natural-log likelihood ratios: this person against anybody else."""
+    band: int | None = None
+    """The band of the probe's quality, where the threshold depends on it."""
     stages: Mapping[str, Stages] = field(default_factory=dict)
     """Under two-level fusion, each recognizer's scores after every step."""
 

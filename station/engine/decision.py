@@ -10,12 +10,13 @@ from station.engine.comparison import Comparison
 from station.engine.method import Method
 from station.engine.probe import Presentation
 from station.engine.result import Candidate, Decision, Ranking, Result
+from station.fusion.evidence import with_rival_penalty
 
 DEFAULT_FPIR = 0.01
 """The share of strangers who may be given a name."""
-SMALLEST_GALLERY = 20
-"""A smaller gallery, or a verification, gets the threshold of this size: a few people may all
-happen to resemble a visitor, which an average over people does not allow for."""
+SMALLEST_GALLERY = 80
+"""A smaller gallery, or a verification, gets the threshold of this size: a few people are a poor
+cohort, and may all happen to resemble a visitor."""
 RUINED = 0.05
 """Below this quality, the failure to match says nothing of who is there."""
 NOTED = (Flaw.MASKED, Flaw.EYES_COVERED, Flaw.NARROW_BAND, Flaw.COMPRESSED)
@@ -70,11 +71,15 @@ def _outcome(
         twice = [Reason(Code.ENROLLED_TWICE)] if accepted[1:] == [True] else []
         notes = twice + [flaw for flaw in flaws if flaw.arguments.get("flaw") in NOTED]
         return Decision.MATCH, notes[0].besides(*notes[1:]) if notes else None
-    dissent = ranking.points[np.flatnonzero(ranking.boundary.conflicts(ranking.points))]
+    dissent = np.flatnonzero(ranking.boundary.conflicts(ranking.points))
     if len(dissent):
-        point = dissent[ranking.boundary.score(dissent).argmax()]
+        row = dissent[ranking.scores[dissent].argmax()]
+        point = ranking.points[row]
         sure, against = (list(Modality)[pick(point)] for pick in (np.nanargmax, np.nanargmin))
-        return Decision.CONFLICT, Reason.of(Code.CONFLICT, *flaws, sure=sure, against=against)
+        # A sample that only fails to speak for the person refuses the match, but accuses nobody.
+        if with_rival_penalty(ranking.readings[against].evidence)[row] < ranking.boundary.veto:
+            reason = Reason.of(Code.CONFLICT, *flaws, sure=sure, against=against)
+            return Decision.CONFLICT, reason
 
     if all(quality.value < RUINED for quality in presentation.qualities.values()):
         return Decision.RETRY, Reason.of(Code.NOTHING_USABLE, *flaws)

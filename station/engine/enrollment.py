@@ -10,12 +10,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from station.core.biometrics import EVERY_MODALITY, Modality, Sample
+from station.core.biometrics import EVERY_MODALITY, Modality, Quality, Sample
 from station.core.reasons import Code, Reason
 from station.engine.identity import REFUTED, agreeing_groups, evidence_between
 from station.engine.method import Method
 from station.engine.probe import Presentation
 from station.engine.review import Part, Review, without
+from station.face.quality import enrollment_flaw
 
 FACES_KEPT = 4
 """How many frames of one take are stored."""
@@ -58,16 +59,22 @@ def select_samples(
 ) -> Presentation:
     """Keep a take's best and most varied samples, and none that is ruined or not agreed to."""
     take = method.adopt(take)
-    for modality, quality in take.qualities.items():
+    for modality, samples in take.samples.items():
         if modality not in consented:
             take = without(take, modality, Reason.of(Code.NOT_CONSENTED, modality=modality))
-        elif quality.value < POOREST:
-            reason = Reason.of(Code.TOO_POOR, modality=modality, flaw=quality.flaw or "")
-            take = without(take, modality, reason)
+        elif fit := tuple(sample for sample in samples if _is_fit(sample.quality)):
+            take = replace(take, samples={**take.samples, modality: fit})
+        else:
+            flaw = enrollment_flaw(samples[0].quality) or samples[0].quality.flaw or ""
+            take = without(take, modality, Reason.of(Code.TOO_POOR, modality=modality, flaw=flaw))
     if faces := take.samples.get(Modality.FACE):
         good = [face for face in faces if face.quality.value >= 0.7 * faces[0].quality.value]
         take = replace(take, samples={**take.samples, Modality.FACE: _most_varied(good)})
     return take
+
+
+def _is_fit(quality: Quality) -> bool:
+    return quality.value >= POOREST and not enrollment_flaw(quality)
 
 
 def _most_varied(faces: Sequence[Sample]) -> tuple[Sample, ...]:

@@ -4,15 +4,35 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from station.core.biometrics import Array, Modality, Recognizer
+from station.core.reasons import Flaw
 from station.engine.calibration import Calibration
 from station.engine.comparison import Comparison, Reading
 from station.fusion.boundary import Boundary
-from station.fusion.evidence import LIMITS, EvidenceCurve, as_similarities, with_rival_penalty
+from station.fusion.evidence import (
+    GOOD,
+    LIMITS,
+    EvidenceCurve,
+    as_similarities,
+    band_of,
+    with_rival_penalty,
+)
+from station.fusion.impostor_tail import strictest
 from station.fusion.ranks import RankWeights
 
 VETO = -2.0
 """Evidence below this, about seven to one against, refuses a match."""
+FADING = 6.0
+"""This far above the least evidence, the demand for it no longer lowers anything."""
+DISGUISING = (Flaw.MASKED, Flaw.EYES_COVERED, Flaw.NARROW_BAND, Flaw.COMPRESSED)
+"""With these flaws, a person's own sample now and then scores as low as a stranger's."""
+POOR, FAIR = 0.4, 0.55
+"""Enrolled samples count as poor up to this quality, as all disguised ones are, and in full from
+this one."""
+POOR_SUPPORT, POOR_DISSENT = 0.7, 0.15
+"""What is left of a poor sample's evidence for a person, and against. The latter cannot veto."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,24 +47,45 @@ class EvidenceFusion:
         return self.calibration.rank_weights
 
     def read(self, comparison: Comparison) -> dict[Modality, Reading]:
-        readings = {}
-        for recognizer in self.recognizers:
-            if (modality := recognizer.modality) in comparison.scores:
-                scores = comparison.scores[modality][recognizer.name]
-                similarities = as_similarities(scores, is_distance=recognizer.is_distance)
-                curve = self.calibration.curves[modality]
-                evidence = evidence_of(curve, similarities, comparison, modality)
-                readings[modality] = Reading(
-                    scores, recognizer.is_distance, with_rival_penalty(evidence), evidence
-                )
-        return readings
+        recognizers = (r for r in self.recognizers if r.modality in comparison.scores)
+        return {r.modality: self._read(comparison, r) for r in recognizers}
+
+    def _read(self, comparison: Comparison, recognizer: Recognizer[Any]) -> Reading:
+        modality, is_distance = recognizer.modality, recognizer.is_distance
+        scores = comparison.scores[modality][recognizer.name]
+        similarities = as_similarities(scores, is_distance=is_distance)
+        evidence = evidence_of(
+            self.calibration.curves[modality], similarities, comparison, modality
+        )
+        band = band_of(comparison.presentation.qualities[modality].value)
+        coordinates = evidence
+        if (least := self.calibration.least_evidence[modality][band]) > VETO:
+            # Evidence around the least is lowered, so that it meets the veto exactly there.
+            nearness = np.minimum(
+                (evidence - LIMITS[0]) / (least - LIMITS[0]), 1 - (evidence - least) / FADING
+            )
+            coordinates = evidence - (least - VETO) * np.maximum(nearness, 0) * say_of(
+                comparison, modality
+            )
+        return Reading(scores, is_distance, with_rival_penalty(coordinates), evidence, band)
 
     def boundary(self, readings: Mapping[Modality, Reading], *, fmr: float) -> Boundary:
-        """One threshold for any `readings`, so that no evidence is like no modality."""
-        tails = [tail for tails in self.calibration.impostor_tails.values() for tail in tails]
+        """The strictest threshold of any part of the probe, since a person may lack the rest.
+
+        A part's band of quality is that of its poorest sample.
+        """
+        measured = self.calibration.impostor_tails
+        bands = {modality.value: reading.band or 0 for modality, reading in readings.items()}
+        thresholds = [
+            strictest(tails, fmr, band=min(bands[modality] for modality in part))
+            for name, tails in measured.items()
+            if (part := set(name.split("+"))) <= bands.keys()
+        ]
+        # Faces were measured on far the most people, and the other axes are levelled with theirs.
+        thresholds.append(strictest(measured[Modality.FACE], fmr, band=GOOD))
         return Boundary(
             svm=self.calibration.svm,
-            threshold=max(tail.threshold(fmr) for tail in tails),
+            threshold=max(thresholds),
             neutral=0.0,
             veto=VETO,
             limits=LIMITS,
@@ -70,4 +111,22 @@ def evidence_of(
     """
     quality = comparison.presentation.qualities[modality].value
     amount = comparison.enrolled_amount[:, modality.axis]
-    return curve(similarities, quality=quality, amount=amount)
+    evidence = curve(similarities, quality=quality, amount=amount)
+    support = POOR_SUPPORT + (1 - POOR_SUPPORT) * _fairness(comparison, modality)
+    dissent = POOR_DISSENT + (1 - POOR_DISSENT) * say_of(comparison, modality)
+    weighed: Array = evidence * np.where(evidence < 0, dissent, support)
+    return weighed
+
+
+def say_of(comparison: Comparison, modality: Modality) -> Array:
+    """(people,) from 0 to 1: how far a low score in `modality` is to be believed.
+
+    It is 0 where the probe is disguised, or the person's enrolled samples are poor.
+    """
+    flaw = comparison.presentation.qualities[modality].flaw
+    return _fairness(comparison, modality) * (flaw not in DISGUISING)
+
+
+def _fairness(comparison: Comparison, modality: Modality) -> Array:
+    enrolled = comparison.enrolled_quality[:, modality.axis]
+    return np.clip((enrolled - POOR) / (FAIR - POOR), 0, 1)

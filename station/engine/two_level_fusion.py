@@ -11,6 +11,7 @@ from station.engine.calibration import Calibration, subset_name
 from station.engine.comparison import Comparison, Reading
 from station.engine.evidence_fusion import evidence_of
 from station.fusion.boundary import Boundary
+from station.fusion.impostor_tail import strictest
 from station.fusion.pipeline import CENTRE, ScoreMap, Stages, join_verdicts, static_weights
 from station.fusion.ranks import RankWeights
 
@@ -32,7 +33,7 @@ class TwoLevelFusion:
         for modality, raw in comparison.scores.items():
             scores, stages = first_level(raw, self.calibration.score_maps, self.weights)
             evidence = evidence_of(self.calibration.curves[modality], scores, comparison, modality)
-            readings[modality] = Reading(scores, False, scores, evidence, stages)
+            readings[modality] = Reading(scores, False, scores, evidence, stages=stages)
         return readings
 
     def boundary(self, readings: Mapping[Modality, Reading], *, fmr: float) -> Boundary:
@@ -45,7 +46,7 @@ class TwoLevelFusion:
         tails = [tail for subset in subsets - {""} for tail in known.get(subset, every)] or every
         return Boundary(
             svm=self.calibration.svm,
-            threshold=max(tail.threshold(fmr) for tail in tails),
+            threshold=strictest(tails, fmr),
             neutral=CENTRE,
             veto=-np.inf,
             limits=(0.0, 1.0),

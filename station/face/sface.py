@@ -27,11 +27,17 @@ EYES_COVERED = 0.85
 
 
 class SFace:
+    """The pretrained face recognizer, or a user's own network that takes the same input.
+
+    Args:
+        models: The folder that holds the network.
+    """
+
     modality = Modality.FACE
     is_distance = False
 
     def __init__(self, models: Path) -> None:
-        self._network = Network(models / SFACE.file, shape=[1, 3, SIDE, SIDE])
+        self._network = Network(SFACE.path_in(models), shape=[1, 3, SIDE, SIDE])
         self.name = f"sface/2/{self._network.fingerprint}"
         self._plain = Remembered[FaceSample](lambda sample: self.embed(align(sample)))
         self._mirrored = Remembered[FaceSample](lambda s: self.embed(cv2.flip(align(s), 1)))
@@ -58,11 +64,12 @@ class SFace:
     def embed(self, aligned: Image) -> Array:
         """The network's output for a face in the standard pose, at its own length."""
         batch = cv2.dnn.blobFromImage(restore(sharpen(aligned)), swapRB=True)
-        output: Array = self._network(batch)["fc1"][0]
-        return output
+        return next(iter(self._network(batch).values())).ravel()
 
     def _worth(self, sample: FaceSample) -> float:
-        worth = float(np.interp(np.linalg.norm(self._plain(sample)), LENGTHS, WORTHS))
+        worth = 1.0
+        if SFACE.is_published(self._network.fingerprint):
+            worth = float(np.interp(np.linalg.norm(self._plain(sample)), LENGTHS, WORTHS))
         return min(worth, EYES_COVERED) if sample.quality.flaw is Flaw.EYES_COVERED else worth
 
 

@@ -4,6 +4,7 @@ Evidence has the same scale in every modality. It is positive for the same perso
 another, and zero where a sample is too poor to tell.
 """
 
+from bisect import bisect
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -15,6 +16,10 @@ LIMITS = (-12.0, 40.0)
 """Evidence saturates at these values, since some takes are mislabelled or bad in unseen ways."""
 QUALITIES = (0.0, 0.05, 0.2, 0.5, 1.0)
 """The qualities at which a line is fitted. Those between are interpolated; 0 gives no evidence."""
+BANDS = (0.3, 0.7)
+"""The qualities that part poor samples from middling ones, and those from good ones."""
+GOOD = len(BANDS)
+"""The best band."""
 BENDS = (1.5, 2.5, 3.5, 5.0)
 """Where a line may bend, in deviations above a typical impostor."""
 FLATTEST = 0.05
@@ -53,8 +58,8 @@ class Cohort:
         others = np.sort(sample[~np.isnan(sample)])[:-1]
         if not (count := len(others)):
             return similarities
-        shift = max(float(others.mean()) - self.mean, 0) * count / (count + 3)
-        spread = 1 + max(float(others.std()) / self.deviation - 1, 0) * count / (count + 30)
+        shift = max(float(others.mean()) - self.mean, 0) * count / (count + 1)
+        spread = 1 + max(float(others.std()) / self.deviation - 1, 0) * count / (count + 15)
         excess = similarities - (self.mean + shift)
         return self.mean + np.minimum(excess, excess / spread)
 
@@ -72,8 +77,20 @@ class EvidenceCurve:
     """The correction for the amount enrolled: more material raises impostors' scores too."""
 
     @classmethod
+    def constant(cls, evidence: float) -> "EvidenceCurve":
+        """A curve that gives about this `evidence`, whatever the score."""
+        return cls(Cohort(0, 1), [[evidence] + [0] * (len(BENDS) + 1)] * len(QUALITIES), (1, 1), 0)
+
+    @classmethod
     def fit(
-        cls, similarities: Array, genuine: Array, quality: Array, amount: Array, *, cohort: Cohort
+        cls,
+        similarities: Array,
+        genuine: Array,
+        quality: Array,
+        amount: Array,
+        *,
+        cohort: Cohort,
+        weights: Array | float = 1.0,
     ) -> "EvidenceCurve":
         """Fit the curve by logistic regression. Every array is (comparisons,).
 
@@ -83,6 +100,7 @@ class EvidenceCurve:
             quality: The probe's, from 0 to 1.
             amount: How many samples, or seconds of speech, the template was made from.
             cohort: The one that normalized the similarities.
+            weights: How much each comparison counts within its class.
         """
         from scipy.optimize import minimize
         from scipy.special import expit
@@ -98,9 +116,9 @@ class EvidenceCurve:
             [quality * _surplus(amount, amounts)],
         ]
         # With the classes weighing the same, the log odds are the log-likelihood ratio.
-        sign, weight = np.where(
-            genuine, [[1], [1 / genuine.sum()]], [[-1], [1 / (1 - genuine).sum()]]
-        )
+        sign = np.where(genuine, 1, -1)
+        totals = np.sum(weights * genuine), np.sum(weights * (1 - genuine))
+        weight = weights / np.where(genuine, *totals)
         # Where trials are few, a line is held straight, gentle and like its neighbours.
         every = np.eye(len(design))[:-1].reshape(*shape, -1)
         kinks = [np.diff(every[:, 1:], axis=1), np.diff(every, axis=0) / 4, every[:, 1:] / 4]
@@ -114,7 +132,7 @@ class EvidenceCurve:
 
         line = [(-np.inf, np.inf)] + [(FLATTEST, np.inf)] * (len(terms) - 1)
         bounds = [*line * len(shares), (-np.inf, 0)]
-        x = minimize(loss, np.zeros(len(design)), jac=True, bounds=bounds, tol=1e-9).x.round(4)
+        x = minimize(loss, np.zeros(len(design)), jac=True, bounds=bounds, tol=1e-8).x.round(4)
         return cls(cohort, [[0] * len(terms), *x[:-1].reshape(shape).tolist()], amounts, x[-1])
 
     def __call__(self, similarities: Array, *, quality: float, amount: Array) -> Array:
@@ -136,6 +154,11 @@ class EvidenceCurve:
         return evidence
 
 
+def band_of(quality: float) -> int:
+    """The band of a `quality`: 0 for a poor sample, up to `GOOD`."""
+    return bisect(BANDS, quality)
+
+
 def as_similarities(scores: Array, *, is_distance: bool) -> Array:
     """`scores` with higher as better. If `is_distance`, a logarithm spreads out the small ones."""
     return -np.log(scores + 1e-3) if is_distance else scores
@@ -153,7 +176,11 @@ def with_rival_penalty(evidence: Array) -> Array:
         return evidence
     own = np.where(np.isnan(evidence), 0, evidence)
     lowered: Array = own - np.maximum(best - plainly - np.maximum(own, 0), 0) / 2
-    return np.maximum(lowered, LIMITS[0])
+    # A soft floor, so that those far behind keep their order.
+    knee, room = LIMITS[0] / 2, -LIMITS[0] / 2
+    below = np.maximum(knee - lowered, 0)
+    floored: Array = np.maximum(lowered, knee) - room * below / (below + room)
+    return floored
 
 
 def _segments(standard: Array) -> list[Array]:

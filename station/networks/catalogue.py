@@ -22,6 +22,24 @@ class Model:
     revision: str = "main"
     subfolder: str = ""
     """Where the file lies in its repository."""
+    copies: tuple[str, ...] = ()
+    """The SHA-256 of other files that hold this very network, and differ only in metadata."""
+    own_file: str = ""
+    """The name under which a user's own network takes this one's place."""
+
+    def path_in(self, folder: Path) -> Path:
+        """The file that runs in this role: the user's own if `folder` has one."""
+        own = folder / self.own_file
+        return own if own.is_file() else folder / self.file
+
+    def identity(self, fingerprint: str) -> str:
+        """A file's `fingerprint`, the start of its SHA-256. A copy gets the published file's."""
+        is_copy = any(copy.startswith(fingerprint) for copy in self.copies)
+        return self.sha256[: len(fingerprint)] if is_copy else fingerprint
+
+    def is_published(self, fingerprint: str) -> bool:
+        """Whether the file with this `fingerprint` holds the published network."""
+        return self.sha256.startswith(self.identity(fingerprint))
 
 
 YUNET = Model(
@@ -39,6 +57,7 @@ SFACE = Model(
     sha256="fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
     size=10_667_852,
     licence="Apache-2.0",
+    own_file="face.onnx",
 )
 CAMPPLUS = Model(
     role="voice recognizer",
@@ -48,6 +67,9 @@ CAMPPLUS = Model(
     size=28_281_000,
     licence="Apache-2.0",
     revision="0743f301363dec56491a490f6d6cbc9d67f9a3bf",
+    # The copy that the tests run on: it has other metadata, and another name for one dimension.
+    copies=("f5925e26d1ee02cc0587a61be54e3fdf4d25e77496ff6290d0b9962bfd4afb2a",),
+    own_file="voice.onnx",
 )
 MOONSHINE_ENCODER = Model(
     role="digit recognizer, encoder",
@@ -87,7 +109,7 @@ def missing(folder: Path, models: Sequence[Model] = MODELS) -> list[Model]:
 
 def is_installed(folder: Path) -> bool:
     """Whether `folder` holds the face and voice networks. They work without the digit model."""
-    return not missing(folder, FACE_AND_VOICE)
+    return all(model.path_in(folder).is_file() for model in FACE_AND_VOICE)
 
 
 def has_digit_model(folder: Path) -> bool:
@@ -97,6 +119,11 @@ def has_digit_model(folder: Path) -> bool:
 
 def damaged(path: Path) -> ModelError:
     """The error for a model file that cannot be used."""
+    if path.name in (SFACE.own_file, CAMPPLUS.own_file):
+        return ModelError(
+            f"{path} is damaged, or does not take the input that docs/methods.md describes: "
+            "mend it or delete it."
+        )
     return ModelError(f"{path} is damaged: delete it and run `station models`.")
 
 

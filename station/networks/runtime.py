@@ -122,8 +122,10 @@ def _mend_pooling(graph: Graph) -> None:
     Left alone, OpenVINO gives no output at all for less than one window, which is 2 s of speech.
     """
     for node in graph.get_ops():
-        if node.get_type_name() == "AvgPool":
-            window = node.get_attributes()["kernel"]
+        settings = node.get_attributes() if node.get_type_name() == "AvgPool" else {}
+        # A user's own network may pool in other ways, which must stay as they are.
+        if settings and settings["rounding_type"] != "floor" and _tiles(settings):
+            window = settings["kernel"]
             mended = ov.opset14.avg_pool(
                 node.input_value(0),
                 strides=window,
@@ -133,3 +135,8 @@ def _mend_pooling(graph: Graph) -> None:
                 exclude_pad=True,
             )
             node.output(0).replace(mended.output(0))
+
+
+def _tiles(pooling: dict[str, Any]) -> bool:
+    """Whether the windows lie side by side, from the first element on."""
+    return bool(pooling["kernel"] == pooling["strides"]) and not any(pooling["pads_begin"])

@@ -28,6 +28,8 @@ COMPENSATION = Path(__file__).with_name("compensation.npz")
 SHARED_CHANNEL = 0.8
 """How much of their channels' likeness a pair loses. Strangers on one line then score no higher
 than strangers at a microphone."""
+ANY_CHANNEL = 0.7
+"""With another network the channel cannot be described, so any two calls lose about 0.4."""
 BRIEF = 1.6 * RATE
 """Shorter speech is played twice: the network was trained on longer, and does better so."""
 STEP = 50
@@ -35,8 +37,14 @@ STEP = 50
 afresh for each length that it has not seen, which takes as long as the network itself."""
 
 
-class CamPlusPlus:
-    """The pretrained voice recognizer.
+def voice_recognizer(models: Path) -> "VoiceNetwork":
+    """CAM++ if the folder `models` holds the published network, and otherwise the user's own."""
+    published = CamPlusPlus(models)
+    return published if CAMPPLUS.is_published(published.fingerprint) else VoiceNetwork(models)
+
+
+class VoiceNetwork:
+    """A voice recognizer on any network that turns 80 filter banks into an embedding.
 
     Args:
         models: The folder that holds the network.
@@ -44,42 +52,41 @@ class CamPlusPlus:
 
     modality = Modality.VOICE
     is_distance = False
+    version = "voice-network/1"
 
     def __init__(self, models: Path) -> None:
-        self._network = Network(models / CAMPPLUS.file, shape=[1, -1, 80])
-        self.name = f"campplus/2/{self._network.fingerprint}"
+        self._network = Network(CAMPPLUS.path_in(models), shape=[1, -1, 80])
+        self.fingerprint = CAMPPLUS.identity(self._network.fingerprint)
+        self.name = f"{self.version}/{self.fingerprint}"
         self._near = Remembered[VoiceSample](lambda sample: self.embed(sample.data))
         self._far = Remembered[VoiceSample](self._embed_far)
 
     def feature(self, samples: Sequence[VoiceSample]) -> Array:
-        """(208,): the voice, then its channel, weighted so that a product gives the score."""
-        voice, channel = _pool(list(map(self._near, samples)), [s.quality for s in samples])
+        """The voice, then its channel, weighted so that a product gives the score."""
+        voice, channel = self._pool(list(map(self._near, samples)), [s.quality for s in samples])
         return np.concatenate([voice, -SHARED_CHANNEL * channel])
 
     def template(self, samples: Sequence[VoiceSample]) -> Array:
-        """(208,): the voice as recorded and as heard in a noisy room, then its channel.
+        """The voice as recorded and as heard in a noisy room, then its channel.
 
         People enroll close to a quiet microphone, and come back to a noisy room.
         """
         both = [self._near(sample) + self._far(sample) for sample in samples]
-        return np.concatenate(_pool(both, [s.quality for s in samples])).astype(np.float16)
+        return np.concatenate(self._pool(both, [s.quality for s in samples])).astype(np.float16)
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
         return cosine_matcher(templates)
 
-    def voiceprint(self, audio: Audio, quality: Quality) -> Array:
-        """(192,), of length 1: the voice alone, in a part of a recording of this quality."""
-        return _pool([self.embed(audio)], [quality])[0]
-
     def embed(self, audio: Audio) -> Array:
-        """(192,), of length 1: the network's own output."""
+        """The network's own output, scaled to length 1."""
         banks = filter_banks(np.tile(audio, 2) if len(audio) < BRIEF else audio)
         spare = len(banks) - STEP * max(round(len(banks) / STEP), 1)
         if spare > 0:
             banks = banks[spare // 2 :][: len(banks) - spare]
         else:
             banks = np.pad(banks, ((0, -spare), (0, 0)), "reflect")
-        return unit(self._network((banks - banks.mean(axis=0))[None])["embedding"][0])
+        outputs = self._network((banks - banks.mean(axis=0))[None])
+        return unit(next(iter(outputs.values())).ravel())
 
     def _embed_far(self, sample: VoiceSample) -> Array:
         if sample.quality.measures["channel"] > 0.5:  # A call has no detail to spare.
@@ -87,17 +94,38 @@ class CamPlusPlus:
         # Seeded by the sample, so that rooms vary and a rebuilt template is the same template.
         return self.embed(in_some_room(sample.data, np.random.default_rng(len(sample.data))))
 
+    def _pool(
+        self, embeddings: Sequence[Array], qualities: Sequence[Quality]
+    ) -> tuple[Array, Array]:
+        """One voice of length 1, and one number for its channel, which is zero for plain speech."""
+        channel = np.mean([quality.measures["channel"] for quality in qualities])
+        return pool(embeddings, _worth(qualities)), np.array([ANY_CHANNEL * channel], np.float32)
 
-def _pool(embeddings: Sequence[Array], qualities: Sequence[Quality]) -> tuple[Array, Array]:
-    """One whitened voice of length 1, and its channel, which is zero for plain speech."""
-    whitening, correction, axes = _matrices()
-    worth = [q.value * min(q.measures["seconds"], 6) ** 0.5 for q in qualities]
-    heard = unit(np.array(embeddings))
-    affected = heard * np.array([[q.measures["channel"]] for q in qualities], np.float32)
-    voice = unit(pool(list(heard + affected @ correction), worth) @ whitening)
-    # What the samples share, such as their channel, grows as their mean is scaled to length 1.
-    weights = np.array(worth, np.float32) + 1e-3
-    return voice, weights @ affected @ axes / np.linalg.norm(weights @ heard)
+
+class CamPlusPlus(VoiceNetwork):
+    """The published network, with the whitening and channel compensation that were fitted to it."""
+
+    version = "campplus/2"
+
+    def voiceprint(self, audio: Audio, quality: Quality) -> Array:
+        """(192,), of length 1: the voice alone, in a part of a recording of this quality."""
+        return self._pool([self.embed(audio)], [quality])[0]
+
+    def _pool(
+        self, embeddings: Sequence[Array], qualities: Sequence[Quality]
+    ) -> tuple[Array, Array]:
+        """One whitened voice of length 1, and 16 numbers for its channel."""
+        whitening, correction, axes = _matrices()
+        worth, heard = _worth(qualities), unit(np.array(embeddings))
+        affected = heard * np.array([[q.measures["channel"]] for q in qualities], np.float32)
+        voice = unit(pool(list(heard + affected @ correction), worth) @ whitening)
+        # What the samples share, such as their channel, grows as their mean is scaled to length 1.
+        weights = np.array(worth, np.float32) + 1e-3
+        return voice, weights @ affected @ axes / np.linalg.norm(weights @ heard)
+
+
+def _worth(qualities: Sequence[Quality]) -> list[float]:
+    return [q.value * min(q.measures["seconds"], 6) ** 0.5 for q in qualities]
 
 
 @cache

@@ -1,12 +1,19 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from station.core.biometrics import Modality, Quality, Sample
+from station.core.reasons import Flaw
 from station.engine.calibration import shipped
-from station.engine.evidence_fusion import EvidenceFusion
+from station.engine.comparison import Comparison
+from station.engine.evidence_fusion import DISGUISING, VETO, EvidenceFusion
 from station.engine.methods import NAMES, load_method
+from station.engine.probe import Presentation
 from station.fusion.evidence import LIMITS
+from station.networks.catalogue import FACE_AND_VOICE
 
 coordinates = st.one_of(st.floats(*LIMITS), st.floats(-4, 10), st.just(np.nan))
 points = st.tuples(coordinates, coordinates, coordinates).map(np.array)
@@ -17,18 +24,48 @@ def boundary(name, fmr=1e-4):
     return EvidenceFusion(shipped(name), ()).boundary({}, fmr=fmr)
 
 
-def versions(method):
-    return ["/".join(recognizer.name.split("/")[:2]) for recognizer in method.recognizers]
-
-
 @pytest.mark.parametrize("name", NAMES)
 def test_the_shipped_statistics_are_of_todays_recognizers(name):
     method = load_method(name, None)
-    assert method.fusion.calibration.recognizers == versions(method)
+    assert method.fusion.calibration.recognizers == [r.name for r in method.recognizers]
 
 
-def test_so_are_the_pretrained_ones(pretrained):
-    assert pretrained.fusion.calibration.recognizers == versions(pretrained)
+def test_the_pretrained_ones_hold_the_published_hashes(pretrained):
+    hashes = {name.split("/")[-1] for name in pretrained.fusion.calibration.recognizers}
+    assert hashes >= {model.sha256[:12] for model in FACE_AND_VOICE}
+
+
+def reading(modality, score, quality, enrolled=1.0):
+    """What the shipped calibration makes of one cosine, in a gallery of one."""
+    recognizer = SimpleNamespace(name="any", modality=modality, is_distance=False)
+    comparison = Comparison(
+        Presentation(samples={modality: (Sample(np.empty(0), quality),)}),
+        (),
+        {modality: {"any": np.array([score])}},
+        np.full((1, 3), enrolled),
+        np.ones((1, 3)),
+    )
+    return EvidenceFusion(shipped("pretrained"), [recognizer]).read(comparison)[modality]
+
+
+@pytest.mark.parametrize("modality", [Modality.FACE, Modality.VOICE])
+def test_a_disguised_or_poorly_enrolled_sample_never_vetoes(modality):
+    assert reading(modality, -0.1, Quality(0.35, {}, Flaw.NOISY)).coordinates < VETO
+    assert reading(modality, -0.1, Quality(1, {}), enrolled=0.35).coordinates > VETO
+    for flaw in DISGUISING:
+        assert reading(modality, -0.1, Quality(0.35, {}, flaw)).coordinates > VETO
+
+
+def test_a_poor_enrollment_counts_for_less():
+    good, poor = (reading(Modality.VOICE, 0.6, Quality(1, {}), enrolled) for enrolled in (1, 0.3))
+    assert 0 < poor.evidence < good.evidence
+
+
+def test_a_good_voice_must_itself_speak_for_the_match():
+    readings = [reading(Modality.VOICE, s, Quality(1, {})) for s in np.linspace(-0.2, 0.9, 200)]
+    evidence, coordinates = np.array([[r.evidence[0], r.coordinates[0]] for r in readings]).T
+    assert coordinates[evidence <= 0].max() < VETO
+    assert np.diff(coordinates).min() > 0
 
 
 @pytest.mark.parametrize("name", ["pretrained", "built-in", "alam2014"])

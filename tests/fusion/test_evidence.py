@@ -43,15 +43,21 @@ def test_the_gallery_never_loosens_a_score(similarities):
 
 
 def test_a_probe_that_is_like_everybody_is_normalized_down():
-    assert USUAL.normalize(np.r_[6, np.full(97, 2.0)])[0] == pytest.approx(6 - 2 * 0.97)
+    assert USUAL.normalize(np.r_[6, np.full(97, 2.0)])[0] == pytest.approx(6 - 2 * 97 / 98)
 
 
 def test_a_sure_rival_lowers_the_others_but_not_a_twin():
     penalized = with_rival_penalty(np.array([30, 29, 0, np.nan]))
     assert penalized[:2].tolist() == [30, 29]
-    assert penalized[2] < -10
+    assert penalized[2] < -8
     assert penalized[3] == penalized[2]
 
 
 def test_without_a_sure_rival_an_absent_modality_stays_absent():
     assert np.isnan(with_rival_penalty(np.array([4, np.nan]))[1])
+
+
+def test_those_far_behind_keep_their_order():
+    penalized = with_rival_penalty(np.array([-11.9, -11, -7, -1, 39], np.float32))
+    assert np.diff(penalized).min() > 0
+    assert penalized.min() > -12

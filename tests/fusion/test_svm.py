@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from station.fusion.impostor_tail import CAUTION, ImpostorTail
+from station.fusion.impostor_tail import CAUTION, SLIGHT_CAUTION, ImpostorTail, strictest
 from station.fusion.svm import Svm
 
 
@@ -17,13 +17,26 @@ def test_the_multiplied_out_kernel_agrees_with_scikit_learn(degree, dimensions):
     assert svm(points) == pytest.approx(reference.decision_function(points))
 
 
-def test_an_exponential_tail_is_extrapolated_exactly():
-    tail = ImpostorTail.fit(np.random.default_rng(0).exponential(2, 1_000_000))
-    assert tail.threshold(1e-7) == pytest.approx(2 * np.log(CAUTION / 1e-7), rel=0.03)
+def test_an_exponential_tail_is_extrapolated():
+    tail = ImpostorTail.fit(np.random.default_rng(0).exponential(2, 1_000_000), pairs=1_000_000)
+    assert tail.threshold(1e-7) == pytest.approx(2 * np.log(1e7), rel=0.1)
 
 
 def test_a_gaussian_tail_is_extrapolated_on_the_safe_side():
     from scipy.stats import norm
 
-    tail = ImpostorTail.fit(np.random.default_rng(0).standard_normal(200_000))
-    assert all(norm.sf(tail.threshold(fmr)) < fmr for fmr in (1e-3, 1e-4, 1e-6, 1e-8))
+    tail = ImpostorTail.fit(np.random.default_rng(0).standard_normal(200_000), pairs=8000)
+    assert all(norm.sf(strictest([tail], fmr)) < fmr for fmr in (1e-3, 1e-4, 1e-6, 1e-8))
+
+
+def test_someone_under_two_names_hardly_moves_a_tail():
+    scores = np.random.default_rng(0).standard_normal(200_000)
+    plain, twice = (ImpostorTail.fit(s, pairs=1) for s in (scores, np.r_[scores, 12, 12]))
+    assert twice.threshold(1e-6) == pytest.approx(plain.threshold(1e-6), abs=0.25)
+
+
+def test_a_small_corpus_counts_as_far_as_it_was_measured():
+    small, large = ImpostorTail(3, 2, 1e-3, pairs=10**4), ImpostorTail(3, 1, 1e-3, pairs=10**6)
+    assert strictest([small, large], 1e-4) == small.threshold(1e-4 / SLIGHT_CAUTION)
+    assert strictest([small, large], 1e-7) == large.threshold(1e-7 / SLIGHT_CAUTION)
+    assert strictest([small], 1e-7) == small.threshold(1e-7 / CAUTION)

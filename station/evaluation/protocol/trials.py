@@ -103,7 +103,7 @@ def enroll(
     """
 
     def one(sources: Sequence[Source]) -> tuple[Review, Mapping[str, Array]]:
-        takes = [_present(method, source, enrolling=True)[1] for source in sources]
+        takes = [present(method, source, enrolling=True)[1] for source in sources]
         review = check_enrollment(method, takes) if check else Review(tuple(takes))
         templates = method.templates(review.samples)
         if not keep_samples:
@@ -162,7 +162,7 @@ def search(
 
     def one(index: int) -> list[Trial]:
         subject = sources[index].subject
-        take, presentation = _present(method, sources[index])
+        take, presentation = present(method, sources[index])
         probe, degraded = method.extract(presentation), {}
         if noise and subject in enrollments[0].reviews:
             rng = np.random.default_rng([seed, index])
@@ -205,7 +205,7 @@ def map_with_progress(
     return results
 
 
-def _present(
+def present(
     method: Method, source: Source, *, enrolling: bool = False
 ) -> tuple[Take, Presentation]:
     """Read a take and find its samples. An unreadable one counts as a failure to acquire."""

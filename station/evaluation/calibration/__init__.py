@@ -1,0 +1,1 @@
+"""Fitting a calibration: run trials on a corpus, clean and degraded, and fit their scores."""
