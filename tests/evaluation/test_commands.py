@@ -41,6 +41,7 @@ def test_the_gallery_is_evaluated_at_its_own_setting_and_left_as_it_was(alam, fo
 
 
 def test_an_empty_gallery_says_what_to_do(tmp_path):
+    Gallery.open(tmp_path).close()
     with pytest.raises(StationError, match="name a corpus"):
         run(evaluate, "--gallery", tmp_path)
 

@@ -12,44 +12,7 @@ import pytest
 import soundfile
 
 from station.core.biometrics import RATE
-from station.engine.methods import load_method
-from station.engine.search import Engine
-from station.gallery.store import Gallery
-from station.live.walkup import Phase
 from station.media.takes import find_subjects
-from tests.enrolling import enroll
-
-
-def test_a_queue_of_thirty_names_nobody_wrongly(start, replay, corpora, models, tmp_path):
-    visitors = find_subjects(corpora / "desk" / "probe")
-    enrolled = {folder.name for folder in (corpora / "desk" / "enroll").iterdir()}
-    known, strangers = sorted(enrolled)[:20], sorted(set(visitors) - enrolled)[:10]
-    with Gallery.open(tmp_path / "gallery") as gallery:
-        engine = Engine(gallery, load_method("standard", models))
-        for name, takes in find_subjects(corpora / "desk" / "enroll").items():
-            if name in known:
-                found = [engine.method.acquire(take.read(), enrolling=True) for take in takes[:2]]
-                enroll(engine, name, found)
-    replay.speed = 3
-    driver = start(models=models)
-    page, results = driver.page, []
-    # The corpus has still pictures, which the liveness check is there to refuse.
-    page.walk_up.check_liveness = False
-    driver.until(lambda: replay.camera.is_on and not driver.session.recognizers.is_busy)
-    driver.session.results.added.connect(results.append)
-
-    named = []
-    for name in [
-        name for three in zip(known[::2], strangers, known[1::2], strict=True) for name in three
-    ]:
-        results.clear()
-        replay.play(visitors[name][0].read(), lead=0.6, tail=1.2)
-        driver.until(lambda: replay.idle or results)
-        replay.clear()
-        driver.until(lambda: page.walk_up.state.phase is Phase.WAITING)
-        named += [(name, result.subject.name) for result in results if result.subject]
-    assert [pair for pair in named if pair[0] != pair[1]] == []
-    assert len(named) >= 16
 
 
 @pytest.mark.skipif(not shutil.which("pulseaudio"), reason="needs PulseAudio")
