@@ -13,7 +13,7 @@ from station.errors import StationError
 from station.evaluation.calibration.degrader import Degrader
 from station.evaluation.calibration.development import development_trials
 from station.evaluation.calibration.fitting import people_measured, refit, uncalibrated
-from station.evaluation.corpus import sources_in
+from station.evaluation.corpus import entries_in
 from station.gallery.files import replacing
 
 FEWEST_PEOPLE = 40
@@ -49,7 +49,7 @@ def calibrate(
     corpus, folder = Path(corpus), Path(models or models_folder())
     if not (corpus / "enroll").is_dir():
         raise StationError(f"{corpus / 'enroll'} must hold a folder of takes for each person.")
-    if (count := len(sources_in(corpus / "enroll"))) < FEWEST_PEOPLE:
+    if (count := len(entries_in(corpus / "enroll"))) < FEWEST_PEOPLE:
         raise _too_small(corpus, "two takes", count)
     method, blank = uncalibrated("standard", folder)
     if method.pretrained:

@@ -13,12 +13,11 @@ from station.core.parallel import in_parallel
 from station.core.progress import Progress, silent
 from station.engine.result import Result
 from station.errors import GalleryError, MediaError
-from station.gallery.records import Person
-from station.gallery.records import Source as Origin
+from station.gallery.records import Person, Source
 from station.gallery.settings import Settings
 from station.live.recorded import walk_up_with
 from station.live.searchers import Claim
-from station.live.source import DigitStatus, Source
+from station.live.source import CaptureSource, DigitStatus
 from station.live.threads import CaptureThreads
 from station.live.walkup import WalkUp, WalkUpState
 from station.media.camera import OpenCvCamera
@@ -30,26 +29,28 @@ CATCH_UP_SECONDS = 1.0
 """How soon people and settings that another program has changed take effect."""
 
 
-def chosen_devices() -> Source:
+def chosen_devices() -> CaptureSource:
     """The camera and the microphone that were chosen in the window's settings."""
     preferences = Preferences.load()
-    return Source(OpenCvCamera(preferences.camera), PortAudioMicrophone(preferences.microphone))
+    return CaptureSource(
+        OpenCvCamera(preferences.camera), PortAudioMicrophone(preferences.microphone)
+    )
 
 
-def digit_status(desk: Desk, source: Source, settings: Settings) -> DigitStatus:
+def digit_status(desk: Desk, source: CaptureSource, settings: Settings) -> DigitStatus:
     """Whether `desk`, under `settings`, checks the digits of `source`'s visitors, or why not."""
     has_model = desk.models.method.digits is not None
     return source.digit_status(has_model=has_model, is_on=settings.check_digits)
 
 
-def wants_digits(source: Source, settings: Settings) -> bool:
+def wants_digits(source: CaptureSource, settings: Settings) -> bool:
     """Whether a walk-up is to check the digits, as soon as it has the model."""
     return source.check_digits and settings.check_digits
 
 
 def new_walk_up(
     desk: Desk,
-    source: Source,
+    source: CaptureSource,
     settings: Settings,
     claimed: Person | None = None,
     *,
@@ -66,7 +67,7 @@ def new_walk_up(
     """
 
     def record(result: Result) -> int | None:
-        on_decision(recorded := desk.record(result, Origin.WALK_UP))
+        on_decision(recorded := desk.record(result, Source.WALK_UP))
         return recorded.attempt_id
 
     engine = desk.models.engine()
@@ -81,7 +82,7 @@ def new_walk_up(
 
 def watch(
     desk: Desk,
-    source: Source,
+    source: CaptureSource,
     *,
     on_state: Callable[[WalkUpState], object],
     on_error: Callable[[BaseException], None],

@@ -11,7 +11,7 @@ from station.core.biometrics import Take
 from station.demo.script import Role, Script, Turn
 from station.errors import CancelledError, MediaError
 from station.live.activity import PATIENCE_SECONDS, Activity
-from station.live.source import Source
+from station.live.source import CaptureSource
 from station.live.walkup import Phase, WalkUp
 from station.media.replay import Replay
 
@@ -27,7 +27,7 @@ HOLD_SECONDS = 60.0
 """A picture is queued for this long, and cut short when the next step comes."""
 
 
-class Show(Source):
+class Show(CaptureSource):
     """Sends visitors to a walk-up, and a volunteer to a guided enrollment.
 
     Args:

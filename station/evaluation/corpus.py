@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class CorpusEntry:
     """A take of a known subject, which is not read until it is needed."""
 
     subject: str
@@ -41,10 +41,10 @@ class Corpus:
     name: str
     protocol: str
     """How it was divided, in a few words."""
-    enroll: Mapping[str, Sequence[Source]]
-    probes: Sequence[Source]
+    enroll: Mapping[str, Sequence[CorpusEntry]]
+    probes: Sequence[CorpusEntry]
     """A probe whose subject is not in `enroll` is a stranger's."""
-    dev: Sequence[Source] = ()
+    dev: Sequence[CorpusEntry] = ()
     """Further takes that parameters may be fitted on. None of them is a probe."""
 
 
@@ -64,31 +64,31 @@ def open_corpus(
         StationError: If there is nothing to enroll or to search for.
     """
 
-    def part(name: str) -> list[Source]:
-        found = sources_in(folder / name, skipped=skipped) if (folder / name).is_dir() else {}
-        return [source for own in found.values() for source in own]
+    def part(name: str) -> list[CorpusEntry]:
+        found = entries_in(folder / name, skipped=skipped) if (folder / name).is_dir() else {}
+        return [entry for own in found.values() for entry in own]
 
     name = folder.resolve().name
     if on == "probe" and not any((folder / own).is_dir() for own in ("enroll", "probe")):
-        return split(name, sources_in(folder, skipped=skipped), seed=seed)
-    enroll, probes = sources_in(folder / "enroll", skipped=skipped), part(on)
+        return split(name, entries_in(folder, skipped=skipped), seed=seed)
+    enroll, probes = entries_in(folder / "enroll", skipped=skipped), part(on)
     for lacking in [key for key, found in (("enroll", enroll), (on, probes)) if not found]:
         raise StationError(f"{folder / lacking} must hold a folder of takes for each person.")
     dev = part("dev") if on == "probe" else []
     return Corpus(name, f"{on}/ searched in enroll/", enroll, probes, dev)
 
 
-def sources_in(
+def entries_in(
     folder: Path, *, skipped: Skipped = lambda path, why: None
-) -> dict[str, list[Source]]:
+) -> dict[str, list[CorpusEntry]]:
     """Each person's takes in `folder`, which has a folder a person. `skipped` hears of the rest."""
     return {
-        subject: [Source(subject, files.name, files.read, files) for files in takes]
+        subject: [CorpusEntry(subject, files.name, files.read, files) for files in takes]
         for subject, takes in find_subjects(folder, skipped=skipped).items()
     }
 
 
-def split(name: str, subjects: Mapping[str, Sequence[Source]], *, seed: int = 0) -> Corpus:
+def split(name: str, subjects: Mapping[str, Sequence[CorpusEntry]], *, seed: int = 0) -> Corpus:
     """Hold out some people as strangers, and some takes of the others as probes.
 
     Args:
@@ -105,7 +105,7 @@ def split(name: str, subjects: Mapping[str, Sequence[Source]], *, seed: int = 0)
             "It needs one folder a person, or the folders enroll/ and probe/."
         )
     strangers = set(names[: round(STRANGER_SHARE * len(names))])
-    enroll, probes = {}, list[Source]()
+    enroll, probes = {}, list[CorpusEntry]()
     for subject, takes in subjects.items():
         if subject in strangers:
             probes += takes
@@ -135,7 +135,7 @@ def gallery_corpus(gallery: Gallery, *, seed: int = 0, progress: Progress = sile
 
     rng = np.random.default_rng(seed)
     people = [person for person in gallery.people() if not person.is_expired()]
-    enroll, probes = {}, list[Source]()
+    enroll, probes = {}, list[CorpusEntry]()
     for done, person in enumerate(people):
         progress("Reading the gallery", done, len(people))
         subject = f"{person.name} #{person.id}"
@@ -143,7 +143,7 @@ def gallery_corpus(gallery: Gallery, *, seed: int = 0, progress: Progress = sile
         parts = [_leave_out(list(dict.fromkeys(digests)), rng) for digests in own]
         enroll[subject], left_out = (
             [
-                Source(subject, f"{subject}/{i + 1}", partial(read, person.id, digests))
+                CorpusEntry(subject, f"{subject}/{i + 1}", partial(read, person.id, digests))
                 for i, digests in enumerate(_side_by_side(part))
             ]
             for part in zip(*parts, strict=True)

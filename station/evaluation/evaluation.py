@@ -13,7 +13,7 @@ from station.engine.method import Method
 from station.engine.result import Result
 from station.engine.two_level_fusion import TwoLevelFusion
 from station.errors import StationError
-from station.evaluation.corpus import Corpus, Source
+from station.evaluation.corpus import Corpus, CorpusEntry
 from station.evaluation.measures.decisions import Decisions, decisions, swaps
 from station.evaluation.measures.ranking import (
     FUSED,
@@ -180,10 +180,12 @@ def evaluate(
     )
 
 
-def _sampled(sources: Sequence[Source], enrollment: Enrollment, seed: int) -> list[Source]:
+def _sampled(
+    entries: Sequence[CorpusEntry], enrollment: Enrollment, seed: int
+) -> list[CorpusEntry]:
     most = min(MOST_PROBES, MOST_COMPARISONS // len(enrollment.rows))
-    chosen = np.random.default_rng(seed).permutation(len(sources))[:most]
-    return [sources[i] for i in sorted(chosen)]
+    chosen = np.random.default_rng(seed).permutation(len(entries))[:most]
+    return [entries[i] for i in sorted(chosen)]
 
 
 def _modalities(method: Method, trials: Sequence[Trial]) -> tuple[Modality, ...]:

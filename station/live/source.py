@@ -20,7 +20,7 @@ class DigitStatus(Enum):
 
 
 @dataclass(eq=False)
-class Source:
+class CaptureSource:
     """A camera and a microphone, and what holds for the people in front of them."""
 
     camera: Camera

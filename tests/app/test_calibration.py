@@ -10,7 +10,7 @@ from station.engine.calibration import own_path, shipped
 from station.engine.decision import decide
 from station.engine.methods import load_method
 from station.errors import ModelError, StationError
-from station.evaluation.corpus import sources_in
+from station.evaluation.corpus import entries_in
 from station.evaluation.protocol.trials import enroll, search
 from station.networks.catalogue import CAMPPLUS, FACE_AND_VOICE, SFACE
 
@@ -81,8 +81,8 @@ def test_an_own_face_model_is_calibrated_and_then_serves_other_people(corpora, f
         assert own.boundary({}, fmr=fmr).threshold >= usual.boundary({}, fmr=fmr).threshold
     photos(corpora, tmp_path / "enrolled", slice(50, 65), (1, 2))
     photos(corpora, tmp_path / "visitors", slice(50, 80), (3,))
-    visitors = [take for [take] in sources_in(tmp_path / "visitors").values()]
-    trials = search([enroll(method, sources_in(tmp_path / "enrolled"))], visitors)
+    visitors = [take for [take] in entries_in(tmp_path / "visitors").values()]
+    trials = search([enroll(method, entries_in(tmp_path / "enrolled"))], visitors)
     named = {t.subject: who.name for t in trials if (who := decide(method, t.comparison).subject)}
     assert all(truth == name for truth, name in named.items())
     assert len(named) >= 13

@@ -7,7 +7,7 @@ from station.app.preferences import Preferences
 from station.cli import watch
 from station.demo.people import CAST
 from station.gallery.store import Gallery
-from station.live.source import Source
+from station.live.source import CaptureSource
 from station.media.replay import Replay
 
 
@@ -58,7 +58,7 @@ def test_watching_prompts_records_and_frees_the_devices(run, gallery, monkeypatc
     replay, show = Replay(), watch.show
     replay.play(CAST[0].take(7, video=True), lead=2, tail=60)
     monkeypatch.setattr(
-        watching, "chosen_devices", lambda: Source(replay.camera, replay.microphone)
+        watching, "chosen_devices", lambda: CaptureSource(replay.camera, replay.microphone)
     )
 
     def show_and_end(*line, **how):

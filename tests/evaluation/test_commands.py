@@ -30,8 +30,8 @@ def test_the_gallery_is_evaluated_at_its_own_setting_and_left_as_it_was(alam, fo
     with Gallery.open(tmp_path) as gallery:
         station = Engine(gallery, alam)
         gallery.configure(fpir=0.001)
-        for name, sources in open_corpus(folder).enroll.items():
-            enroll(station, name, [alam.acquire(s.read()) for s in sources])
+        for name, entries in open_corpus(folder).enroll.items():
+            enroll(station, name, [alam.acquire(s.read()) for s in entries])
         revision = gallery.revision()
         found = json.loads(run(evaluate, "--gallery", tmp_path, "--json"))
         assert gallery.revision() == revision

@@ -3,26 +3,26 @@ import pytest
 
 from station.core.biometrics import Modality, Take
 from station.errors import StationError
-from station.evaluation.corpus import Source, gallery_corpus, open_corpus, split
+from station.evaluation.corpus import CorpusEntry, gallery_corpus, open_corpus, split
 from station.gallery.records import NewSample
 from station.gallery.store import Gallery
 
 
 def subjects(*counts):
     return {
-        f"p{i}": [Source(f"p{i}", f"p{i}/{n}", Take) for n in range(count)]
+        f"p{i}": [CorpusEntry(f"p{i}", f"p{i}/{n}", Take) for n in range(count)]
         for i, count in enumerate(counts)
     }
 
 
-def names(sources):
-    return sorted(source.name for source in sources)
+def names(entries):
+    return sorted(entry.name for entry in entries)
 
 
 def test_a_split_uses_every_take_once_and_holds_out_strangers():
     everyone = subjects(*[6] * 10)
     corpus = split("x", everyone)
-    enrolled = [source for own in corpus.enroll.values() for source in own]
+    enrolled = [entry for own in corpus.enroll.values() for entry in own]
     assert names(enrolled + corpus.probes) == names(s for own in everyone.values() for s in own)
     assert [len(own) for own in corpus.enroll.values()] == [4] * 8
 
@@ -68,8 +68,8 @@ def test_a_gallery_s_takes_are_left_out_whole_and_namesakes_stay_apart():
         gallery.add_person("Ada", [*faces(0), *faces(1), *faces(2), voice])
         gallery.add_person("Ada", faces(3))
         corpus = gallery_corpus(gallery)
-        [probe] = (source.read() for source in corpus.probes)
-        enrolled = [source.read() for source in corpus.enroll["Ada #1"]]
+        [probe] = (entry.read() for entry in corpus.probes)
+        enrolled = [entry.read() for entry in corpus.enroll["Ada #1"]]
     assert list(corpus.enroll) == ["Ada #1", "Ada #2"]
     assert (len(probe.frames), probe.audio) == (2, None)
     shades = [{round(frame.mean() / 80) for frame in take.frames} for take in (probe, *enrolled)]

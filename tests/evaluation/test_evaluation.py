@@ -28,10 +28,10 @@ def real(alam, folder):
     corpus = open_corpus(folder)
     with Gallery.temporary() as gallery:
         station = Engine(gallery, alam)
-        for name, sources in corpus.enroll.items():
-            takes = [alam.acquire(source.read(), enrolling=True) for source in sources]
+        for name, entries in corpus.enroll.items():
+            takes = [alam.acquire(entry.read(), enrolling=True) for entry in entries]
             enroll(station, name, takes)
-        yield station, [(source.subject, alam.probe(source.read())) for source in corpus.probes]
+        yield station, [(entry.subject, alam.probe(entry.read())) for entry in corpus.probes]
 
 
 def test_scores_are_those_of_the_station(in_noise, real):

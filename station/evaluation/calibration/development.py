@@ -15,7 +15,7 @@ from station.core.progress import Progress, silent
 from station.engine.method import Method
 from station.engine.probe import Presentation
 from station.evaluation.calibration.degrader import Degrader
-from station.evaluation.corpus import sources_in
+from station.evaluation.corpus import entries_in
 from station.evaluation.protocol.trials import (
     Enrollment,
     Takes,
@@ -66,7 +66,7 @@ def development_trials(
     Raises:
         StationError: Nobody can be enrolled from enroll/.
     """
-    subjects = sources_in(corpus / "enroll")
+    subjects = entries_in(corpus / "enroll")
     whole = enroll(method, subjects, keep_samples=True, check=False, progress=progress)
     takes = {name: whole.reviews[name].kept for name in whole.rows}
     repeated = [name for name in takes if len(takes[name]) > 1]
@@ -106,7 +106,7 @@ def development_trials(
             trials += compare(name, poor[take], galleries, True) if take in poor else []
         return trials
 
-    dev = [*chain(*sources_in(corpus / "dev").values())] if (corpus / "dev").is_dir() else []
+    dev = [*chain(*entries_in(corpus / "dev").values())] if (corpus / "dev").is_dir() else []
 
     def visitor(index: int) -> list[DevelopmentTrial]:
         subject, (_, take) = dev[index].subject, present(method, dev[index])

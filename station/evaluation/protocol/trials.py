@@ -19,7 +19,7 @@ from station.engine.probe import Presentation, Probe
 from station.engine.review import Review
 from station.engine.watchlist import Watchlist, stand_in
 from station.errors import MediaError, StationError
-from station.evaluation.corpus import Source
+from station.evaluation.corpus import CorpusEntry
 from station.evaluation.protocol.degradation import with_white_noise
 from station.face.sample import FaceSample, cut_out
 from station.voice.rooms import noisy
@@ -83,7 +83,7 @@ class Enrollment:
 
 def enroll(
     method: Method,
-    subjects: Mapping[str, Sequence[Source]],
+    subjects: Mapping[str, Sequence[CorpusEntry]],
     *,
     keep_samples: bool = False,
     check: bool = True,
@@ -102,8 +102,8 @@ def enroll(
         StationError: If nobody could be enrolled.
     """
 
-    def one(sources: Sequence[Source]) -> tuple[Review, Mapping[str, Array]]:
-        takes = [present(method, source, enrolling=True)[1] for source in sources]
+    def one(entries: Sequence[CorpusEntry]) -> tuple[Review, Mapping[str, Array]]:
+        takes = [present(method, entry, enrolling=True)[1] for entry in entries]
         review = check_enrollment(method, takes) if check else Review(tuple(takes))
         templates = method.templates(review.samples)
         if not keep_samples:
@@ -138,7 +138,7 @@ def enroll(
 
 def search(
     enrollments: Sequence[Enrollment],
-    sources: Sequence[Source],
+    entries: Sequence[CorpusEntry],
     *,
     noise: bool = False,
     seed: int = 0,
@@ -149,7 +149,7 @@ def search(
 
     Args:
         enrollments: The galleries to search, all of one method and the same subjects.
-        sources: The takes to search for.
+        entries: The takes to search for.
         noise: Also compare each mated take at every level of noise, for `Trial.noisy`.
         seed: Seeds the noise.
         stage: What `progress` is told that this work is.
@@ -161,8 +161,8 @@ def search(
     method = enrollments[0].watchlist.method
 
     def one(index: int) -> list[Trial]:
-        subject = sources[index].subject
-        take, presentation = present(method, sources[index])
+        subject = entries[index].subject
+        take, presentation = present(method, entries[index])
         probe, degraded = method.extract(presentation), {}
         if noise and subject in enrollments[0].reviews:
             rng = np.random.default_rng([seed, index])
@@ -178,7 +178,7 @@ def search(
             for gallery in enrollments
         ]
 
-    return [*chain(*map_with_progress(one, range(len(sources)), stage, progress))]
+    return [*chain(*map_with_progress(one, range(len(entries)), stage, progress))]
 
 
 def raw_scores(comparisons: Sequence[Comparison]) -> dict[str, Array]:
@@ -206,14 +206,14 @@ def map_with_progress(
 
 
 def present(
-    method: Method, source: Source, *, enrolling: bool = False
+    method: Method, entry: CorpusEntry, *, enrolling: bool = False
 ) -> tuple[Take, Presentation]:
     """Read a take and find its samples. An unreadable one counts as a failure to acquire."""
     try:
-        take = replace(source.read(), name=source.name)
+        take = replace(entry.read(), name=entry.name)
     except MediaError as error:
         why = Reason.of(Code.UNREADABLE, message=str(error))
-        return Take(), Presentation(source.name, problems={method.modalities[0]: why})
+        return Take(), Presentation(entry.name, problems={method.modalities[0]: why})
     return take, method.acquire(take, enrolling=enrolling)
 
 

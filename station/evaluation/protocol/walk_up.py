@@ -11,7 +11,7 @@ from station.engine.method import Method
 from station.engine.probe import Probe
 from station.engine.result import Decision, Result
 from station.engine.watchlist import Watchlist
-from station.evaluation.corpus import Source
+from station.evaluation.corpus import CorpusEntry
 from station.evaluation.measures.rates import Rate, rate
 from station.evaluation.protocol.trials import Enrollment, map_with_progress
 from station.live.recorded import is_video, walk_up_with
@@ -47,17 +47,21 @@ class _Searcher:
 
 
 def walk_ups(
-    enrollment: Enrollment, sources: Sequence[Source], *, fpir: float, progress: Progress = silent
+    enrollment: Enrollment,
+    entries: Sequence[CorpusEntry],
+    *,
+    fpir: float,
+    progress: Progress = silent,
 ) -> WalkUps | None:
-    """Measure the walk-up on those of `sources` that are videos. None if there is no such take.
+    """Measure the walk-up on those of `entries` that are videos. None if there is no such take.
 
     Args:
         enrollment: The people to search among.
-        sources: The probes.
+        entries: The probes.
         fpir: The share of strangers who may be named.
         progress: Told of each take that is done.
     """
-    videos = [(s.subject, s.files) for s in sources if s.files and is_video(s.files)]
+    videos = [(s.subject, s.files) for s in entries if s.files and is_video(s.files)]
     if not videos:
         return None
     searcher = _Searcher(enrollment.watchlist, fpir)

@@ -6,7 +6,7 @@ from station.app.logs import explain
 from station.core.progress import Progress
 from station.engine.search import Engine
 from station.live.activity import Activity
-from station.live.source import Source
+from station.live.source import CaptureSource
 from station.live.threads import CaptureThreads
 from station.media.devices import Camera, Microphone
 from station.ui.session.opening import real_devices
@@ -25,7 +25,7 @@ class Feed(QObject):
     """The newest `LiveView`, while the devices are lent."""
 
     def __init__(
-        self, engine: Engine, source: Source, preferences: PreferencesModel, tasks: Tasks
+        self, engine: Engine, source: CaptureSource, preferences: PreferencesModel, tasks: Tasks
     ) -> None:
         super().__init__(tasks)
         self.source, self._preferences, self._tasks = source, preferences, tasks

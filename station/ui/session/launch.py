@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from station.app.desk import Desk
     from station.app.roster import Roster
-    from station.live.source import Source
+    from station.live.source import CaptureSource
 
 
 class Mode(Enum):
@@ -41,7 +41,7 @@ class Opened:
     desk: "Desk"
     roster: "Roster"
     """Of the gallery as it was opened."""
-    source: "Source"
+    source: "CaptureSource"
 
     def close(self) -> None:
         """Close the devices, and then the desk."""

@@ -10,7 +10,7 @@ from station.app.preferences import Preferences
 from station.core.progress import Progress
 from station.demo.show import Show
 from station.engine.methods import NAMES
-from station.live.source import Source
+from station.live.source import CaptureSource
 from station.media.camera import OpenCvCamera
 from station.media.microphone import PortAudioMicrophone
 from station.media.replay import Replay
@@ -48,7 +48,7 @@ def open_desk(
         undo.callback(desk.close)
         # The live view needs the face finder at once. The rest can load while it is on show.
         desk.models.warm_up(finder_only=mode is not Mode.DEMO, progress=progress)
-        source = Source(
+        source = CaptureSource(
             *real_devices(preferences), notice=GUEST_NOTICE if mode is Mode.GUEST else ""
         )
         if mode is Mode.DEMO:

@@ -3,7 +3,7 @@
 from station.app import watching
 from station.app.desk import Desk
 from station.gallery.records import Person
-from station.live.source import DigitStatus, Source
+from station.live.source import CaptureSource, DigitStatus
 from station.live.walkup import WalkUp
 from station.ui.session.records import Records
 
@@ -11,7 +11,7 @@ from station.ui.session.records import Records
 class WalkUps:
     """Makes walk-ups for one desk and one source of visitors, under the present settings."""
 
-    def __init__(self, desk: Desk, source: Source, records: Records) -> None:
+    def __init__(self, desk: Desk, source: CaptureSource, records: Records) -> None:
         self._desk, self._source, self._records = desk, source, records
 
     @property

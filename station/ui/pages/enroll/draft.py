@@ -14,7 +14,7 @@ from station.engine.review import Review
 from station.gallery.records import Person
 from station.iris.sample import IrisSample
 from station.live.enrollment import EnrollmentState, GuidedEnrollment
-from station.live.source import Source
+from station.live.source import CaptureSource
 from station.ui.pages.enroll.consent import Applicant
 from station.ui.tasks import Tasks
 
@@ -28,7 +28,9 @@ class Draft(QObject):
     saved = Signal(object, bool)
     """With the `Enrolled`, and whether that person is new."""
 
-    def __init__(self, desk: Desk, source: Source, tasks: Tasks, applicant: Applicant) -> None:
+    def __init__(
+        self, desk: Desk, source: CaptureSource, tasks: Tasks, applicant: Applicant
+    ) -> None:
         super().__init__()
         self._source, self._tasks = source, tasks
         self._engine = desk.models.engine()
