@@ -49,14 +49,6 @@ class Entry(NamedTuple):
     """Anything that JSON can hold."""
 
 
-class Waiting(NamedTuple):
-    """An event in a queue, with its person as they are now."""
-
-    id: int
-    entry: Entry
-    person: Person | None
-
-
 @dataclass(frozen=True)
 class Delivery:
     """How a receiver is doing. Times are seconds since 1970."""
@@ -111,13 +103,17 @@ class Outbox:
             self._database.update(outbox, {"id": row.id}, claimed_by=sender, claimed_until=until)
             return True
 
-    def peek(self, queue: str, after: int = 0) -> Waiting | None:
-        """The first event of a queue, or the first whose ID is above `after`."""
+    def first_id(self, queue: str, after: int = 0) -> int | None:
+        """The ID of the first event of a queue, or of the first whose ID is above `after`."""
+        return row.id if (row := self._next(queue, after)) else None
+
+    def read(self, waiting_id: int) -> tuple[Entry, Person | None] | None:
+        """An event, and its person as they are now. None if it has been erased."""
         with self._database.transaction(write=False):
-            if (row := self._next(queue, after)) is None:
-                return None
-            person = people.lookup(self._database, row.person) if row.person else None
-            return Waiting(row.id, self._entry(row), person)
+            for row in self._database.select(outbox, id=waiting_id):
+                person = people.lookup(self._database, row.person) if row.person else None
+                return self._entry(row), person
+        return None
 
     def remove(self, waiting_id: int) -> None:
         """Take out an event that has been delivered."""

@@ -67,11 +67,16 @@ def test_a_correction_shows_on_both_pages_whichever_made_it(driver, ada):
     view = driver.go("History").attempts
     rows = [("Corrected", "Grace"), ("Disputed", "Ada")]
     driver.until(lambda: cells(view, "Outcome", "Person") == rows)
+    walk_up = driver.go("Identify").walk_up
+    driver.see("The history counts it for this person instead")
+    walk_up._disputed.add(1)  # As if she were still in front of the camera.
+    driver.go("History")
     view.table.selectRow(1)
     driver.click("Undo")
     driver.until(lambda: cells(view, "Outcome") == [("Disputed",), ("Match",)])
     driver.go("Identify")
     driver.see("Recognized by face and voice")
+    driver.until(lambda: not walk_up._disputed)
 
 
 def test_an_arrival_is_corrected_from_the_latest_arrivals(driver):

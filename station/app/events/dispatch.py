@@ -184,12 +184,11 @@ class Events:
         if queues.keys() & KINDS:
             self.start()
         for key, queue in queues.items():
-            sender = self._senders.get(key)
-            with self._gallery.transaction():
-                self._outbox.add(queue, entry)
-                if sender:  # Claiming it now spares the event a second write to the disk.
-                    self._outbox.claim(queue, sender.name)
-                    sender.wake()
+            self._outbox.add(queue, entry)
+            if sender := self._senders.get(key):
+                # In the attempt's own transaction, the claim needs no second write to the disk.
+                self._outbox.claim(queue, sender.name)
+                sender.wake()
 
     def _flush(
         self, keys: Iterable[str], seconds: float = math.inf, failures: int = _FLUSH_FAILURES

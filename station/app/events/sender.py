@@ -14,7 +14,6 @@ from station.app.events.transport import RefusedError, Transport
 from station.app.logs import explain
 from station.app.models import Warn
 from station.errors import CancelledError, GalleryError
-from station.gallery.outbox import Waiting
 from station.gallery.store import Gallery
 
 POLL_SECONDS = 1.0
@@ -116,7 +115,7 @@ class Sender:
             self._transport.supervise(self._transport.connect, self._check_stopped)
         if not self._outbox.claim(receiver.queue, self.name):
             return False
-        if first := self._outbox.peek(receiver.queue):
+        if first := self._outbox.first_id(receiver.queue):
             with suppress(_ErasedError):
                 try:
                     self._send(receiver, first)
@@ -124,44 +123,45 @@ class Sender:
                     self._get_past(receiver, first, error)
         return True
 
-    def _get_past(self, receiver: Receiver, first: Waiting, error: RefusedError) -> None:
+    def _get_past(self, receiver: Receiver, first: int, error: RefusedError) -> None:
         """Give up a refused event only once the receiver has taken a later one, or else raise.
 
         So a receiver that refuses everything, as under a wrong secret, loses nothing.
         """
-        if first.id < self._accepted_id:
-            self._outbox.give_up(receiver.queue, first.id)
+        if first < self._accepted_id:
+            self._outbox.give_up(receiver.queue, first)
             self._warn(f"{error} It takes other events, so this one was given up.")
             return
-        if self._refusal is None or self._refusal.id != first.id:
-            self._refusal = _Refusal(first.id)
+        if self._refusal is None or self._refusal.id != first:
+            self._refusal = _Refusal(first)
         state = self._refusal
         state.count += 1
         # Later ones may be refused too. A new one goes first, and the others take turns.
-        starts = (max(first.id, id) for id in (state.newest_offered, state.last_offered, 0))
-        later = next(filter(None, (self._outbox.peek(receiver.queue, id) for id in starts)), None)
+        starts = (max(first, id) for id in (state.newest_offered, state.last_offered, 0))
+        later = next(
+            filter(None, (self._outbox.first_id(receiver.queue, id) for id in starts)), None
+        )
         if state.count < error.tries or later is None:
             raise error
-        state.last_offered, state.newest_offered = later.id, max(later.id, state.newest_offered)
+        state.last_offered, state.newest_offered = later, max(later, state.newest_offered)
         self._send(receiver, later)
-        self._accepted_id = later.id
+        self._accepted_id = later
 
-    def _send(self, receiver: Receiver, waiting: Waiting) -> None:
+    def _send(self, receiver: Receiver, waiting_id: int) -> None:
         def tick() -> None:
             self._check_stopped()
             self._outbox.claim(receiver.queue, self.name)
 
         def event() -> Event:
-            now = self._outbox.peek(receiver.queue, waiting.id - 1)
-            if now is None or now.id != waiting.id:
+            if (found := self._outbox.read(waiting_id)) is None:
                 raise _ErasedError
-            return Event.as_of_now(now.entry, now.person)
+            return Event.as_of_now(*found)
 
         assert self._transport is not None
         self._transport.supervise(partial(self._transport.send, event), tick)
         self.failures = 0
         with self._gallery.transaction():  # One write to the disk for all three.
-            self._outbox.remove(waiting.id)
+            self._outbox.remove(waiting_id)
             self._outbox.note(receiver.queue)
             self._outbox.claim(receiver.queue, self.name)
 
