@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from threading import get_ident
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -15,7 +16,8 @@ WORKERS = min(os.cpu_count() or 1, 4)
 def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """Like `map`. It works only a few items ahead, so memory stays flat and stopping is quick."""
     # Twice the cores, so that none is idle while a thread waits for the GIL.
-    pool = ThreadPoolExecutor(2 * WORKERS)
+    workers: set[int] = set()
+    pool = ThreadPoolExecutor(2 * WORKERS, initializer=lambda: workers.add(get_ident()))
     pending: deque[Future[R]] = deque()
     try:
         for item in items:
@@ -25,4 +27,5 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         while pending:
             yield pending.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        # The garbage collector may close it on one of its own workers, which cannot await itself.
+        pool.shutdown(wait=get_ident() not in workers, cancel_futures=True)
