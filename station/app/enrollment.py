@@ -71,13 +71,18 @@ class Enrollment:
             person: Whom they are to be added to. None for someone new.
             consent: Given with these takes. Without it, the person's recorded consent holds.
         """
+        revision = self._gallery.revision()
         self._engine.build_templates()
         if person is None:
             return self.with_lookalike(
                 check_enrollment(self._engine.method, takes, consented=_covered(consent))
             )
         consented = _covered(consent or self._gallery.consent(person.id))
-        return check_addition(self._engine, self._gallery.person(person.id), takes, consented)
+        review = check_addition(self._engine, self._gallery.person(person.id), takes, consented)
+        # While another addition is being stored, the person has no templates to confirm anything.
+        if review.doubts and person.id in self._gallery.changes(revision)[1]:
+            return self.review(takes, person=person, consent=consent)
+        return review
 
     def with_lookalike(self, review: Review) -> Review:
         """The review of someone new, with whoever they may already be enrolled as."""

@@ -5,6 +5,7 @@ from itertools import permutations
 import pytest
 
 import station
+from station.app import enrollment
 from station.app.desk import Desk
 from station.core.biometrics import RATE, Modality, Take
 from station.core.reasons import Code
@@ -82,6 +83,20 @@ def test_a_take_is_stored_once_however_many_add_it_at_once(desk, takes):
     with ThreadPoolExecutor(3) as pool:
         added = list(pool.map(lambda _: desk.add("Ash", takes[0][2]).added, range(3)))
     assert (sorted(added), counts(desk)) == ([0, 0, 2], [{FACE: 3, VOICE: 3}])
+
+
+def test_an_addition_that_lands_during_a_review_raises_no_doubt(desk, takes, monkeypatch):
+    ash, steps = desk.enroll("Ash", takes[0][:2]).person, desk.enrollment()
+    pending = [steps.review(steps.acquire(takes[0][2]), person=ash).new_samples()]
+    check = enrollment.check_addition
+
+    def interrupted(*arguments):
+        while pending:
+            desk._gallery.add_samples(ash.id, pending.pop())
+        return check(*arguments)
+
+    monkeypatch.setattr(enrollment, "check_addition", interrupted)
+    assert desk.add(ash, takes[0][3]).added == 2
 
 
 def test_a_right_voice_does_not_let_a_wrong_face_in(desk, takes):
