@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -271,9 +272,10 @@ class Desk:
         if not (takes := find_takes(Path(folder))):
             raise MediaError(f"{folder} has no photos, recordings or videos in it.")
         probes = in_parallel(lambda files: method.extract(acquire(method, files)), takes)
-        for done, probe in enumerate(probes, 1):
-            progress("Identifying", done, len(takes))
-            yield engine.identify(probe)
+        with closing(probes):
+            for done, probe in enumerate(probes, 1):
+                progress("Identifying", done, len(takes))
+                yield engine.identify(probe)
 
     def search(self, probe: Probe, source: Source, *, claimed: Person | None = None) -> Result:
         """Decide on a probe that has been made already, and record the attempt."""

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from threading import get_ident
 from typing import TypeVar
@@ -13,8 +13,12 @@ R = TypeVar("R")
 WORKERS = min(os.cpu_count() or 1, 4)
 
 
-def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """Like `map`. It works only a few items ahead, so memory stays flat and stopping is quick."""
+def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Generator[R]:
+    """Like `map`. It works only a few items ahead, so memory stays flat and stopping is quick.
+
+    Close it if you keep it in a variable. After an error it would otherwise work on until the
+    garbage collector closes it, perhaps on one of its own threads, which cannot wait for itself.
+    """
     # Twice the cores, so that none is idle while a thread waits for the GIL.
     workers: set[int] = set()
     pool = ThreadPoolExecutor(2 * WORKERS, initializer=lambda: workers.add(get_ident()))

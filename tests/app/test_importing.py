@@ -1,9 +1,11 @@
+import threading
 from datetime import UTC, datetime
 
 import cv2
 import pytest
 
 from station.demo.people import CAST
+from station.errors import CancelledError
 
 
 def write(root, name, person, take):
@@ -67,3 +69,16 @@ def test_a_sample_that_was_deleted_does_not_come_back(desk, tmp_path, first):
     desk.people.delete_sample(desk.people.samples(first)[0])
     [again] = run(desk, tmp_path)
     assert (again.added, len(desk.people.samples(first))) == (0, 1)
+
+
+def test_a_cancelled_import_leaves_no_thread_at_work(desk, tmp_path):
+    def cancel(stage, done, total):
+        if stage == "Importing" and done:
+            raise CancelledError("Cancelled.")
+
+    for number in range(2):
+        write(tmp_path, f"person {number}", CAST[number], 0)
+    before = set(threading.enumerate())
+    with pytest.raises(CancelledError) as kept:  # Its traceback holds the import's variables.
+        list(desk.import_people(desk.plan_import(tmp_path), progress=cancel))
+    assert (set(threading.enumerate()) - before, str(kept.value)) == (set(), "Cancelled.")

@@ -1,6 +1,7 @@
 """Carrying out a plan, or rehearsing it: the same checks, with nothing stored."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from typing import Any
@@ -91,19 +92,19 @@ class Importer:
         """One report for each entry, in order. Each person is stored before they are yielded."""
         entries, stage = self._plan.entries, "Checking" if self._is_dry else "Importing"
         with_files = [entry for entry in entries if entry.takes and not entry.row.fault]
-        checked = in_parallel(self._check, with_files)
-        for start in range(0, len(entries), _BATCH):
-            batch = entries[start : start + _BATCH]
-            progress(stage, start, len(entries))
-            with self._gallery.transaction(write=not self._is_dry):
-                reports = self._list(batch)
-            for done, (entry, report) in enumerate(zip(batch, reports, strict=True), start):
-                if entry.takes and not entry.row.fault:
-                    progress(stage, done, len(entries))
-                    takes, review = next(checked)
-                    if report.outcome is not Outcome.SKIPPED:
-                        report = self._enroll(entry, report, takes, review)
-                yield report
+        with closing(in_parallel(self._check, with_files)) as checked:
+            for start in range(0, len(entries), _BATCH):
+                batch = entries[start : start + _BATCH]
+                progress(stage, start, len(entries))
+                with self._gallery.transaction(write=not self._is_dry):
+                    reports = self._list(batch)
+                for done, (entry, report) in enumerate(zip(batch, reports, strict=True), start):
+                    if entry.takes and not entry.row.fault:
+                        progress(stage, done, len(entries))
+                        takes, review = next(checked)
+                        if report.outcome is not Outcome.SKIPPED:
+                            report = self._enroll(entry, report, takes, review)
+                    yield report
         progress(stage, len(entries), len(entries))
 
     def _check(self, entry: Entry) -> Checked:
