@@ -29,6 +29,7 @@ from station.engine.acquisition import acquire
 from station.engine.probe import Probe
 from station.engine.result import Result
 from station.engine.search import Engine
+from station.engine.warm_up import loading
 from station.errors import GalleryError, LockedError, MediaError
 from station.gallery.keys import Key
 from station.gallery.records import AuditEntry, Consent, Person, Source
@@ -331,7 +332,8 @@ class Desk:
         method = self.engine().method
         if digits and method.digits is None:
             self._warn("The digits were not checked: `station models` fetches the digit model.")
-        return method.probe(replace(take, prompt=digits or take.prompt))
+        with loading(method, take):
+            return method.probe(replace(take, prompt=digits or take.prompt))
 
 
 def open(

@@ -1,8 +1,13 @@
 """Run each of a method's networks once, which compiles it and shows whether it is damaged."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Protocol, runtime_checkable
+
 import numpy as np
 
-from station.core.biometrics import RATE, Image, Modality, Quality
+from station.core.biometrics import RATE, Image, Modality, Quality, Take
 from station.engine.method import Method
 from station.engine.probe import Presentation
 from station.face.geometry import Face
@@ -32,6 +37,24 @@ def run_recognizers(method: Method) -> None:
     method.extract(
         Presentation(samples={Modality.FACE: (face_sample,), Modality.VOICE: (voice_sample,)})
     )
+
+
+@contextmanager
+def loading(method: Method, take: Take) -> Iterator[None]:
+    """Load the voice network meanwhile, if the take will need it.
+
+    It takes as long as loading both face networks, which the first search of a run waits for.
+    """
+    slow = [r for r in method.recognizers if isinstance(r, _Loadable) and take.audio is not None]
+    with ThreadPoolExecutor(1) as pool:
+        for recognizer in slow:
+            pool.submit(recognizer.load)  # If it fails, so does the search, which then says why.
+        yield
+
+
+@runtime_checkable
+class _Loadable(Protocol):
+    def load(self) -> None: ...
 
 
 def _picture() -> Image:

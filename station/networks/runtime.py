@@ -64,6 +64,11 @@ class Network:
         """Changes with the file's content, and so keys whatever was computed with it."""
         return sha256_of(self._path)[:12]
 
+    def load(self) -> None:
+        """Compile it now, or wait until another thread has."""
+        with self._compiling:
+            _ = self._compiled
+
     def __call__(self, *inputs: Array) -> dict[str, Array]:
         """Run the network on its inputs, given in order, and return its outputs by name."""
         try:

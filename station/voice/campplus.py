@@ -61,6 +61,10 @@ class VoiceNetwork:
         self._near = Remembered[VoiceSample](lambda sample: self.embed(sample.data))
         self._far = Remembered[VoiceSample](self._embed_far)
 
+    def load(self) -> None:
+        """Load the network now, which the first embedding would otherwise wait for."""
+        self._network.load()
+
     def feature(self, samples: Sequence[VoiceSample]) -> Array:
         """The voice, then its channel, weighted so that a product gives the score."""
         voice, channel = self._pool(list(map(self._near, samples)), [s.quality for s in samples])
