@@ -17,7 +17,7 @@ from sklearn.linear_model import LogisticRegression
 
 from station.core.biometrics import Array
 from station.engine.lip_sync import LAGS, REACH, Link, mouth_signals, sound_signals
-from station.engine.liveness import MODEL, Measures, Model, find_speaker, measure
+from station.engine.liveness import MODEL, Measures, SyncModel, find_speaker, measure
 from station.voice.speech import find_speech
 from training.mouths import Clip, track_clips
 
@@ -36,7 +36,7 @@ def main(corpora: Path, models: Path) -> None:
     save(fit(clips))
 
 
-def save(model: Model) -> None:
+def save(model: SyncModel) -> None:
     arrays = {**vars(model.link), "in_step": model.in_step, "speaking": model.speaking}
     lines = (
         f' "{name}": {json.dumps(x.astype(float).round(4).tolist())}' for name, x in arrays.items()
@@ -44,7 +44,7 @@ def save(model: Model) -> None:
     MODEL.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 
 
-def fit(clips: Sequence[Clip]) -> Model:
+def fit(clips: Sequence[Clip]) -> SyncModel:
     """Fit the link, and turn its measures of people it has not seen into evidence."""
     own, swapped, silent = [], [], []
     for fitted, left_out in folds(clips, 3):
@@ -56,7 +56,7 @@ def fit(clips: Sequence[Clip]) -> Model:
                 silent += _measures(clip, ["silent"], other, link)
     in_step = _evidence_weights(*([m.sync_terms() for m in kind] for kind in (own, swapped)))
     speaking = _evidence_weights(*([m.speaking_terms for m in kind] for kind in (own, silent)))
-    return Model(fit_link(clips), in_step, speaking)
+    return SyncModel(fit_link(clips), in_step, speaking)
 
 
 def fit_link(clips: Sequence[Clip]) -> Link:

@@ -8,7 +8,7 @@ import numpy as np
 from station.core.biometrics import RATE, Audio, Image, Take
 from station.demo.cast import LOOKS, VOICES
 from station.demo.looks import Looks
-from station.demo.speech import Utterance, Voice, utter, with_noise
+from station.demo.speech import SpokenDigits, Voice, utter, with_noise
 from station.demo.studio import Sitting
 
 FRAME_RATE = 25
@@ -56,7 +56,7 @@ class SyntheticPerson:
     def _sitting(self, take: int) -> Sitting:
         return Sitting(self.looks, self._rng("sitting", take))
 
-    def _utterance(self, digits: str, take: int) -> Utterance:
+    def _utterance(self, digits: str, take: int) -> SpokenDigits:
         return utter(self.voice, digits, self._rng(digits, take))
 
     def _rng(self, purpose: str, take: int) -> np.random.Generator:

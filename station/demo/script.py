@@ -35,7 +35,7 @@ class Role:
 
 
 @dataclass(frozen=True)
-class Turn:
+class Appearance:
     """One appearance before the camera."""
 
     caption: str
@@ -96,7 +96,7 @@ class Script:
         """A take of an enrolled person, which they were not enrolled with."""
         return self._first.takes[0]()
 
-    def next_visitor(self, *, checks_digits: bool) -> Turn:
+    def next_visitor(self, *, checks_digits: bool) -> Appearance:
         """Of every five: someone enrolled, a recording, a stranger, noise, and someone enrolled.
 
         Args:
@@ -115,26 +115,26 @@ class Script:
             return replace(turn, answer=lambda digits: _noisy(turn.answer(digits)))
         return _turn(role, number, "walks up")
 
-    def next_volunteer(self) -> Iterator[Turn]:
+    def next_volunteer(self) -> Iterator[Appearance]:
         """Someone who is not enrolled, and gives as many takes as they are asked for."""
         role = next(self._volunteers)
         self._have_volunteered.add(role.name)
         return (_turn(role, number, "volunteers") for _, number in _rounds([role]))
 
 
-def _turn(role: Role, number: int, what: str) -> Turn:
+def _turn(role: Role, number: int, what: str) -> Appearance:
     caption = f"{role.name} {what}"
     if actor := role.actor:
-        return Turn(
+        return Appearance(
             caption,
             lambda: (actor.photo(TAKES + number),),
             lambda digits: actor.take(TAKES + number, digits=digits, video=True),
         )
     read = cache(role.takes[number])
-    return Turn(caption, lambda: read().frames[:1], lambda digits: read())
+    return Appearance(caption, lambda: read().frames[:1], lambda digits: read())
 
 
-def _recording(actor: SyntheticPerson, take: int, *, checks_digits: bool) -> Turn:
+def _recording(actor: SyntheticPerson, take: int, *, checks_digits: bool) -> Appearance:
     """A replay attack that the station can refuse as it stands."""
 
     def answer(digits: str | None) -> Take:
@@ -146,7 +146,7 @@ def _recording(actor: SyntheticPerson, take: int, *, checks_digits: bool) -> Tur
         if checks_digits
         else "A photo with a recorded voice is refused. A video would pass: digits are not checked"
     )
-    return Turn(caption, lambda: (actor.photo(take),), answer)
+    return Appearance(caption, lambda: (actor.photo(take),), answer)
 
 
 def _rounds(roles: Sequence[Role]) -> Iterator[tuple[Role, int]]:

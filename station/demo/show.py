@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from station.core.biometrics import Take
-from station.demo.script import Role, Script, Turn
+from station.demo.script import Appearance, Role, Script
 from station.errors import CancelledError, MediaError
 from station.live.activity import PATIENCE_SECONDS, Activity
 from station.live.source import CaptureSource
@@ -51,7 +51,7 @@ class Show(CaptureSource):
         )
         self._replay = replay
         self._activity: Activity | None = None
-        self._volunteer: tuple[Activity, Iterator[Turn]] | None = None
+        self._volunteer: tuple[Activity, Iterator[Appearance]] | None = None
         self._answered = ""
         self._stopped = threading.Event()
         self._worker = ThreadPoolExecutor(1, "show")
@@ -92,14 +92,14 @@ class Show(CaptureSource):
         self._replay.clear()
         self.caption = ""
 
-    def _next_turn(self, activity: Activity) -> Turn:
+    def _next_turn(self, activity: Activity) -> Appearance:
         if isinstance(activity, WalkUp):
             return self._script.next_visitor(checks_digits=activity.checks_digits)
         if self._volunteer is None or self._volunteer[0] is not activity:
             self._volunteer = activity, self._script.next_volunteer()
         return next(self._volunteer[1])
 
-    def _play(self, turn: Turn, activity: Activity, wait: Callable[..., None]) -> None:
+    def _play(self, turn: Appearance, activity: Activity, wait: Callable[..., None]) -> None:
         replay = self._replay
         replay.play(Take(frames=turn.arrival()), lead=0, tail=HOLD_SECONDS, at_once=True)
         self.caption = turn.caption

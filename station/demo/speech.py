@@ -48,7 +48,7 @@ class Voice:
 
 
 @dataclass(frozen=True, eq=False)
-class Utterance:
+class SpokenDigits:
     audio: Audio
     jaw: Array
     """(frames,): how far the mouth is open, from 0 to 1, every `HOP` samples."""
@@ -58,7 +58,7 @@ class Utterance:
         return np.asarray(np.interp(times * RATE / HOP, np.arange(len(self.jaw)), self.jaw))
 
 
-def utter(voice: Voice, digits: str, rng: np.random.Generator) -> Utterance:
+def utter(voice: Voice, digits: str, rng: np.random.Generator) -> SpokenDigits:
     if not digits or set(digits) - set(DIGITS):
         raise ValueError(f"only the digits 0 to 9 can be spoken, not {digits!r}")
     tracks, progress = _plan(voice, digits, rng)
@@ -94,7 +94,7 @@ def utter(voice: Voice, digits: str, rng: np.random.Generator) -> Utterance:
     audio += ROOM * _noise(size, rng)
     jaw = np.interp(formants[:, 0] * voice.tract / 17.5, [200, 700], [0.4, 1]) * wanted
     jaw = _smooth((jaw + frication)[:, None], 7)[:, 0]
-    return Utterance(np.clip(audio, -1, 1).astype(np.float32), np.clip(jaw, 0, 1))
+    return SpokenDigits(np.clip(audio, -1, 1).astype(np.float32), np.clip(jaw, 0, 1))
 
 
 def with_noise(audio: Audio, snr: float, rng: np.random.Generator) -> Audio:

@@ -120,20 +120,20 @@ class Measures:
     """How many times more the mouth changed during the speech than outside it."""
 
     def sync_terms(self, delay: Delay | None = None) -> Array:
-        """What `Model.in_step` weighs: the agreement, pooled over the lags that `delay` makes
+        """What `SyncModel.in_step` weighs: the agreement, pooled over the lags that `delay` makes
         likely or over all alike, and the root of the time, with which a true speaker's grows."""
         likelihood = (delay or Delay()).prior @ np.exp(SHARPNESS * self.agreement)
         return np.array([np.log(likelihood) / SHARPNESS, min(self.seconds, 4) ** 0.5, 1])
 
     @property
     def speaking_terms(self) -> Array:
-        """What `Model.speaking` weighs."""
+        """What `SyncModel.speaking` weighs."""
         sizes = [self.movement + 0.03, self.jaw / 0.005, self.contrast]
         return np.concatenate([np.log(sizes), self.sync_terms()])
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class SyncModel:
     """The numbers that training/lip_sync.py fits."""
 
     link: Link
@@ -144,12 +144,12 @@ class Model:
 
     @staticmethod
     @cache
-    def shipped() -> "Model":
+    def shipped() -> "SyncModel":
         arrays = {
             name: np.array(x, np.float32) for name, x in json.loads(MODEL.read_bytes()).items()
         }
         in_step, speaking = arrays.pop("in_step"), arrays.pop("speaking")
-        return Model(Link(**arrays), in_step, speaking)
+        return SyncModel(Link(**arrays), in_step, speaking)
 
 
 def find_speaker(
@@ -159,7 +159,7 @@ def find_speaker(
     *,
     start: float,
     delay: Delay | None = None,
-    model: Model | None = None,
+    model: SyncModel | None = None,
 ) -> Speaker:
     """Find the track whose mouth said the speech in `audio`.
 
@@ -173,7 +173,7 @@ def find_speaker(
     """
     if not speech.any():
         return Speaker()
-    model, sound, moving = model or Model.shipped(), sound_signals(audio, speech), []
+    model, sound, moving = model or SyncModel.shipped(), sound_signals(audio, speech), []
     for track, own in lips.items():
         found = measure(own, sound, speech, start=start, link=model.link)
         if (

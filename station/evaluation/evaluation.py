@@ -26,7 +26,7 @@ from station.evaluation.measures.ranking import (
 )
 from station.evaluation.measures.rates import Rate, rate
 from station.evaluation.papers.agrawal2007 import StageTable, stage_table
-from station.evaluation.protocol.trials import Enrollment, Trial, enroll, raw_scores, search
+from station.evaluation.protocol.trials import EnrolledCorpus, Trial, enroll, raw_scores, search
 from station.evaluation.protocol.walk_up import WalkUps, walk_ups
 from station.evaluation.scores.matrix import Matrix
 
@@ -181,7 +181,7 @@ def evaluate(
 
 
 def _sampled(
-    entries: Sequence[CorpusEntry], enrollment: Enrollment, seed: int
+    entries: Sequence[CorpusEntry], enrollment: EnrolledCorpus, seed: int
 ) -> list[CorpusEntry]:
     most = min(MOST_PROBES, MOST_COMPARISONS // len(enrollment.rows))
     chosen = np.random.default_rng(seed).permutation(len(entries))[:most]
@@ -212,7 +212,7 @@ def _similarities(results: Sequence[Result], view: str) -> Array:
     return scores
 
 
-def _counts(corpus: Corpus, enrollment: Enrollment, trials: Sequence[Trial]) -> Counts:
+def _counts(corpus: Corpus, enrollment: EnrolledCorpus, trials: Sequence[Trial]) -> Counts:
     mated, others = ([t.subject for t in trials if t.mated == kind] for kind in (True, False))
     return Counts(
         enrolled=len(enrollment.rows),
@@ -224,13 +224,13 @@ def _counts(corpus: Corpus, enrollment: Enrollment, trials: Sequence[Trial]) -> 
     )
 
 
-def _unenrolled(enrollment: Enrollment, modalities: set[Modality]) -> Rate:
+def _unenrolled(enrollment: EnrolledCorpus, modalities: set[Modality]) -> Rate:
     reviews = enrollment.reviews
     failed = [all(modalities.isdisjoint(t.samples) for t in r.kept) for r in reviews.values()]
     return rate(failed, list(reviews))
 
 
-def _problems(enrollment: Enrollment, trials: Sequence[Trial]) -> tuple[tuple[str, str], ...]:
+def _problems(enrollment: EnrolledCorpus, trials: Sequence[Trial]) -> tuple[tuple[str, str], ...]:
     skipped = [pair for review in enrollment.reviews.values() for pair in review.skipped]
     probes = (trial.comparison.presentation for trial in trials)
     unusable = [(probe.name, problem) for probe in probes if (problem := probe.problem)]

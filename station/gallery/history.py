@@ -33,7 +33,7 @@ _SOME_EXPIRED = select(_c.id).where(_IS_EXPIRED).order_by(_c.at).limit(bindparam
 _ERASE = tables.attempts.delete().where(_c.id.in_(bindparam("ids", expanding=True)))
 
 
-class History:
+class AttemptLog:
     """A gallery's attempts, as `Gallery.history`."""
 
     def __init__(self, database: Database) -> None:

@@ -18,7 +18,7 @@ from station.gallery.addresses import KINDS
 from station.gallery.audit import AuditLog
 from station.gallery.codec import to_time
 from station.gallery.database import Database
-from station.gallery.history import History
+from station.gallery.history import AttemptLog
 from station.gallery.keys import DATABASE_NAME, Key
 from station.gallery.names import Details
 from station.gallery.outbox import Outbox
@@ -37,7 +37,7 @@ class Gallery:
     def __init__(self, database: Database, folder: Path | None, key: Key | None) -> None:
         self.database = database
         self.folder = folder
-        self.history = History(database)
+        self.history = AttemptLog(database)
         self.audit = AuditLog(database)
         self.outbox = Outbox(database)
         self._key = key

@@ -20,7 +20,7 @@ SIDES = np.radians(np.r_[-25:50:3, 132:207:3])
 
 
 @dataclass(frozen=True)
-class Boundary:
+class IrisBoundary:
     """A fitted circle, and how clear its edge is."""
 
     circle: Circle
@@ -32,7 +32,7 @@ class Boundary:
     """The share of that contrast gained in one step. A step is a fixed part of the radius."""
 
 
-def find_boundaries(image: Image) -> tuple[Boundary, Boundary]:
+def find_boundaries(image: Image) -> tuple[IrisBoundary, IrisBoundary]:
     """Find the pupil and the limbus in a grey `image` of an eye.
 
     A dark iris, or the gap within a ring of reflections, can be mistaken for the pupil. The true
@@ -43,7 +43,7 @@ def find_boundaries(image: Image) -> tuple[Boundary, Boundary]:
     return max(pairs, key=lambda pair: _likelihood(image, *pair))
 
 
-def _likelihood(image: Image, pupil: Boundary, limbus: Boundary) -> float:
+def _likelihood(image: Image, pupil: IrisBoundary, limbus: IrisBoundary) -> float:
     inner, outer = pupil.circle, limbus.circle
     within, between = (
         np.quantile(_profiles(image, inner, np.linspace(start, stop, 12), SIDES), 0.3)
@@ -52,7 +52,7 @@ def _likelihood(image: Image, pupil: Boundary, limbus: Boundary) -> float:
     return float(between - within) * (pupil.support * limbus.support) ** 3
 
 
-def _find_limbus(image: Image, pupil: Circle) -> Boundary:
+def _find_limbus(image: Image, pupil: Circle) -> IrisBoundary:
     """The circle around the pupil where the eye brightens on both sides."""
     step = pupil.radius / 32
     radii = np.arange(40, 160) * step
@@ -92,7 +92,7 @@ def _darkest(level: Array, radius: int) -> tuple[float, int, int, int]:
     return depth, x, y, radius
 
 
-def _refine_pupil(image: Image, circle: Circle) -> Boundary:
+def _refine_pupil(image: Image, circle: Circle) -> IrisBoundary:
     # First widely, in twelfths of the radius; then closely, in fortieths.
     for steps, span, reach in ((12, (2, 28), 5), (40, (24, 57), 4)):
         radii = np.arange(*span) * (circle.radius / steps)
@@ -157,11 +157,11 @@ def _strongest(
 
 def _boundary(
     circle: Circle, profiles: Array, edges: Array, path: Array, *, width: int
-) -> Boundary:
+) -> IrisBoundary:
     rays = np.arange(len(path))[:, None]
     near = np.clip(path[:, None] + np.arange(-2 * width, 2 * width + 1), 0, edges.shape[1] - 1)
     rise = profiles[rays, near][:, 3 * width] - profiles[rays, near][:, width]
     on_circle = np.abs(edges[rays, near].argmax(axis=1) - 2 * width) <= 0.7 * width
     contrast, support = float(np.median(rise)), float(np.mean(on_circle & (rise > 0)))
     steepest = float(np.median(edges[rays, near].max(axis=1)))
-    return Boundary(circle, contrast, support, steepest / max(contrast, 0.01))
+    return IrisBoundary(circle, contrast, support, steepest / max(contrast, 0.01))

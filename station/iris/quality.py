@@ -7,7 +7,7 @@ from station.core.biometrics import Array, Image, Quality
 from station.core.grading import graded
 from station.core.reasons import Code, Flaw, Reason
 from station.errors import AcquisitionError
-from station.iris.boundaries import Boundary
+from station.iris.boundaries import IrisBoundary
 
 SMALLEST = 45
 """The least radius of an iris, in pixels. In a webcam frame it is about 10."""
@@ -15,7 +15,7 @@ LEAST_USABLE = 0.25
 LEAST_SHARPNESS, LEAST_DETAIL = 0.16, 0.25
 
 
-def check_boundaries(pupil: Boundary, limbus: Boundary) -> None:
+def check_boundaries(pupil: IrisBoundary, limbus: IrisBoundary) -> None:
     """Raise `AcquisitionError` unless `pupil` and `limbus` are a real iris's, and large enough."""
     inner, outer = pupil.circle, limbus.circle
     apart = np.hypot(inner.x - outer.x, inner.y - outer.y)
@@ -33,7 +33,7 @@ def check_boundaries(pupil: Boundary, limbus: Boundary) -> None:
         )
 
 
-def judge(pupil: Boundary, limbus: Boundary, strip: Image, mask: Array) -> Quality:
+def judge(pupil: IrisBoundary, limbus: IrisBoundary, strip: Image, mask: Array) -> Quality:
     """Measure the quality of an iris.
 
     Args:

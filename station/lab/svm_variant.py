@@ -26,7 +26,7 @@ class Kernel(StrEnum):
 
 
 @dataclass(frozen=True)
-class Settings:
+class SvmSettings:
     """What the operator chose to vary."""
 
     pair: Pair = (Modality.FACE, Modality.VOICE)
@@ -42,7 +42,7 @@ class Settings:
 class SvmVariant:
     """A variant's boundary, and its errors on the development points."""
 
-    settings: Settings
+    settings: SvmSettings
     boundary: Boundary
     """Its clouds hold only the points that have both modalities, and only those two."""
     support_vectors: Array
@@ -96,7 +96,7 @@ def flattened(points: Array, pair: Pair) -> Array:
     return np.where([modality in pair for modality in Modality], points, np.nan)
 
 
-def fit_variant(own: Boundary, settings: Settings) -> SvmVariant:
+def fit_variant(own: Boundary, settings: SvmSettings) -> SvmVariant:
     """Make the variant that `settings` describe from `own`, the station's boundary.
 
     The weights are applied after fitting, so changing them or the threshold fits nothing again.

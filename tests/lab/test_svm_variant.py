@@ -4,7 +4,7 @@ from sklearn.svm import SVC
 
 from station.core.biometrics import Modality
 from station.engine.methods import load_method
-from station.lab.svm_variant import COST, RBF_GAMMA, Kernel, Settings, fit_variant, pairs_of
+from station.lab.svm_variant import COST, RBF_GAMMA, Kernel, SvmSettings, fit_variant, pairs_of
 
 FACE, VOICE, IRIS = Modality
 
@@ -16,7 +16,7 @@ def own(request):
 
 def test_untouched_settings_give_the_stations_own_verdicts(own):
     assert pairs_of(own) == [(FACE, VOICE), (FACE, IRIS)]
-    variant = fit_variant(own, Settings())
+    variant = fit_variant(own, SvmSettings())
     genuine, impostor = (c[~np.isnan(c[:, :2]).any(axis=1)] for c in (own.genuine, own.impostor))
     np.testing.assert_array_equal(variant.false_rejects, ~own.accepts(genuine))
     np.testing.assert_array_equal(variant.false_accepts, own.accepts(impostor))
@@ -31,7 +31,7 @@ def test_untouched_settings_give_the_stations_own_verdicts(own):
     ],
 )
 def test_a_tried_kernel_scores_as_scikit_learn_does(own, kernel, reference):
-    tried = fit_variant(own, Settings(kernel=kernel, degree=4)).boundary
+    tried = fit_variant(own, SvmSettings(kernel=kernel, degree=4)).boundary
     points = np.r_[tried.genuine, tried.impostor]
     scaled = (points[:, :2] - own.neutral) / np.ptp(own.limits)
     model = SVC(C=COST, class_weight="balanced", **reference)
@@ -40,14 +40,14 @@ def test_a_tried_kernel_scores_as_scikit_learn_does(own, kernel, reference):
 
 
 def test_a_higher_threshold_trades_false_accepts_for_false_rejects(own):
-    low, high = (fit_variant(own, Settings(threshold=threshold)) for threshold in (-1.5, 1.5))
+    low, high = (fit_variant(own, SvmSettings(threshold=threshold)) for threshold in (-1.5, 1.5))
     assert low.false_accepts.sum() > high.false_accepts.sum()
     assert low.false_rejects.sum() < high.false_rejects.sum()
 
 
 @pytest.mark.parametrize("kernel", list(Kernel))
 def test_a_modality_without_weight_has_no_say_in_the_score(own, kernel):
-    tried = fit_variant(own, Settings(kernel=kernel, balance=0)).boundary
+    tried = fit_variant(own, SvmSettings(kernel=kernel, balance=0)).boundary
     scores = tried.score(np.array([[0.6, 0.1, np.nan], [0.6, 0.9, np.nan], [0.2, 0.9, np.nan]]))
     assert scores[0] == pytest.approx(scores[1])
     assert scores[0] > scores[2]

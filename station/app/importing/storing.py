@@ -29,7 +29,7 @@ Checked = tuple[list[Presentation], Review]
 """An entry's takes, and their review as those of someone new."""
 
 
-class Outcome(StrEnum):
+class ImportOutcome(StrEnum):
     ADDED = auto()
     CHANGED = auto()
     UNCHANGED = auto()
@@ -42,7 +42,7 @@ class Imported:
 
     name: str
     reference: str
-    outcome: Outcome
+    outcome: ImportOutcome
     person: Person | None = None
     """None if they were skipped, or are new in a dry run."""
     changes: tuple[str, ...] = ()
@@ -102,7 +102,7 @@ class Importer:
                     if entry.takes and not entry.row.fault:
                         progress(stage, done, len(entries))
                         takes, review = next(checked)
-                        if report.outcome is not Outcome.SKIPPED:
+                        if report.outcome is not ImportOutcome.SKIPPED:
                             report = self._enroll(entry, report, takes, review)
                     yield report
         progress(stage, len(entries), len(entries))
@@ -128,9 +128,9 @@ class Importer:
         is_current = gallery.revision() == self._revision
         reports, new = [], []
         for place, entry in enumerate(batch):
-            report = Imported(entry.row.name, entry.row.reference, Outcome.ADDED)
+            report = Imported(entry.row.name, entry.row.reference, ImportOutcome.ADDED)
             if fault := entry.row.fault or (not is_current and self._changed_since(entry)):
-                report = _with_fault(replace(report, outcome=Outcome.SKIPPED), entry, fault)
+                report = _with_fault(replace(report, outcome=ImportOutcome.SKIPPED), entry, fault)
             elif entry.person is not None:
                 report = self._edit(entry.person, dict(entry.edits))
             elif entry.row.line and not self._is_dry:
@@ -169,7 +169,7 @@ class Importer:
             changes += ("consent",)
             if not self._is_dry:
                 gallery.renew(person.id, as_held(own, person.expires_at))
-        outcome = Outcome.CHANGED if changes else Outcome.UNCHANGED
+        outcome = ImportOutcome.CHANGED if changes else ImportOutcome.UNCHANGED
         return Imported(person.name, person.reference, outcome, person, changes, before)
 
     def _enroll(
@@ -181,7 +181,7 @@ class Importer:
         def leave_out(why: object) -> Imported:
             left = replace(report, left_out=review.skipped)
             if not is_listed and not report.changes:
-                left = replace(left, outcome=Outcome.SKIPPED, person=None)
+                left = replace(left, outcome=ImportOutcome.SKIPPED, person=None)
             return _with_fault(left, entry, why)
 
         owners = [set(gallery.owner_of_take(origin(t, m))) for t in review.kept for m in t.samples]
@@ -197,7 +197,7 @@ class Importer:
         if of_all and (person is None or (is_listed and person.id not in of_all)):
             other = gallery.person(min(of_all))
             why = f"these very files are enrolled as {other.name}"
-            same = Imported(other.name, other.reference, Outcome.UNCHANGED, other)
+            same = Imported(other.name, other.reference, ImportOutcome.UNCHANGED, other)
             return leave_out(why) if is_listed else _with_fault(same, entry, why)
         if person is not None:
             review = self._enrollment.review(takes, person=person)
@@ -212,8 +212,8 @@ class Importer:
         if saved is None:  # Another program was quicker.
             return self._enroll(entry, report, takes, review)
         person, added = saved
-        is_changed = added and report.outcome is Outcome.UNCHANGED
-        outcome = Outcome.CHANGED if is_changed else report.outcome
+        is_changed = added and report.outcome is ImportOutcome.UNCHANGED
+        outcome = ImportOutcome.CHANGED if is_changed else report.outcome
         return replace(
             report,
             reference=report.reference or row.reference,

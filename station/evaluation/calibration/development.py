@@ -17,7 +17,7 @@ from station.engine.probe import Presentation
 from station.evaluation.calibration.degrader import Degrader
 from station.evaluation.corpus import entries_in
 from station.evaluation.protocol.trials import (
-    Enrollment,
+    EnrolledCorpus,
     Takes,
     Trial,
     enroll,
@@ -31,7 +31,7 @@ DEGRADED = 2
 """How many of those also do so degraded."""
 
 
-class Enrolled(StrEnum):
+class GalleryKind(StrEnum):
     """What the people in a development gallery were enrolled from."""
 
     ALL = "all takes"
@@ -47,7 +47,7 @@ class DevelopmentTrial(Trial):
     corpus: str
     degraded: bool
     """Whether the probe was."""
-    enrolled: Enrolled
+    enrolled: GalleryKind
 
 
 def development_trials(
@@ -72,7 +72,10 @@ def development_trials(
     repeated = [name for name in takes if len(takes[name]) > 1]
 
     def compare(
-        subject: str, take: Presentation, galleries: Mapping[Enrolled, Enrollment], degraded: bool
+        subject: str,
+        take: Presentation,
+        galleries: Mapping[GalleryKind, EnrolledCorpus],
+        degraded: bool,
     ) -> list[DevelopmentTrial]:
         probe = method.extract(take)
         return [
@@ -93,15 +96,15 @@ def development_trials(
     copies = map_with_progress(poor_copies, repeated, "Degrading takes", progress)
     poor = {take: copy for own in copies for take, copy in own.items()}
     single = {
-        Enrolled.FIRST: whole.from_takes(lambda own: own[:1]),
-        Enrolled.POOR: whole.from_takes(lambda own: [poor.get(take, take) for take in own[:1]]),
+        GalleryKind.FIRST: whole.from_takes(lambda own: own[:1]),
+        GalleryKind.POOR: whole.from_takes(lambda own: [poor.get(take, take) for take in own[:1]]),
     } if repeated else {}  # fmt: skip
     rests = [whole.from_takes(_without(held)) for held in range(HELD_OUT if repeated else 0)]
 
     def held_out(name: str) -> list[DevelopmentTrial]:
         trials = []
         for held, (take, rest) in enumerate(zip(takes[name], rests, strict=False)):
-            galleries = {Enrolled.OTHERS: rest, **(single if held else {})}
+            galleries = {GalleryKind.OTHERS: rest, **(single if held else {})}
             trials += compare(name, take, galleries, False)
             trials += compare(name, poor[take], galleries, True) if take in poor else []
         return trials
@@ -111,7 +114,7 @@ def development_trials(
     def visitor(index: int) -> list[DevelopmentTrial]:
         subject, (_, take) = dev[index].subject, present(method, dev[index])
         copy = degrade(method, take, np.random.default_rng([1, index]))
-        galleries = {Enrolled.ALL: whole, **single}
+        galleries = {GalleryKind.ALL: whole, **single}
         return compare(subject, take, galleries, False) + compare(subject, copy, galleries, True)
 
     return [

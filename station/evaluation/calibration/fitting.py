@@ -16,7 +16,7 @@ from station.engine.method import Method
 from station.engine.methods import load_method
 from station.engine.two_level_fusion import TwoLevelFusion, first_level
 from station.errors import StationError
-from station.evaluation.calibration.development import DevelopmentTrial, Enrolled
+from station.evaluation.calibration.development import DevelopmentTrial, GalleryKind
 from station.fusion.evidence import GOOD, LIMITS, Cohort, EvidenceCurve, as_similarities, band_of
 from station.fusion.impostor_tail import CAUTION, ImpostorTail, strictest
 from station.fusion.pipeline import CENTRE, ScoreMap
@@ -78,7 +78,7 @@ def fit(method: Method, blank: Calibration, trials: Trials) -> Calibration:
     """
     two_level = isinstance(method.fusion, TwoLevelFusion)
     if two_level:  # The paper has no notion of quality, so it is fitted on takes as they come.
-        trials = [t for t in trials if not t.degraded and t.enrolled is not Enrolled.POOR]
+        trials = [t for t in trials if not t.degraded and t.enrolled is not GalleryKind.POOR]
     maps = {
         r.name: _score_map(r.name, r.is_distance, trials) for r in method.recognizers if two_level
     }
@@ -181,7 +181,7 @@ def _curve(
         return as_similarities(raw[own.name], is_distance=own.is_distance)
 
     trials = [
-        t for t in trials if modality in t.comparison.scores and t.enrolled is not Enrolled.POOR
+        t for t in trials if modality in t.comparison.scores and t.enrolled is not GalleryKind.POOR
     ]
     rows = [similarities(trial.comparison.scores[modality]) for trial in trials]
     impostors = [row[~t.genuine & ~np.isnan(row)] for row, t in zip(rows, trials, strict=True)]
@@ -301,7 +301,7 @@ def _tails(
                 kept = np.where([m in subset for m in Modality], own, np.nan)
                 band = min(band_of(qualities[m].value) for m in subset) if banded else GOOD
                 corpus = trial.corpus if band == GOOD else ""
-                key = subset_name(list(subset)), band, corpus, trial.enrolled is Enrolled.POOR
+                key = subset_name(list(subset)), band, corpus, trial.enrolled is GalleryKind.POOR
                 scores[key].append(svm(np.nan_to_num(kept, nan=neutral)))
                 people[key][trial.corpus, trial.subject] = len(kept)
     tails = defaultdict(list)
@@ -320,7 +320,7 @@ def _least_evidence(
     """
     genuine, impostor = defaultdict(list), defaultdict(list)
     for trial in trials:
-        if modality in trial.comparison.scores and trial.enrolled is not Enrolled.POOR:
+        if modality in trial.comparison.scores and trial.enrolled is not GalleryKind.POOR:
             comparison = trial.comparison.only(modality)
             reading = fusion.read(comparison)[modality]
             counted = (say_of(comparison, modality) == 1) & ~np.isnan(reading.evidence)
@@ -339,7 +339,7 @@ def _rank_weights(fusion: Fusion, trials: Trials) -> dict[Modality, RankWeights]
     """As in the paper, from clean dev/ probes of two modalities. The last corpus's stand."""
     groups = defaultdict(list)
     for t in trials:
-        is_plain = t.enrolled is Enrolled.ALL and not t.degraded and t.genuine.any()
+        is_plain = t.enrolled is GalleryKind.ALL and not t.degraded and t.genuine.any()
         if is_plain and len(t.comparison.scores) == 2:
             groups[t.corpus, *t.comparison.scores].append(t)
     weights: dict[Modality, RankWeights] = {}

@@ -14,7 +14,7 @@ from station.core.biometrics import Array, Modality
 from station.core.progress import Progress
 from station.evaluation.measures.rates import Rate, rate
 from station.evaluation.papers.two_level import FirstLevel, Scores, fit_svm, svm_scores
-from station.evaluation.protocol.trials import Enrollment, Trial, map_with_progress, raw_scores
+from station.evaluation.protocol.trials import EnrolledCorpus, Trial, map_with_progress, raw_scores
 from station.fusion.pipeline import CENTRE, GENUINE, UNDECIDED, best_threshold
 from station.fusion.svm import Svm
 
@@ -85,7 +85,7 @@ class StageTable:
 
 
 def stage_table(
-    enrollment: Enrollment,
+    enrollment: EnrolledCorpus,
     dev: Sequence[Trial],
     trials: Sequence[Trial],
     weights: Mapping[str, float],
@@ -170,7 +170,7 @@ def stage_table(
     )
 
 
-def _held_out(enrollment: Enrollment, progress: Progress) -> list[Trial]:
+def _held_out(enrollment: EnrolledCorpus, progress: Progress) -> list[Trial]:
     """Enrolled takes, each compared with a gallery that lacks it.
 
     The offsets of data elimination are extremes, and dev/ alone has too few scores to find them.

@@ -46,7 +46,7 @@ _CLAIMS = (
 
 
 @dataclass(frozen=True)
-class Claim:
+class PaperClaim:
     """The claim that in `figure` one rule beats another by `points`, from rank 1 to `ranks`."""
 
     figure: int
@@ -67,13 +67,13 @@ def figure_cells(cells: Sequence[NoiseCell]) -> dict[int, NoiseCell]:
     return {figure: found[levels] for figure, levels in ALAM_FIGURES.items()}
 
 
-def claims(cells: Sequence[NoiseCell]) -> list[Claim]:
+def claims(cells: Sequence[NoiseCell]) -> list[PaperClaim]:
     """Check each of the paper's claims against the noise grid `cells`."""
     judged, figures = [], figure_cells(cells)
     for figure, better, worse, points, ranks in _CLAIMS if figures else ():
         pairs = zip(figures[figure].cmc[better], figures[figure].cmc[worse], strict=True)
         gain = min([100 * (a.count - b.count) / a.total for a, b in pairs][:ranks])
         judged.append(
-            Claim(figure, better, worse, points, ranks, gain, gain > 0 and gain >= points)
+            PaperClaim(figure, better, worse, points, ranks, gain, gain > 0 and gain >= points)
         )
     return judged

@@ -54,7 +54,7 @@ class Trial:
 
 
 @dataclass(frozen=True, eq=False)
-class Enrollment:
+class EnrolledCorpus:
     """A corpus's people, enrolled in memory."""
 
     watchlist: Watchlist
@@ -69,7 +69,7 @@ class Enrollment:
         comparison = replace(comparison, presentation=_without_data(probe.presentation))
         return Trial(subject, subject in self.reviews, self.rows.get(subject), comparison)
 
-    def from_takes(self, choose: Callable[[Takes], Takes]) -> "Enrollment":
+    def from_takes(self, choose: Callable[[Takes], Takes]) -> "EnrolledCorpus":
         """The same people in the same rows, each enrolled from the takes that `choose` returns.
 
         This enrollment must have been made with `keep_samples`.
@@ -78,7 +78,7 @@ class Enrollment:
             subject: Review(tuple(choose(review.kept))) for subject, review in self.reviews.items()
         }
         samples = {person: reviews[person.name].samples for person in self.watchlist.people}
-        return Enrollment(Watchlist.of(self.watchlist.method, samples), self.rows, reviews)
+        return EnrolledCorpus(Watchlist.of(self.watchlist.method, samples), self.rows, reviews)
 
 
 def enroll(
@@ -88,13 +88,13 @@ def enroll(
     keep_samples: bool = False,
     check: bool = True,
     progress: Progress = silent,
-) -> Enrollment:
+) -> EnrolledCorpus:
     """Enroll people in memory, as the station would in its gallery.
 
     Args:
         method: The recognizers to make templates for.
         subjects: Each person's takes, by name.
-        keep_samples: Keep the pixels and sound, which `Enrollment.from_takes` needs.
+        keep_samples: Keep the pixels and sound, which `EnrolledCorpus.from_takes` needs.
         check: Leave out ruined takes and other people's, as a real enrollment does.
         progress: Told of each person who is done.
 
@@ -133,11 +133,11 @@ def enroll(
     }
     people = [stand_in(row, name) for row, name in enumerate(names)]
     rows = {name: row for row, name in enumerate(names)}
-    return Enrollment(Watchlist(method, people, templates), rows, reviews)
+    return EnrolledCorpus(Watchlist(method, people, templates), rows, reviews)
 
 
 def search(
-    enrollments: Sequence[Enrollment],
+    enrollments: Sequence[EnrolledCorpus],
     entries: Sequence[CorpusEntry],
     *,
     noise: bool = False,

@@ -13,7 +13,7 @@ from station.engine.result import Decision, Result
 from station.engine.watchlist import Watchlist
 from station.evaluation.corpus import CorpusEntry
 from station.evaluation.measures.rates import Rate, rate
-from station.evaluation.protocol.trials import Enrollment, map_with_progress
+from station.evaluation.protocol.trials import EnrolledCorpus, map_with_progress
 from station.live.recorded import is_video, walk_up_with
 from station.media.takes import TakeFiles
 
@@ -47,7 +47,7 @@ class _Searcher:
 
 
 def walk_ups(
-    enrollment: Enrollment,
+    enrollment: EnrolledCorpus,
     entries: Sequence[CorpusEntry],
     *,
     fpir: float,

@@ -9,7 +9,7 @@ from station.evaluation.evaluation import Evaluation
 from station.evaluation.measures.decisions import REFERENCE_FPIR, Decisions, Sweep
 from station.evaluation.measures.ranking import FUSED, NoiseCell
 from station.evaluation.papers.agrawal2007 import AGRAWAL_TABLE, StageTable
-from station.evaluation.papers.alam2014 import ALAM, ALAM_TABLE, Claim, claims, figure_cells
+from station.evaluation.papers.alam2014 import ALAM, ALAM_TABLE, PaperClaim, claims, figure_cells
 from station.evaluation.protocol.walk_up import WalkUps
 from station.evaluation.report.table import NOTHING, Cell, Table, cmc_table, measured, percent
 
@@ -213,7 +213,7 @@ def _grid(cells: tuple[NoiseCell, ...]) -> Table:
     )
 
 
-def _claim(claim: Claim) -> list[Cell]:
+def _claim(claim: PaperClaim) -> list[Cell]:
     by = f" by {claim.points}" if claim.points else ""
     ranks = f", ranks 1 to {claim.ranks}" if claim.ranks > 1 else ""
     return [

@@ -11,7 +11,7 @@ from station.evaluation.report.table import percent
 from station.fusion.boundary import Boundary
 from station.lab.formula import number
 from station.lab.steps import is_two_level
-from station.lab.svm_variant import Kernel, Settings, SvmVariant, fit_variant, pairs_of
+from station.lab.svm_variant import Kernel, SvmSettings, SvmVariant, fit_variant, pairs_of
 from station.ui.newest import Newest
 from station.ui.pages.lab.canvas import Selection
 from station.ui.pages.lab.map import LabMap
@@ -36,7 +36,7 @@ class SvmTab(QWidget):
         super().__init__()
         self.variant: SvmVariant | None = None
         self._own: Boundary | None = None
-        self._settings = Settings()
+        self._settings = SvmSettings()
         self._variants: Newest[SvmVariant] = Newest(tasks, self, self._show_variant)
         self.map = LabMap()
         self._pair = Choice("Axes", chosen=lambda pair: self._change(pair=pair))
@@ -92,7 +92,7 @@ class SvmTab(QWidget):
         self.map.show_selection(selection)
 
     def _restore(self) -> None:
-        self._settings = Settings(self._settings.pair)
+        self._settings = SvmSettings(self._settings.pair)
         self._change()
 
     def _change(self, **changes: object) -> None:
@@ -107,7 +107,7 @@ class SvmTab(QWidget):
         first, second = settings.pair
         shares = f"{first} {1 - settings.balance:.0%}, {second} {settings.balance:.0%}"
         self._balance.reading.setText(shares)
-        self._reset.setEnabled(settings != Settings(settings.pair))
+        self._reset.setEnabled(settings != SvmSettings(settings.pair))
         if self._own is not None:
             self._variants.ask(partial(fit_variant, self._own, settings))
 

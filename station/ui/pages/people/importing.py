@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QTableView, QWidget
 
 from station.app.desk import Desk
 from station.app.importing.plan import Plan
-from station.app.importing.storing import Imported, Outcome
+from station.app.importing.storing import Imported, ImportOutcome
 from station.core import wording
 from station.core.phrases import listed
 from station.core.progress import Progress
@@ -30,10 +30,10 @@ from station.ui.widgets.text import counted, plain_tip, sentence
 
 _COLUMNS = {"Action": 116, "Name": 190, "Reference": 100, "Details": 0}
 _ACTIONS = {
-    Outcome.SKIPPED: ("Skip", "warning", Tone.WARNING),
-    Outcome.CHANGED: ("Change", "retry", Tone.INFO),
-    Outcome.ADDED: ("Add", "plus", Tone.GOOD),
-    Outcome.UNCHANGED: ("No change", "tick", Tone.NEUTRAL),
+    ImportOutcome.SKIPPED: ("Skip", "warning", Tone.WARNING),
+    ImportOutcome.CHANGED: ("Change", "retry", Tone.INFO),
+    ImportOutcome.ADDED: ("Add", "plus", Tone.GOOD),
+    ImportOutcome.UNCHANGED: ("No change", "tick", Tone.NEUTRAL),
 }
 """In the order of the preview: what most needs a look comes first."""
 _MOST_NOTES = 1000
@@ -184,7 +184,7 @@ def _details(one: Imported) -> str:
     words = [f"matches {one.lookalike.name} (ID {one.lookalike.id})"] if one.lookalike else []
     words += [_change(one, field) for field in one.changes]
     words += [counted(one.added, "sample")] if one.added else []
-    if one.outcome is Outcome.ADDED and not (one.added or one.skipped):
+    if one.outcome is ImportOutcome.ADDED and not (one.added or one.skipped):
         words.append("no samples yet")
     faults = [sentence(one.fault)] if one.fault else []
     faults += [f"{take}: {wording.clause(why)}." for take, why in one.left_out]
@@ -201,7 +201,7 @@ def _change(one: Imported, field: str) -> str:
 
 def _totals(reports: Sequence[Imported], added: str, changed: str, skipped: str) -> str:
     counts = Counter(one.outcome for one in reports)
-    words = zip(Outcome, (added, changed, "unchanged", skipped), strict=True)
+    words = zip(ImportOutcome, (added, changed, "unchanged", skipped), strict=True)
     return sentence(listed(f"{counts[o]:,} {word}" for o, word in words if counts[o]) or "nobody")
 
 
@@ -218,7 +218,7 @@ def _report(parent: QWidget, imported: Sequence[Imported]) -> Dialog:
         if one.lookalike
     ]
     notes = [*twins, *(f"Skipped {line}" for one in imported for line in one.skipped)]
-    count = sum(one.outcome in (Outcome.ADDED, Outcome.CHANGED) for one in imported)
+    count = sum(one.outcome in (ImportOutcome.ADDED, ImportOutcome.CHANGED) for one in imported)
     samples = counted(sum(one.added for one in imported), "sample")
     text = f"{_totals(imported, 'added', 'changed', 'skipped')} Stored {samples}."
     title = f"Imported {counted(count, 'person', 'people')}"
