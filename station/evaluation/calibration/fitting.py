@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, permutations
+from itertools import combinations, compress, permutations
 from pathlib import Path
 
 import numpy as np
@@ -257,16 +257,16 @@ def _monotone_svm(
 
 
 def _clean(points: list[Array], trials: Trials) -> Array:
-    """The genuine points of clean probes."""
-    return np.concatenate(
-        [p[t.genuine] for p, t in zip(points, trials, strict=True) if not t.degraded]
-    )
+    """The genuine points of clean probes in clean galleries."""
+    clean = (not trial.degraded and trial.enrolled is not Enrolled.POOR for trial in trials)
+    pairs = compress(zip(points, trials, strict=True), clean)
+    return np.concatenate([own[trial.genuine] for own, trial in pairs])
 
 
 def _levelled(svm: Svm, tails: dict[str, list[ImpostorTail]], genuine: Array) -> Svm:
     """Shrink the axis of any modality whose impostors reach higher than the face's do.
 
-    One threshold serves every set of modalities, and would else be needlessly strict for a face.
+    A probe gets the strictest threshold of its parts, so a voice would else cost a face its match.
     A modality with room to spare, whose genuine scores all lie far higher, gives half of it to
     safety: a few hundred people cannot show how high its rarest impostors reach.
     """
