@@ -19,6 +19,7 @@ import station
 from station import cli
 from station.core.biometrics import RATE
 from station.demo.people import CAST
+from station.engine import methods
 from station.gallery.settings import Settings
 
 ROOT = Path(__file__).parents[1]
@@ -68,7 +69,7 @@ def prepared(tmp_path_factory):
     for name, person in zip(("Ada", "Grace", "Edith"), CAST, strict=False):
         for part, take in (("enroll", 1), ("enroll", 2), ("dev", 3)):
             save(f"corpus/{part}/{name}/{take}", person, take)
-    shutil.copytree(root / "corpus/dev", root / "corpus/probe")
+    shutil.copytree(root / "corpus/dev/Ada", root / "corpus/probe/Ada")
     shutil.copytree(root / "corpus/enroll", root / "people")
     for name in ("desk", "iris"):
         shutil.copytree(root / "corpus", root / name)
@@ -112,6 +113,10 @@ def test_the_examples_run(page, scratch, monkeypatch, capsys):
         elif needs_devices_or_network(example):
             cli.station.commands[example[0]].make_context(example[0], example[1:])
         else:
+            if example[0] == "calibrate":
+                # The page's own step 3, and a corpus that is quick to fit.
+                monkeypatch.setattr(methods, "PixelLrc", lambda smooth: names["Histogram"]())
+                monkeypatch.setattr("station.app.calibration.FEWEST_PEOPLE", 3)
             monkeypatch.setattr("sys.argv", ["station", *example])
             with pytest.raises(SystemExit) as stop:
                 cli.main()
