@@ -14,9 +14,10 @@ from station.engine.watchlist import Watchlist, stand_in
 
 CONFIRMED = 3.0
 """The evidence, about twenty to one, from which a sample is taken to be the same person's."""
-CONFIRMED_BUILT_IN_FACE = 7.0
-"""The same for a face without the pretrained models. Those recognizers also score the room and the
-light, so that two people before one camera can pass `CONFIRMED`."""
+CONFIRMED_BUILT_IN = {Modality.FACE: 7.0, Modality.VOICE: 1.5}
+"""The same without the pretrained models. Those face recognizers also score the room and the light,
+so that two people before one camera can pass `CONFIRMED`. The voice recognizer seldom reaches it
+between single takes: it would leave out 9% of people's own, and keep hardly fewer of others'."""
 REFUTED = VETO
 """The evidence below which it is plainly someone else's."""
 MOST_REFERENCES = 12
@@ -26,8 +27,7 @@ MOST_GROUPS = 3
 
 def needed_to_confirm(method: Method, modality: Modality) -> float:
     """The evidence from which `method` takes a sample of `modality` to be the same person's."""
-    is_built_in_face = modality is Modality.FACE and not method.pretrained
-    return CONFIRMED_BUILT_IN_FACE if is_built_in_face else CONFIRMED
+    return CONFIRMED if method.pretrained else CONFIRMED_BUILT_IN.get(modality, CONFIRMED)
 
 
 def evidence_for(method: Method, comparison: Comparison) -> dict[Modality, float]:
