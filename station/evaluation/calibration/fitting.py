@@ -258,7 +258,7 @@ def _monotone_svm(
 
 def _clean(points: list[Array], trials: Trials) -> Array:
     """The genuine points of clean probes in clean galleries."""
-    clean = (not trial.degraded and trial.enrolled is not Enrolled.POOR for trial in trials)
+    clean = (not trial.degraded and trial.enrolled is not GalleryKind.POOR for trial in trials)
     pairs = compress(zip(points, trials, strict=True), clean)
     return np.concatenate([own[trial.genuine] for own, trial in pairs])
 
