@@ -18,7 +18,7 @@ from station.networks.download import download
 
 WITHOUT_MODELS = (
     "Without the models, people are recognized only in the light and the room where they "
-    "enrolled: on another day, 86% of them are missed."
+    "enrolled: on another day, most of them are missed."
 )
 
 Warn = Callable[[str], None]
