@@ -10,6 +10,8 @@ from station.errors import ModelError
 from station.networks.catalogue import MOONSHINE
 from station.networks.download import download
 
+# As the `station` command does: idle BLAS threads spin, and take the other test worker's core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True)
 settings.load_profile("quick")

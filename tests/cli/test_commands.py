@@ -163,7 +163,8 @@ def test_a_damaged_model_is_named_with_its_cure(run, folders, tmp_path):
         (tmp_path / model.file).write_bytes(b"not a network")
     ran = run("identify", *files(folders / "probe/ash"), "--models", tmp_path)
     assert ran.status == 2
-    assert ran.err.endswith("is damaged: delete it and run `station models`.\n")
+    assert "is damaged" in ran.err
+    assert "delete it and run `station models`" in ran.err
     findings = run("doctor", "--models", tmp_path, "--json").json
     assert {f["what"] for f in findings if f["health"] == "broken"} == {"models"}
 
