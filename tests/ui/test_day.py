@@ -189,6 +189,7 @@ def restore(driver, path, *ticks):
 
 def test_a_stranger_goes_straight_to_enrollment_with_the_same_files(driver, tmp_path):
     driver.gallery.configure(recovery_key_offered=True)
+    driver.until(lambda: driver.session.records.settings.recovery_key_offered)
     stranger = write_takes(STRANGERS[0], tmp_path / "stranger", [0])
     assert driver.identify(stranger).decision is Decision.UNKNOWN
     driver.page.decision.enroll.click()

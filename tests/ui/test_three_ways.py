@@ -124,6 +124,7 @@ class InTheWindow:
     def __init__(self, driver):
         self.driver, self.desk = driver, driver.session.desk
         self.desk.configure(recovery_key_offered=True)
+        driver.until(lambda: driver.session.records.settings.recovery_key_offered)
 
     def click(self, *names):
         for name in names:
