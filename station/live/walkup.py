@@ -326,7 +326,7 @@ class WalkUp(Activity):
         attempt.answer.complete()
         said = None if attempt.by_mouth else attempt.answer.said
         probe = attempt.running.probe | Probe(Presentation(live=live, digits=said), {})
-        result = self._compare(probe, share)
+        result = self._searcher.identify(probe, share=share)
         if attempt.by_mouth and result.subject and not _lacks_voice(result):
             attempt.by_mouth = False  # Whoever has a voice enrolled must use it.
             return self._judge(attempt, share)
@@ -358,9 +358,6 @@ class WalkUp(Activity):
         attempt.speaker = attempt.visit.follow_speaker(self._delay)
         return bool(attempt.speaker and attempt.speaker.live)
 
-    def _compare(self, probe: Probe, share: float) -> Result:
-        return self._searcher.identify(probe, share=share)
-
     def _show_progress(self, attempt: _Try) -> None:
         visit, probe = attempt.visit, attempt.running.probe
         if probe.features and probe is not attempt.shown:
@@ -369,7 +366,7 @@ class WalkUp(Activity):
                 attempt.over_at = self._now
                 self._show_delay(attempt)
                 return
-            result = self._compare(probe, 1.0)
+            result = self._searcher.identify(probe, share=1.0)
             attempt.shown, attempt.interim = probe, _retry(result, None)
             # With the digits in force, only a failed microphone excuses anyone from saying them.
             is_excused = attempt.answer.said is None or bool(self._microphone_problem)
@@ -390,7 +387,8 @@ class WalkUp(Activity):
         self._publish(WalkUpState(Phase.DELAYED, self._tries, prompt))
 
     def _give_up(self, attempt: _Try, reason: Reason) -> None:
-        self._decide(attempt, _retry(self._compare(attempt.running.probe, 1.0), reason))
+        result = self._searcher.identify(attempt.running.probe, share=1.0)
+        self._decide(attempt, _retry(result, reason))
 
     def _decide(self, attempt: _Try, result: Result) -> None:
         attempt.over_at, result = self._now, self._undisputed(result)
@@ -414,8 +412,7 @@ class WalkUp(Activity):
     def _show(self, result: Result) -> None:
         result = self._undisputed(result)
         prompt = Message(Cue.THANK_YOU if result.subject else Cue.TRY_AGAIN_SOON)
-        count = self._tries
-        self._publish(WalkUpState(Phase.DECIDED, count, prompt, "", 0, result))
+        self._publish(WalkUpState(Phase.DECIDED, self._tries, prompt, "", 0, result))
 
     def _undisputed(self, result: Result) -> Result:
         if result.subject and result.subject.id in self._disputed:
