@@ -22,6 +22,7 @@ from station.iris.haar import IrisHaar
 from station.iris.mellin import IrisMellin
 from station.networks.catalogue import YUNET, has_digit_model, is_installed, sha256_of
 from station.voice.digits import DigitRecognizer
+from station.voice.spectrum import librosa_mel_weights
 from station.voice.supervector import SupervectorLrc
 
 NAMES = ("standard", "alam2014", "agrawal2007")
@@ -85,7 +86,7 @@ def _built_in(calibrations: Calibrations) -> Method:
 
 
 def _alam(calibrations: Calibrations) -> Method:
-    recognizers = (PixelLrc(), SupervectorLrc())
+    recognizers = (PixelLrc(), SupervectorLrc(librosa_mel_weights))
     fusion = EvidenceFusion(calibrations("alam2014", _names(recognizers)), recognizers)
     description = "LRC on pixels and supervectors"
     rule = Rule.CONFIDENCE_HIGHEST

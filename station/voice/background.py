@@ -10,6 +10,7 @@ import numpy as np
 from station.core.biometrics import Array, Audio
 from station.core.subspace import unit
 from station.voice.mfcc import deltas, mfcc
+from station.voice.spectrum import MelWeights, mel_weights
 from station.voice.speech import widen
 
 SHIPPED = Path(__file__).with_name("background.npz")
@@ -25,9 +26,12 @@ SOFTNESS = 2.0
 """Shares each frame among more components, so that a few words adapt more of the model."""
 
 
-def describe(audio: Audio, speech: Array) -> Array:
-    """(frames, 60): cepstra and their deltas, in and near the frames that are true in `speech`."""
-    cepstra, read = mfcc(audio, count=CEPSTRA, bands=BANDS), widen(speech, REACH)
+def describe(audio: Audio, speech: Array, weights: MelWeights = mel_weights) -> Array:
+    """(frames, 60): cepstra and their deltas, in and near the frames that are true in `speech`.
+
+    `weights` makes the filter bank.
+    """
+    cepstra, read = mfcc(audio, count=CEPSTRA, bands=BANDS, weights=weights), widen(speech, REACH)
     cepstra -= MEAN_REMOVED * cepstra[read].mean(axis=0)
     features: Array = np.hstack([cepstra, deltas(cepstra)])[read]
     return features

@@ -1,5 +1,6 @@
 """Short-time spectra and mel filter banks, computed as Kaldi computes them."""
 
+from collections.abc import Callable
 from functools import cache
 
 import cv2
@@ -15,6 +16,9 @@ FRAMES_PER_SECOND = RATE // HOP
 EMPHASIS = 0.97
 LOWEST_HZ = 20
 FLOOR = np.finfo(np.float32).eps
+
+MelWeights = Callable[[int], Array]
+"""Gives the (257, bands) filter bank for a number of bands."""
 
 _POVEY = (np.hanning(WINDOW) ** 0.85).astype(np.float32)
 
@@ -59,7 +63,29 @@ def mel_weights(bands: int) -> Array:
     return weights.astype(np.float32)
 
 
-def filter_banks(audio: Audio, *, bands: int = 80) -> Array:
-    """Log mel energies of `audio`, (frames, `bands`): 25 ms every 10 ms, with the mean left in."""
-    energies: Array = np.log(np.maximum(power_spectra(audio) @ mel_weights(bands), FLOOR))
+@cache
+def librosa_mel_weights(bands: int) -> Array:
+    """The bank of `mel_weights`, on librosa's mel scale. The method of Alam et al. uses it.
+
+    Loading librosa takes 0.3 s and 60 MB, so nothing that runs at start-up may call this.
+    `librosa.filters.mel` would not do: its triangles are straight in Hz, and not in mel.
+    """
+    import librosa
+
+    corners = librosa.mel_frequencies(bands + 2, fmin=LOWEST_HZ, fmax=RATE / 2, htk=True)
+    bins = librosa.fft_frequencies(sr=RATE, n_fft=FFT)
+    at, knots = (librosa.hz_to_mel(hz, htk=True) for hz in (bins, corners))
+    triangles = [np.interp(at, knots[band : band + 3], [0, 1, 0]) for band in range(bands)]
+    return np.ascontiguousarray(np.transpose(triangles), np.float32)
+
+
+def filter_banks(audio: Audio, *, bands: int = 80, weights: MelWeights = mel_weights) -> Array:
+    """Log mel energies, (frames, bands): 25 ms every 10 ms, with the mean left in.
+
+    Args:
+        audio: Mono, at 16 kHz.
+        bands: How many mel bands to use.
+        weights: Makes the filter bank.
+    """
+    energies: Array = np.log(np.maximum(power_spectra(audio) @ weights(bands), FLOOR))
     return energies

@@ -50,6 +50,11 @@ def over_some_line(audio: Audio, rng: np.random.Generator) -> Audio:
     return coded(band, CODECS[rng.integers(len(CODECS))])
 
 
+def over_landline(audio: Audio) -> Audio:
+    """Over an ordinary telephone line: 300 to 3,400 Hz, in G.711 µ-law."""
+    return coded(band_passed(audio), CODECS[0])
+
+
 def band_passed(audio: Audio, low: float = 300, high: float = 3400) -> Audio:
     """With only what lies from `low` to `high` Hz. The defaults are a landline's."""
     size = 1 << (len(audio) + RATE // 10).bit_length()
