@@ -72,6 +72,7 @@ class Code(StrEnum):
     CONFLICT = auto()
     ENROLLED_TWICE = auto()
     DISPUTED = auto()
+    SERVER_LOST = auto()
 
     # Presence was not shown.
     NOT_SPEAKING = auto()

@@ -56,6 +56,7 @@ _CLAUSES = {
     Code.CONFLICT: "the {sure} and the {against} are not the same person's",
     Code.ENROLLED_TWICE: "the second candidate matches too: one person may be enrolled twice",
     Code.DISPUTED: "the operator says that it is not this person",
+    Code.SERVER_LOST: "the gallery's server has been out of reach for too long to name anyone",
     Code.NOT_SPEAKING: "the mouth in view did not move with the speech",
     Code.STILL_MOUTH: "the mouth in view did not move",
     Code.WRONG_DIGITS: "those were not the digits that were asked for",

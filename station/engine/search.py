@@ -69,10 +69,14 @@ class Engine:
                     with self._lock:
                         self._watchlist = Watchlist(self.method, *self._load(self.method, None))
                 self._built = revision
-            self.watchlist()
+            self.refresh()
 
     def watchlist(self) -> Watchlist:
         """Everyone who has templates, as the gallery is now."""
+        return self.refresh()
+
+    def refresh(self) -> Watchlist:
+        """Read what has changed in the gallery into memory, and return the new watchlist."""
         with self._lock:
             if self.gallery.revision() != self._revision:
                 revision, changed = self.gallery.changes(self._revision)
@@ -91,17 +95,17 @@ class Engine:
         """
         watchlist = self.watchlist()
         comparison = watchlist.compare(_suited(probe, watchlist.method), with_expired=with_expired)
-        return decide(watchlist.method, comparison, fpir=self.gallery.settings().fpir * share)
+        return decide(watchlist.method, comparison, fpir=self._fpir() * share)
 
     def verify(self, person: Person, probe: Probe, *, share: float = 1.0) -> Result:
         """Compare the probe with one person (1:1). The other arguments are as for `identify`."""
-        person = self.gallery.person(person.id)
+        person = self._as_of_now(person)
         if not person.active:
             raise GalleryError(f"{person.name} is inactive; make them active first.")
         if person.is_expired():
             raise GalleryError(f"The retention of {person.name} has expired; renew it first.")
         method, comparison = self._compare_with(person, probe)
-        return decide(method, comparison, fpir=self.gallery.settings().fpir * share, verifying=True)
+        return decide(method, comparison, fpir=self._fpir() * share, verifying=True)
 
     def evidence(self, person: Person, probe: Probe) -> dict[Modality, float]:
         """That the probe is this person, expired or not, from each modality that both have."""
@@ -121,6 +125,12 @@ class Engine:
             key = sample.modality, sample.take
             takes[key] = takes.get(key, ()) + method.reacquire(sample.modality, sample.data)
         return [Presentation(samples={key[0]: own}) for key, own in takes.items() if own]
+
+    def _fpir(self) -> float:
+        return self.gallery.settings().fpir
+
+    def _as_of_now(self, person: Person) -> Person:
+        return self.gallery.person(person.id)
 
     def _compare_with(self, person: Person, probe: Probe) -> tuple[Method, Comparison]:
         watchlist = self.watchlist()

@@ -53,6 +53,10 @@ class Settings:
     """Whether a visitor must say the digits that were asked for."""
     backup_folder: str = _setting("", exported=False)
     """Where a backup is written each day. Empty for none."""
+    backup_computer: str = _setting("", secret=True)
+    """Which computer chose that folder. Of those that share a gallery, only it makes backups."""
+    offline_minutes: float = _setting(60.0, (0, 10_080))
+    """How long a desk goes on naming people while the gallery's server is out of reach."""
     webhook: str = _setting("", secret=True, clean=partial(checked_address, WEBHOOK))
     """The address that events are posted to. Empty for none."""
     webhook_secret: str = _setting("", secret=True, clean=checked_secret)
