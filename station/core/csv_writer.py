@@ -1,6 +1,7 @@
 """CSV files that a spreadsheet opens without running any of their text as a formula."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -30,6 +31,15 @@ def write_csv(path: Path, rows: Iterable[Iterable[Value]], *, exact_text: bool =
             [_guarded(cell, exact_text) if isinstance(cell, str) else cell for cell in row]
             for row in rows
         )
+
+
+def tab_separated(rows: Iterable[Iterable[Value]]) -> str:
+    """`rows` as text to paste into a spreadsheet, guarded as by `write_csv`."""
+    text = io.StringIO()
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows(
+        [_guarded(cell, False) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return text.getvalue()
 
 
 def unguarded(cell: str) -> str:

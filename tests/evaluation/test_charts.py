@@ -8,7 +8,7 @@ import pytest
 from station.core.biometrics import Modality
 from station.engine.methods import load_method
 from station.errors import StationError
-from station.evaluation.charts.chart import Axis, Chart, Heatmap, Mark, Series
+from station.evaluation.charts.chart import Axis, Bars, Chart, Column, Heatmap, Mark, Raster, Series
 from station.evaluation.charts.drawing import render
 from station.evaluation.charts.saving import save_chart
 from station.evaluation.charts.svm_map import MapPlane, outlines
@@ -46,6 +46,27 @@ def test_the_numbers_are_exact(tmp_path):
     x, y = Axis("x", (0, 1), ticks={0: "a", 1: "b"}), Axis("y", (0, 0), ticks={0: "c"})
     found = rows(Heatmap("", x, y, np.array([[0.25, 1]])), tmp_path / "h.csv")
     assert found == [["x", "y", "Share"], ["a", "c", "0.25"], ["b", "c", "1.0"]]
+
+
+def test_a_raster_is_saved_as_the_value_at_the_middle_of_each_cell(tmp_path):
+    values = np.array([[1, 2], [3, np.nan]])
+    raster = Raster("Power", Axis("s", (0, 1)), Axis("Hz", (0, 400)), values, "dB", (0, 3))
+    assert rows(raster, tmp_path / "r.csv") == [
+        ["Series", "s", "Hz", "dB"],
+        ["Power", "0.25", "100.0", "1.0"],
+        ["Power", "0.25", "300.0", "3.0"],
+        ["Power", "0.75", "100.0", "2.0"],
+        ["Power", "0.75", "300.0", ""],
+    ]
+
+
+def test_names_on_bars_stay_text(tmp_path):
+    columns = [Column("Rank", [1, np.nan]), Column("Score", [-0.5, 2.0], "face")]
+    bars = Bars("", "Person", ["=cmd()", "$x^$ <b>" * 40], columns)
+    found = rows(bars, tmp_path / "b.csv")
+    assert found[:2] == [["Person", "Rank", "Score"], ["'=cmd()", "1", "-0.5"]]
+    assert found[2] == [bars.names[1], "", "2.0"]
+    assert ElementTree.fromstring(render(bars, "svg")).tag.endswith("svg")
 
 
 def test_outlines_are_closed_and_separated():

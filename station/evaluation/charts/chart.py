@@ -97,3 +97,54 @@ class Heatmap:
     shares: Array
     """(y, x), from 0 to 1, with the first row at the top."""
     note: str = ""
+    texts: Sequence[Sequence[str]] = ()
+    """What each cell says, if not its percentage."""
+
+
+@dataclass(frozen=True, eq=False)
+class Raster:
+    """A value at every point of a fine grid, such as a spectrogram."""
+
+    title: str
+    x: Axis
+    y: Axis
+    values: Array
+    """(y, x), with the first row at the bottom. The cells divide the axes' limits evenly."""
+    unit: str
+    """What a value is."""
+    limits: tuple[float, float]
+    """The values of the two extreme shades. If they are opposites, zero is the palest."""
+    colour: str = "voice"
+    series: Sequence[Series] = ()
+    """Drawn on top."""
+    shades: Array | None = None
+    """Drawn in place of `values`, where those differ too much in size to be seen together."""
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One number for each row of `Bars`."""
+
+    label: str
+    values: Sequence[float]
+    """NaN where there is none."""
+    colour: str | Sequence[str] = ""
+    """Of all the bars, or of each. Without one, only the numbers are shown."""
+    is_share: bool = False
+    """Whether the values run from 0 to 1, and are shown as percentages."""
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """A table of named rows, whose numbers are drawn as horizontal bars."""
+
+    title: str
+    heading: str
+    """What the rows are."""
+    names: Sequence[str]
+    columns: Sequence[Column]
+    note: str = ""
+
+
+AnyChart = Chart | Heatmap | Raster | Bars

@@ -1,18 +1,19 @@
 """A chart as a file: a picture, or its numbers."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
 from station.core.csv_writer import Value, write_csv
 from station.errors import StationError
-from station.evaluation.charts.chart import Chart, Heatmap
+from station.evaluation.charts.chart import AnyChart, Axis, Bars, Heatmap, Raster
 
 SUFFIXES = (".svg", ".pdf", ".png", ".csv")
 
 
-def save_chart(chart: Chart | Heatmap, path: Path) -> None:
+def save_chart(chart: AnyChart, path: Path) -> None:
     """Write `chart` to `path`, in the format that its suffix names. CSV holds the numbers.
 
     Raises:
@@ -21,21 +22,43 @@ def save_chart(chart: Chart | Heatmap, path: Path) -> None:
     if (suffix := path.suffix.lower()) not in SUFFIXES:
         raise StationError(f"A chart is saved as {', '.join(SUFFIXES)}, not as {path.name}.")
     if suffix == ".csv":
-        write_csv(path, _numbers(chart))
+        write_csv(path, numbers(chart))
     else:
         from station.evaluation.charts.drawing import render
 
         path.write_bytes(render(chart, suffix[1:]))
 
 
-def _numbers(chart: Chart | Heatmap) -> Iterator[list[Value]]:
-    """A header, then a row for each point or cell. Empty values separate two pieces."""
+def numbers(chart: AnyChart) -> Iterator[list[Value]]:
+    """A header, then a row for each point, cell or name. Empty values separate two pieces."""
     if isinstance(chart, Heatmap):
-        yield [chart.x.label, chart.y.label, "Share"]
+        yield [chart.x.label, chart.y.label, "Share", *["Text"] * bool(chart.texts)]
         for (row, column), share in np.ndenumerate(chart.shares):
-            yield [chart.x.ticks[column], chart.y.ticks[row], float(share)]
+            text = [chart.texts[row][column]] if chart.texts else []
+            yield [chart.x.ticks[column], chart.y.ticks[row], float(share), *text]
         return
-    yield ["Series", chart.x.label, chart.y.label]
+    if isinstance(chart, Bars):
+        yield [chart.heading, *(column.label for column in chart.columns)]
+        for row, name in enumerate(chart.names):
+            yield [name, *_cells(column.values[row] for column in chart.columns)]
+        return
+    axes = chart.x.label, chart.y.label
+    if isinstance(chart, Raster):
+        yield ["Series", *axes, chart.unit]
+        up, across = map(_centres, (chart.y, chart.x), chart.values.shape)
+        for x, values in zip(across, chart.values.T.tolist(), strict=True):
+            yield from ([chart.title, *_cells([x, *cell])] for cell in zip(up, values, strict=True))
+    else:
+        yield ["Series", *axes]
     for series in chart.series:
         for point in np.c_[series.x, series.y].tolist():
-            yield [series.label, *(None if np.isnan(value) else value for value in point)]
+            yield [series.label, *_cells(point)]
+
+
+def _cells(values: Iterable[float]) -> list[Value]:
+    return [None if math.isnan(v) else v if isinstance(v, int) else float(v) for v in values]
+
+
+def _centres(axis: Axis, count: int) -> list[float]:
+    """The middles of `count` equal cells along `axis`."""
+    return list(np.linspace(*axis.limits, 2 * count + 1)[1::2].round(9))

@@ -9,12 +9,12 @@ from station.live.activity import Activity
 from station.live.guidance import Message
 from station.live.view import LiveView
 from station.live.wording import say
+from station.ui.plots.sound import SoundView
 from station.ui.session.feed import Feed
 from station.ui.theme.colours import Tone
 from station.ui.theme.scale import M
 from station.ui.widgets.camera import CameraView, Words
 from station.ui.widgets.layout import Card, column
-from station.ui.widgets.sound import SoundView
 from station.ui.widgets.states import EmptyState
 
 

@@ -9,10 +9,11 @@ from PySide6.QtGui import QBrush, QMouseEvent, QPainter, QPainterPath, QPen, QSh
 from PySide6.QtWidgets import QGraphicsPathItem, QWidget
 
 from station.evaluation.charts.chart import BAR_WIDTH, Chart, Mark, Series
+from station.ui.plots.chart_menu import ChartMenu
 from station.ui.theme.colours import faded
 from station.ui.theme.current import colours, theme
-from station.ui.theme.scale import CAPTION, CONTROL_RADIUS, font
-from station.ui.widgets.layout import row
+from station.ui.theme.scale import CAPTION, CONTROL_RADIUS, XS, font
+from station.ui.widgets.layout import column, row
 from station.ui.widgets.text import Label
 
 REACH = 14
@@ -45,9 +46,10 @@ class LivePlot(QWidget):
         """The name of the point under the pointer, or else of a large disc."""
         self.tag.setParent(self)
         self.tag.hide()
-        self._layout = row()
-        self.setLayout(self._layout)
         self.setAccessibleName(name)
+        self.menu = ChartMenu(self, lambda: self.chart)
+        self._layout = row(column(self.menu, None), gap=XS)
+        self.setLayout(self._layout)
 
     def showEvent(self, event: QShowEvent) -> None:
         # A view is slow to make, so it waits until it is seen and its page has been drawn.
@@ -80,7 +82,7 @@ class LivePlot(QWidget):
         self._box.sigTransformChanged.connect(self._place_tag)
         theme().changed.connect(self._tint)
         self._tint()
-        self._layout.addWidget(self._view)
+        self._layout.insertWidget(0, self._view, 1)
 
     def _draw(self, chart: Chart, before: Chart | None) -> None:
         if before is None or (before.x, before.y) != (chart.x, chart.y):

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QSizePolicy
 
 from station.core.biometrics import Modality
 from station.engine.result import Candidate, Result
+from station.evaluation.charts.chart import Bars, Column
 from station.fusion.ranks import Rule
+from station.ui.plots.chart_menu import ChartMenu
 from station.ui.plots.table import Cell, CellTable, Row
 from station.ui.session.recognizers import Recognizers
 from station.ui.session.records import Records
@@ -36,7 +38,12 @@ class CandidatesCard(Card):
         self.rule.setToolTip(plain_tip("A rule reorders this list. It never changes the decision."))
         self.rule.select(self._method.rule)
         self.table = CandidateTable(records)
-        add(self.header, Label("Order by", "caption"), self.rule)
+        add(
+            self.header,
+            Label("Order by", "caption"),
+            self.rule,
+            ChartMenu(self.table, self.table.chart),
+        )
         add(self.body, (self.table, 1))
 
     def show_result(self, result: Result | None) -> None:
@@ -78,6 +85,20 @@ class CandidateTable(CellTable):
             for c, cost in zip(candidates, costs, strict=True)
         ]
         self._arrange()
+
+    def chart(self) -> Bars | None:
+        """The list as it stands, to be saved. None if it is empty."""
+        if (result := self._result) is None or not (listed := self.candidates):
+            return None
+        columns = [Column("SVM score", [c.score for c in listed], "accent")]
+        if listed[0].fused_rank is not None:
+            columns.insert(0, Column("Fused rank", [c.fused_rank or 0 for c in listed]))
+        for m, reading in result.ranking.readings.items():
+            name, kind = m.capitalize(), "distance" if reading.is_distance else "score"
+            ranks = [c.modalities[m].rank if m in c.modalities else math.nan for c in listed]
+            columns.append(Column(f"{name} rank", ranks))
+            columns.append(Column(f"{name} {kind}", [reading.scores[c.row] for c in listed], m))
+        return Bars("Candidates", "Person", [c.person.name for c in listed], columns)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

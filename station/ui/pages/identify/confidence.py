@@ -1,5 +1,6 @@
 """How sure each modality is of the leading candidate."""
 
+import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import QWidget
 from station.core import wording
 from station.core.biometrics import Modality
 from station.engine.result import Confidence, Result
+from station.evaluation.charts.chart import Bars, Column
+from station.ui.plots.chart_menu import SIZE, ChartMenu
 from station.ui.theme.current import colours
 from station.ui.theme.icons import draw_icon
 from station.ui.theme.scale import CAPTION, M
@@ -32,6 +35,7 @@ class ConfidenceBars(QWidget):
         self._nothing = ""
         self.setAccessibleName("Confidence")
         self.setToolTip(plain_tip(_TIP))
+        self.menu = ChartMenu(self, self.chart)
 
     def show_result(
         self, result: Result | None, modalities: Sequence[Modality], *, is_final: bool
@@ -45,11 +49,24 @@ class ConfidenceBars(QWidget):
         )
         self.update()
 
+    def chart(self) -> Bars | None:
+        """The bars as they stand, to be saved. None if there are none."""
+        if not (shown := {m: sure for m, sure in self._rows.items() if sure}):
+            return None
+        columns = [
+            Column("Probability", [s.probability for s in shown.values()], [*shown], is_share=True),
+            Column(
+                "Alam's C", [math.nan if s.margin is None else s.margin for s in shown.values()]
+            ),
+            Column("Quality", [s.quality.value for s in shown.values()]),
+        ]
+        return Bars("Confidence", "Modality", [m.capitalize() for m in shown], columns)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         c = colours()
         with smooth_painter(self) as painter:
             for place, (modality, sure) in enumerate(self._rows.items()):
-                top, end = place * ROW, self.width() - 190
+                top, end = place * ROW, self.width() - 190 - SIZE
                 draw_icon(painter, modality, QRectF(0, top + 3, 16, 16), c.of(modality))
                 draw_text(painter, QRectF(24, top, 48, ROW), modality.capitalize(), c.text)
                 share = sure.probability if sure else 0

@@ -14,11 +14,11 @@ from station.iris.sample import IrisSample
 from station.live.guidance import explain
 from station.live.view import LiveView
 from station.live.wording import say
+from station.ui.plots.sound import SoundView
 from station.ui.theme.scale import M
 from station.ui.widgets.camera import CameraView, Words
 from station.ui.widgets.layout import Card, column
 from station.ui.widgets.pictures import IrisView
-from station.ui.widgets.sound import SoundView
 from station.voice.mfcc import mfcc
 from station.voice.sample import VoiceSample
 

@@ -7,7 +7,9 @@ from PySide6.QtGui import QColor, QPaintEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from station.core.biometrics import Array, Modality
+from station.evaluation.charts.chart import Axis, Chart, Mark, Raster, Series
 from station.live.view import LiveView
+from station.ui.plots.chart_menu import ChartMenu
 from station.ui.theme.colours import mix
 from station.ui.theme.current import colours, theme
 from station.ui.theme.scale import XS, M, S
@@ -15,6 +17,7 @@ from station.ui.widgets.controls import Glyph
 from station.ui.widgets.layout import Card, add, column, holder, row
 from station.ui.widgets.painting import fill_rounded, smooth_painter
 from station.ui.widgets.text import Label
+from station.voice.spectrum import FRAMES_PER_SECOND
 
 QUIETEST, CLIPPING = -60.0, -3.0
 """On the meter, in dBFS."""
@@ -23,6 +26,8 @@ SPREAD = 18.0
 
 
 class SoundView(Card):
+    """The sound of a `LiveView`. Only one that `is_live` has a level meter."""
+
     def __init__(self, *, is_live: bool = True) -> None:
         super().__init__(margin=M)
         self.setAccessibleName("Waveform and MFCCs")
@@ -38,9 +43,13 @@ class SoundView(Card):
         for item in (self._speech, self._curve, self._cepstra):
             view.addItem(item, ignoreBounds=True)
         self.meter = LevelMeter()
-        names = column(
-            (Label("Sound", "caption"), 1), (Label("MFCC", "caption"), 1), gap=0, margin=0
+        self.labels = Label("Sound", "caption"), Label("MFCC", "caption")
+        menus = (
+            ChartMenu(self.labels[0], lambda: loudness_chart(self._view), "Sound"),
+            ChartMenu(self._plot, lambda: mfcc_chart(self._view), "MFCC"),
         )
+        pairs = zip(self.labels, menus, strict=True)
+        names = column(*((column(None, *pair, None, gap=2), 1) for pair in pairs), gap=0)
         self.problem = Label("", "muted", wrap=True)
         self._icon = Glyph("microphone", Modality.VOICE, size=40, disc=True)
         self._stack = QStackedWidget()
@@ -105,6 +114,33 @@ class LevelMeter(QWidget):
                 ink = c.bad if step >= self.STEPS - 2 else c.voice
                 box = QRectF(0, self.height() + 2 - (step + 1) * height, self.width(), height - 2)
                 fill_rounded(painter, box, ink if step < self.lit else c.sunken, 1.5)
+
+
+def loudness_chart(view: LiveView) -> Chart:
+    """The peak amplitude in each 10 ms of `view`, and where speech was found."""
+    count = len(view.speech)
+    peaks = np.maximum.reduceat(
+        np.abs(view.waveform), np.arange(count) * len(view.waveform) // count
+    )
+    times = (np.arange(count) + 0.5) / FRAMES_PER_SECOND
+    series = [
+        Series("Sound", times, peaks, "muted"),
+        Series("Speech", times, np.where(view.speech, peaks, np.nan), "voice", Mark.BOLD),
+    ]
+    top = 1.05 * max(float(peaks.max()), 0.05)
+    return Chart("Sound", _seconds(count), Axis("Peak amplitude", (0, top)), series)
+
+
+def mfcc_chart(view: LiveView) -> Raster:
+    """The MFCCs of `view`, shaded as on the screen."""
+    frames, count = view.mfcc.shape
+    up = Axis("Coefficient", (-0.5, count - 0.5), ticks={n: str(n) for n in range(0, count, 2)})
+    shades = _shades(view.mfcc).T - 128.0
+    return Raster("MFCCs", _seconds(frames), up, view.mfcc.T, "MFCC", (-127, 127), shades=shades)
+
+
+def _seconds(frames: int) -> Axis:
+    return Axis("Time (s)", (0, frames / FRAMES_PER_SECOND))
 
 
 def _shades(cepstra: Array) -> Array:
