@@ -57,6 +57,8 @@ class Axis:
     scale: Scale = Scale.LINEAR
     ticks: Mapping[float, str] = field(default_factory=dict)
     """The text at each tick. If there are none, round numbers are chosen."""
+    is_stepped: bool = False
+    """Whether every point lies on a tick, whose text is then what the saved numbers hold."""
 
 
 @dataclass(frozen=True, eq=False)

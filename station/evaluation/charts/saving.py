@@ -1,6 +1,7 @@
 """A chart as a file: a picture, or its numbers."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -35,7 +36,7 @@ def numbers(chart: AnyChart) -> Iterator[list[Value]]:
         yield [chart.x.label, chart.y.label, "Share", *["Text"] * bool(chart.texts)]
         for (row, column), share in np.ndenumerate(chart.shares):
             text = [chart.texts[row][column]] if chart.texts else []
-            yield [chart.x.ticks[column], chart.y.ticks[row], float(share), *text]
+            yield [_tick(chart.x, column), chart.y.ticks[row], float(share), *text]
         return
     if isinstance(chart, Bars):
         yield [chart.heading, *(column.label for column in chart.columns)]
@@ -52,11 +53,18 @@ def numbers(chart: AnyChart) -> Iterator[list[Value]]:
         yield ["Series", *axes]
     for series in chart.series:
         for point in np.c_[series.x, series.y].tolist():
-            yield [series.label, *_cells(point)]
+            step = [_tick(chart.x, point.pop(0))] if chart.x.is_stepped else []
+            yield [series.label, *step, *_cells(point)]
 
 
 def _cells(values: Iterable[float]) -> list[Value]:
     return [None if math.isnan(v) else v if isinstance(v, int) else float(v) for v in values]
+
+
+def _tick(axis: Axis, at: float) -> Value:
+    """The text of a tick. On a stepped axis, one that is a number is saved as a number."""
+    text = axis.ticks[at]
+    return float(text) if axis.is_stepped and re.fullmatch(r"-?\d+(\.\d+)?", text) else text
 
 
 def _centres(axis: Axis, count: int) -> list[float]:
