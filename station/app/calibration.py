@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from station.app.guard import Ask
 from station.app.inputs import PathLike
+from station.app.storage import require_operator
 from station.core.biometrics import Modality
 from station.core.folders import models_folder
 from station.core.progress import Progress, silent
@@ -31,7 +33,12 @@ class Calibrated:
 
 
 def calibrate(
-    corpus: PathLike, *, models: PathLike | None = None, progress: Progress = silent
+    corpus: PathLike,
+    *,
+    models: PathLike | None = None,
+    gallery: PathLike | None = None,
+    ask: Ask | None = None,
+    progress: Progress = silent,
 ) -> Calibrated:
     """Fit the standard method on a corpus, and store the result in the models folder.
 
@@ -41,11 +48,15 @@ def calibrate(
         corpus: Holds enroll/ and perhaps dev/, each with a folder a person. probe/ is never read.
         models: The models folder, if not the usual one. Without the pretrained models in it, the
             built-in recognizers are calibrated.
+        gallery: A gallery whose operator must agree, as that of the user's own must.
+        ask: Returns the operator's passphrase, if either gallery has one.
         progress: Called with (stage, done, total). It cancels by raising `CancelledError`.
 
     Raises:
         StationError: The corpus is too small, or a model cannot be run. Nothing is stored.
+        LockedError: The operator's passphrase was not given.
     """
+    require_operator(gallery, ask)
     corpus, folder = Path(corpus), Path(models or models_folder())
     if not (corpus / "enroll").is_dir():
         raise StationError(f"{corpus / 'enroll'} must hold a folder of takes for each person.")

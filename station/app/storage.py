@@ -1,6 +1,7 @@
 """Where a gallery is kept: opening it, its recovery key, and moving it through an export."""
 
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
 from station.app.guard import Ask, Guard
@@ -33,6 +34,19 @@ def open_gallery(folder: PathLike | None, *, create: bool) -> Gallery:
     if folder is not None:
         raise NoGalleryError(f"There is no gallery in {folder}.")
     return Gallery.temporary()
+
+
+def require_operator(named: PathLike | None, ask: Ask | None) -> None:
+    """Ask for the operator's passphrase of the user's own gallery, and of any that is `named`.
+
+    It guards what serves every gallery of this computer. Naming another must not get round it.
+    """
+    stored = set()
+    for where in {None, named}:
+        with open_gallery(where, create=False) as gallery:
+            stored.add(gallery.settings().passphrase_hash)
+    for passphrase_hash in stored:
+        Guard(partial(str, passphrase_hash), ask).require()
 
 
 def restore_into(
@@ -110,6 +124,11 @@ class Storage:
     def folder(self) -> Path | None:
         """None for a gallery that is only in memory."""
         return self._gallery.folder
+
+    @property
+    def is_saved(self) -> bool:
+        """False for a gallery that is only in memory."""
+        return self.folder is not None
 
     def recovery_key(self) -> str:
         """What opens the gallery if this computer loses its key. Keep it away from here."""

@@ -4,14 +4,21 @@ from pathlib import Path
 
 import click
 
-from station.cli.common import FOLDER, METHODS, progress_bar, shared_options, show
+from station.cli.common import (
+    FOLDER,
+    METHODS,
+    operator_passphrase,
+    progress_bar,
+    shared_options,
+    show,
+)
 
 
 @click.command()
 @click.argument("corpus", type=FOLDER)
 @shared_options
 def calibrate(
-    corpus: Path, models: Path | None, method: str | None, as_json: bool, **unused: object
+    corpus: Path, gallery: Path | None, models: Path | None, method: str | None, as_json: bool
 ) -> None:
     """Fit new thresholds on CORPUS, for your own face.onnx or voice.onnx, or for your site.
 
@@ -23,7 +30,9 @@ def calibrate(
     if method not in (None, METHODS[0]):
         raise click.UsageError(f"Only the {METHODS[0]} method can be calibrated.")
     with progress_bar() as progress:
-        done = calibration.calibrate(corpus, models=models, progress=progress)
+        done = calibration.calibrate(
+            corpus, models=models, gallery=gallery, ask=operator_passphrase, progress=progress
+        )
     fitted = ", ".join(f"{modality} on {count} people" for modality, count in done.people.items())
     show(
         f"Calibrated {fitted}. Restart any station that is running.\n"

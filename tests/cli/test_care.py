@@ -13,7 +13,8 @@ def ash(run, folders):
     assert run("enroll", "ash", folders / "enroll/ash/01.jpg").status == 0
 
 
-def test_a_passphrase_guards_removal_until_the_key_lifts_it(run, typed, monkeypatch):
+def test_a_passphrase_guards_removal_until_the_key_lifts_it(run, typed, monkeypatch, tmp_path):
+    assert run("settings", "fpir=0.1", "--gallery", other := tmp_path / "unguarded").status == 0
     key = run("key").out.strip()
     typed("sesame")
     assert run("passphrase").status == 0
@@ -23,6 +24,8 @@ def test_a_passphrase_guards_removal_until_the_key_lifts_it(run, typed, monkeypa
         ["restore", "x"],
         ["settings", "fpir=0.1"],
         ["passphrase"],
+        ["calibrate", "x"],
+        ["calibrate", "x", "--gallery", other],
     ):
         refused = run(*command)
         assert (refused.status, refused.out, "STATION_OPERATOR" in refused.err) == (2, "", True)

@@ -21,9 +21,9 @@ from station.ui.widgets.layout import Card, add, column, row, rule
 from station.ui.widgets.text import Label, day
 
 GUARDS = (
-    "It guards the kiosk, guest mode, export, restore, removal, merging, settings and the recovery "
-    "key. It does not stop enrolling or editing, nor someone who can run programs as this user. "
-    "The recovery key can reset it."
+    "It guards the kiosk, guest mode, export, restore, removal, merging, settings, calibration "
+    "and the recovery key. It does not stop enrolling or editing, nor someone who can run programs "
+    "as this user. The recovery key can reset it."
 )
 
 
