@@ -16,6 +16,10 @@ def models_folder() -> Path:
     return Path(named) if named else _folder("models", platformdirs.user_data_path)
 
 
+def backlog_folder() -> Path:
+    return _folder("backlog", platformdirs.user_data_path)
+
+
 def keys_folder() -> Path:
     return _folder("keys", platformdirs.user_config_path)
 

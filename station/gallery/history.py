@@ -51,14 +51,17 @@ class AttemptLog:
         desk: str,
         live: bool | None = None,
         digits: bool | None = None,
+        uuid: bytes | None = None,
+        at: float | None = None,
     ) -> int:
         """Add an attempt, and return its ID. The parameters are the fields of `Attempt`.
 
-        If the person was removed a moment ago, the attempt names nobody.
+        If the person was removed a moment ago, the attempt names nobody. An attempt that was made
+        earlier brings its own `uuid`, and its time `at` in seconds since 1970.
         """
         attempt = EncodedAttempt(
-            uuid=uuid4().bytes,
-            at=time.time(),
+            uuid=uuid or uuid4().bytes,
+            at=time.time() if at is None else at,
             decision=str(decision),
             method=str(method),
             score=None if score is None or math.isnan(score) else float(score),
@@ -74,6 +77,10 @@ class AttemptLog:
         with self._database.transaction():
             found = self._database.select(tables.people, id=person_id)
             return attempts.insert(self._database, found[0].id if found else None, [attempt])[0]
+
+    def id_of(self, uuid: bytes) -> int | None:
+        """The ID of the attempt with this UUID, if the history has it."""
+        return next((row.id for row in self._database.select(tables.attempts, uuid=uuid)), None)
 
     def add_correction(
         self, attempt_id: int, person_id: int, source: Source | None, desk: str

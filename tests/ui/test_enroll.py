@@ -134,3 +134,15 @@ def test_changing_the_words_or_asking_for_more_withdraws_the_agreement(driver):
     driver.consent("Sam")
     driver.click("Iris")
     assert not page.form.agreed.isChecked()
+
+
+def test_a_name_that_is_enrolled_elsewhere_meanwhile_is_not_enrolled_twice(driver, tmp_path):
+    offer(driver, "Sam", write_takes(STRANGERS[0], tmp_path / "sam", [0]))
+    driver.click("Continue")
+    driver.until(lambda: driver.page.capture.draft.review)
+    driver.gallery.add_person("Sam", [])
+    driver.click("Save")
+    driver.see("Sam was enrolled elsewhere a moment ago.")
+    driver.click("Save")
+    driver.see("Sam is enrolled.")
+    assert len(driver.gallery.named("Sam")) == 1

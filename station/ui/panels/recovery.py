@@ -17,7 +17,7 @@ from station.ui.widgets.text import Label
 
 def offer_recovery_key(parent: QWidget, desk: Desk, records: Records, tasks: Tasks) -> None:
     """Show the recovery key, unless the gallery has none or it has been shown before."""
-    if desk.storage.folder and not records.settings.recovery_key_offered:
+    if desk.storage.is_saved and not records.settings.recovery_key_offered:
         show_recovery_key(parent, desk, records, tasks)
 
 

@@ -47,7 +47,7 @@ class CaptureView(QWidget):
         self.draft = draft
         draft.setParent(self)
         self.live = LivePane(feed, Button("Use files…", self.choose_files, role="primary"))
-        self.summary = Summary(records.portraits, draft, is_saved=desk.storage.folder is not None)
+        self.summary = Summary(records.portraits, draft, is_saved=desk.storage.is_saved)
         self._left = QStackedWidget()
         self._left.addWidget(self.live)
         self._left.addWidget(self.summary)
@@ -57,6 +57,7 @@ class CaptureView(QWidget):
         device = "camera" if Modality.FACE in draft.applicant.live_modalities else "microphone"
         self._device = Button(device.capitalize(), draft.capture, icon=device, role="quiet")
         self.finish = Button("Finish now", draft.stop_capturing, tip="Go on with fewer takes")
+        self._again = Button("Try again", draft.check_again, icon="retry", role="primary")
         self.save = Button("Save", self._save_as_new, icon="tick", role="primary")
         self._save_new = Button("Save as a new person", self._save_as_new)
         self._add = Button("Add to them", self._add_to_existing, icon="tick", role="primary")
@@ -72,9 +73,8 @@ class CaptureView(QWidget):
         )
         if Modality.IRIS not in draft.applicant.consent.modalities:
             iris.hide()
-        buttons = row(
-            Button("Cancel", cancel), None, self.finish, self.save, self._save_new, self._add
-        )
+        onward = (self.finish, self._again, self.save, self._save_new, self._add)
+        buttons = row(Button("Cancel", cancel), None, *onward)
         add(card.body, (scrolling(column(self._list, None)), 1), self.message, rule(), buttons)
         self.setLayout(row((self._left, 1), (card, 1), gap=M))
         self.live.ticked.connect(self._tick)
@@ -107,7 +107,9 @@ class CaptureView(QWidget):
         self.finish.setEnabled(bool(draft.takes))
         review, is_known = draft.review, bool(draft.existing)
         can_save = bool(review and (review.kept or review.doubts))
-        self.save.setVisible(not draft.is_capturing and not is_known)
+        is_unchecked = bool(draft.fault) and review is None
+        self._again.setVisible(is_unchecked)
+        self.save.setVisible(not (draft.is_capturing or is_known or is_unchecked))
         is_listed = bool(review and review.person)
         self._save_new.relabel("Save anyway" if is_listed else "Save as a new person")
         for button in (self._save_new, self._add):

@@ -1,6 +1,7 @@
 """One enrollment under way. It is all in memory until it is saved, so cancelling leaves nothing."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ from station.app.enrollment import Enrolled, Enrollment
 from station.core.biometrics import Modality
 from station.engine.probe import Presentation
 from station.engine.review import Review
+from station.errors import NameTakenError
 from station.gallery.records import Person
 from station.iris.sample import IrisSample
 from station.live.enrollment import EnrollmentState, GuidedEnrollment
@@ -128,12 +130,28 @@ class Draft(QObject):
         if listed and review.person and listed.id != review.person.id:
             reference = ""  # It is that of the listed person, and the takes go to their lookalike.
 
-        def store() -> Enrolled:
-            if is_new:
-                return self._steps.save_new(name, review, consent, reference=reference, new=True)
-            return self._steps.save_addition(review, consent, reference=reference)
+        saw_namesakes = bool(self.namesakes)
 
-        self._work(store, lambda enrolled: self.saved.emit(enrolled, is_new))
+        def store() -> Enrolled | None:
+            if not is_new:
+                return self._steps.save_addition(review, consent, reference=reference)
+            with suppress(NameTakenError):
+                return self._steps.save_new(
+                    name, review, consent, reference=reference, new=saw_namesakes
+                )
+            return None
+
+        def done(enrolled: Enrolled | None) -> None:
+            if enrolled is None:  # The operator now gets the choice to add to them.
+                self._revise(f"{name} was enrolled elsewhere a moment ago.")
+            else:
+                self.saved.emit(enrolled, is_new)
+
+        self._work(store, done)
+
+    def check_again(self) -> None:
+        """Review the takes again, after the gallery could not be read."""
+        self._revise()
 
     def _work(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
         """Run one step of saving. The takes cannot be changed meanwhile."""
@@ -147,7 +165,7 @@ class Draft(QObject):
             self.changed.emit()
             self._tasks.run(lambda progress: work(), ended=end, done=then, failed=end, owner=self)
 
-    def _revise(self) -> None:
+    def _revise(self, fault: str = "") -> None:
         takes, (name, reference, _) = self.takes, self.applicant.details
 
         def check() -> tuple[Review, list[Person]]:
@@ -157,10 +175,15 @@ class Draft(QObject):
 
         def adopt(found: tuple[Review, list[Person]]) -> None:
             if takes == self.takes and not self.is_capturing:
-                self.review, self.namesakes = found
+                (self.review, self.namesakes), self.fault = found, fault
+                self.changed.emit()
+
+        def fail(sentence: str) -> None:
+            if takes == self.takes and not self.is_capturing:
+                self.fault = f"{sentence} The takes are kept here."
                 self.changed.emit()
 
         self.review, self.fault = None, ""
         self.changed.emit()
         if takes and not self.is_capturing:
-            self._tasks.run(lambda progress: check(), done=adopt, owner=self)
+            self._tasks.run(lambda progress: check(), done=adopt, failed=fail, owner=self)

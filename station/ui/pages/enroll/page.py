@@ -36,7 +36,7 @@ class EnrollPage(Page):
         self._desk, self._records = desk, records
         self._feed, self._notices, self._tasks = feed, notices, tasks
         self._waiting: list[Path] = []
-        enrollment, is_saved = Enrollment(desk.models.engine()), desk.storage.folder is not None
+        enrollment, is_saved = Enrollment(desk.models.engine()), desk.storage.is_saved
         self.form, self.steps = ConsentForm(enrollment, records, tasks, is_saved=is_saved), Steps()
         self.capture: CaptureView | None = None
         self._stack = QStackedWidget()

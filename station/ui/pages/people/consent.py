@@ -59,7 +59,7 @@ def ask_to_renew(
         "Ask them to agree again. These words are recorded with the time.",
         words,
         field("They give", ticks, hint),
-        *([field("Keep for", retention)] if desk.storage.folder else []),
+        *([field("Keep for", retention)] if desk.storage.is_saved else []),
         verb="They agree",
         answer=renew,
     ).open()

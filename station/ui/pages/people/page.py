@@ -82,7 +82,7 @@ class PeoplePage(Page):
             ),
             self._export,
         )
-        if desk.storage.folder is None:  # Guests are promised that they are never saved.
+        if not desk.storage.is_saved:  # Guests are promised that they are never saved.
             self._export.hide()
         foot = row(self._select_all, self._erase, None, self._save_list)
         left = Card("", (self.list, 1), foot, margin=M)
