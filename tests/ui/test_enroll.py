@@ -144,5 +144,6 @@ def test_a_name_that_is_enrolled_elsewhere_meanwhile_is_not_enrolled_twice(drive
     driver.click("Save")
     driver.see("Sam was enrolled elsewhere a moment ago.")
     driver.click("Save")
-    driver.see("Sam is enrolled.")
-    assert len(driver.gallery.named("Sam")) == 1
+    driver.click("Done")
+    [sam] = driver.gallery.named("Sam")
+    assert driver.gallery.samples(sam.id)
