@@ -44,6 +44,14 @@ class KeyMissingError(GalleryError):
     """The gallery is there but its key is not at hand. The recovery key opens it."""
 
 
+class OutOfReachError(GalleryError):
+    """The gallery's server is down, silent or cut off. Trying again later may succeed."""
+
+
+class MovedError(GalleryError):
+    """The gallery was here, and has been moved."""
+
+
 class NameTakenError(GalleryError):
     """Someone of that name is enrolled already."""
 

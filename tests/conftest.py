@@ -1,5 +1,6 @@
 import os
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from platformdirs import user_cache_path
 from station.errors import ModelError
 from station.networks.catalogue import MOONSHINE
 from station.networks.download import download
+from tests.postgres import Postgres, programs
 
 # As the `station` command does: idle BLAS threads spin, and take the other test worker's core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -67,3 +69,22 @@ def all_models(models, digit_model, tmp_path_factory):
     for path in [*models.iterdir(), *(digit_model / model.file for model in MOONSHINE)]:
         shutil.copyfile(path, folder / path.name)
     return folder
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A PostgreSQL server. A test that stops it must start it again."""
+    if not (programs() and find_spec("psycopg")):
+        missing = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        missing("needs PostgreSQL's programs (initdb, pg_ctl) and psycopg")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("PG")]:
+            patch.delenv(name)
+        with Postgres() as server:
+            yield server
+
+
+@pytest.fixture
+def server_url(postgres):
+    """The address of an empty database."""
+    return postgres.new_database()

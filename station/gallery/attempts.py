@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, select
 from station.core.reasons import Code, Reason
 from station.gallery import counters
 from station.gallery.database import Database
+from station.gallery.records import Source, is_arrival
 from station.gallery.sealing import row_context
 from station.gallery.tables import attempts
 
@@ -37,6 +38,11 @@ class EncodedAttempt(NamedTuple):
     corrects: bytes | None
     reason: str
     """From `encode_reason`."""
+
+
+_BLANK = EncodedAttempt(b"", 0.0, "", "", None, None, "", None, None, False, 0.0, None, "")
+_ARRIVAL = _BLANK._replace(decision="match", source=Source.WALK_UP.value)
+"""What a server sees of every arrival, by hand too. It can then find each person's latest."""
 
 
 def encode_reason(reason: Reason | None) -> str:
@@ -70,7 +76,7 @@ def insert(database: Database, person_id: int | None, new: Sequence[EncodedAttem
 def insert_all(database: Database, new: Sequence[tuple[int | None, EncodedAttempt]]) -> range:
     """As `insert`, for attempts that each come with their own person's ID."""
     ids = counters.take(database, attempts, len(new))
-    rows = ({"id": id, **_row(database, *one)} for id, one in zip(ids, new, strict=True))
+    rows = (to_row(database, id, *one) for id, one in zip(ids, new, strict=True))
     database.insert(attempts, *rows)
     return ids
 
@@ -81,7 +87,7 @@ def merge(database: Database, person_id: int | None, given: Sequence[EncodedAtte
         batch = {attempt.uuid: attempt for attempt in given[start : start + AT_ONCE]}
         for row in database.rows(_KNOWN, {"uuids": list(batch)}):
             theirs = batch.pop(row.uuid)
-            if theirs.disputed_at > row.disputed_at:
+            if theirs.disputed_at > unseal(database, row).disputed_at:
                 set_disputed(database, row, theirs.disputed, theirs.disputed_at)
         insert(database, person_id, list(batch.values()))
 
@@ -89,23 +95,41 @@ def merge(database: Database, person_id: int | None, given: Sequence[EncodedAtte
 def set_disputed(database: Database, row: Any, disputed: bool, at: float) -> None:
     """Mark the attempt in `row` as disputed or not, as of the time `at`."""
     changed = unseal(database, row)._replace(disputed=disputed, disputed_at=at)
-    database.update(attempts, {"id": row.id}, **_row(database, row.person, changed))
+    _rewrite(database, row.id, row.person, changed)
 
 
 def hand_over(database: Database, giver: int, receiver: int) -> None:
     """Make the attempts of `giver` those of `receiver`."""
     for row in database.select(attempts, person=giver):
-        database.update(attempts, {"id": row.id}, **_row(database, receiver, unseal(database, row)))
+        _rewrite(database, row.id, receiver, unseal(database, row))
 
 
 def unseal(database: Database, row: Any) -> EncodedAttempt:
     """The attempt in a row of the table. Raises `GalleryError` if the row was altered."""
-    _, person_id, *columns, sealed = row
-    reason = database.cipher.unseal(sealed, row_context("attempt", person_id, *columns))
-    return EncodedAttempt._make([*columns, reason.decode()])
+    *clear, sealed = row
+    if database.is_trusted:
+        reason = database.cipher.unseal(sealed, row_context("attempt", *clear[1:]))
+        return EncodedAttempt._make([*clear[2:], reason.decode()])
+    *hidden, corrects, text = database.cipher.unseal_values(sealed, row_context("attempt", *clear))
+    return EncodedAttempt._make([*clear[2:4], *hidden, corrects and bytes.fromhex(corrects), text])
 
 
-def _row(database: Database, person_id: int | None, attempt: EncodedAttempt) -> dict[str, object]:
-    context = row_context("attempt", person_id, *attempt[:-1])
-    sealed = database.cipher.seal(attempt.reason.encode(), context)
-    return attempt._asdict() | {"person": person_id, "reason": sealed}
+def to_row(
+    database: Database, attempt_id: int, person_id: int | None, attempt: EncodedAttempt
+) -> dict[str, object]:
+    """The reverse of `unseal`. A server learns only whose it is, when, and if it is an arrival."""
+    if database.is_trusted:
+        context = row_context("attempt", person_id, *attempt[:-1])
+        shown, sealed = attempt, database.cipher.seal(attempt.reason.encode(), context)
+    else:
+        came = is_arrival(person_id, attempt.decision, attempt.source, attempt.disputed)
+        shown = (_ARRIVAL if came else _BLANK)._replace(uuid=attempt.uuid, at=float(attempt.at))
+        hidden = [*attempt[2:-2], attempt.corrects and attempt.corrects.hex(), attempt.reason]
+        context = row_context("attempt", attempt_id, person_id and int(person_id), *shown[:-1])
+        sealed = database.cipher.seal_values(hidden, context)
+    return shown._asdict() | {"id": attempt_id, "person": person_id, "reason": sealed}
+
+
+def _rewrite(database: Database, id: int, person_id: int | None, attempt: EncodedAttempt) -> None:
+    values = to_row(database, id, person_id, attempt)
+    database.update(attempts, {"id": values.pop("id")}, **values)

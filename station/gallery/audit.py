@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from sqlalchemy import select
+from sqlalchemy import Executable, select
 
 from station.gallery import counters, people
 from station.gallery.codec import to_time
@@ -70,9 +70,10 @@ class AuditLog:
         """The latest `limit` entries, newest first, with present names. A negative limit is all."""
         query = select(audit).order_by(audit.c.at.desc(), audit.c.id.desc())
         with self._database.transaction(write=False):
-            rows = self._database.rows(query if limit < 0 else query.limit(limit))
-            found = {id: people.lookup(self._database, id) for id in {r.person for r in rows} if id}
-        names = {id: person.name for id, person in found.items() if person}
+            entries = self._read(query if limit < 0 else query.limit(limit))
+            ids = {entry.person for entry in entries}
+            found = {id: people.lookup(self._database, id) for id in ids if id}
+        names: dict[int | None, str] = {id: person.name for id, person in found.items() if person}
         return [
             AuditEntry(
                 at=to_time(entry.at),
@@ -83,12 +84,12 @@ class AuditLog:
                 other_id=entry.other_person,
                 details=tuple(json.loads(entry.details)),
             )
-            for entry in map(self._unseal, rows)
+            for entry in entries
         ]
 
     def encoded(self) -> list[EncodedEntry]:
         """Every entry, for an export."""
-        return list(map(self._unseal, self._database.rows(select(audit).order_by(audit.c.id))))
+        return self._read(select(audit).order_by(audit.c.id))
 
     def merge(self, entry: EncodedEntry, id_here: Callable[[int], int | None]) -> None:
         """Store an export's entry if it is new. `id_here` translates its IDs, where it can."""
@@ -97,16 +98,29 @@ class AuditLog:
             self._insert(entry._replace(person=person, other_person=other))
 
     def _insert(self, *entries: EncodedEntry) -> None:
-        rows = []
-        for id, entry in zip(
-            counters.take(self._database, audit, len(entries)), entries, strict=True
-        ):
-            context = row_context("audit", *entry[:-1])
-            sealed = self._database.cipher.seal(entry.details.encode(), context)
-            rows.append(entry._asdict() | {"id": id, "details": sealed})
-        self._database.insert(audit, *rows)
+        database = self._database
+        numbered = zip(counters.take(database, audit, len(entries)), entries, strict=True)
+        database.insert(audit, *(to_row(database, id, entry) for id, entry in numbered))
 
-    def _unseal(self, row: Any) -> EncodedEntry:
-        _, *columns, sealed = row
-        details = self._database.cipher.unseal(sealed, row_context("audit", *columns))
-        return EncodedEntry._make([*columns, details.decode()])
+    def _read(self, query: Executable) -> list[EncodedEntry]:
+        return [unseal(self._database, row) for row in self._database.rows(query)]
+
+
+def to_row(database: Database, entry_id: int, entry: EncodedEntry) -> dict[str, object]:
+    """An entry as a row of the table. A server learns only its time."""
+    if database.is_trusted:
+        context = row_context("audit", *entry[:-1])
+        shown, sealed = entry, database.cipher.seal(entry.details.encode(), context)
+    else:
+        shown = EncodedEntry(entry.uuid, float(entry.at), "", "", None, None, "")
+        sealed = database.cipher.seal_values(entry[2:], row_context("audit", *shown[:-1]))
+    return shown._asdict() | {"id": entry_id, "details": sealed}
+
+
+def unseal(database: Database, row: Any) -> EncodedEntry:
+    """The reverse of `to_row`. Raises `GalleryError` if the row was altered."""
+    _, *clear, sealed = row
+    context = row_context("audit", *clear)
+    if database.is_trusted:
+        return EncodedEntry._make([*clear, database.cipher.unseal(sealed, context).decode()])
+    return EncodedEntry._make([*clear[:2], *database.cipher.unseal_values(sealed, context)])

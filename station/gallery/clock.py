@@ -2,10 +2,10 @@
 
 A mistyped year or a dead battery would otherwise erase the whole history. The gallery cannot tell
 that from a long holiday, so after either it goes by the last time that it believed, for a week.
+The clock of a gallery on a server is the server's, so no one desk can put it wrong.
 """
 
 import json
-import time
 from typing import NamedTuple
 
 from station.gallery.database import Database
@@ -26,13 +26,13 @@ class _Reading(NamedTuple):
 
 def trusted_now(database: Database) -> float:
     """Now, in seconds since 1970; or after a leap, the last time before it."""
-    return _following(_stored(database)).believed
+    return _following(_stored(database), database.now()).believed
 
 
 def note(database: Database) -> None:
     """Remember what the clock says, so that a later leap shows."""
     old = _stored(database)
-    new = _following(old)
+    new = _following(old, database.now())
     if not old or old.leapt_to != new.leapt_to or abs(new.believed - old.believed) > _NOTED_SECONDS:
         sealed = database.cipher.seal(json.dumps(new).encode(), f"setting {_NAME}")
         with database.transaction():
@@ -46,8 +46,7 @@ def _stored(database: Database) -> _Reading | None:
     return None
 
 
-def _following(old: _Reading | None) -> _Reading:
-    now = time.time()
+def _following(old: _Reading | None, now: float) -> _Reading:
     if old is None or now - old.believed <= LEAP_SECONDS:
         return _Reading(now)
     if old.leapt_to is None or now < old.leapt_to:

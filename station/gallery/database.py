@@ -1,8 +1,9 @@
 """One SQLAlchemy connection that threads share. The store reaches its tables only through it."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from pathlib import Path
 from threading import RLock
@@ -14,6 +15,11 @@ from sqlalchemy.exc import DBAPIError
 
 from station.errors import GalleryError
 from station.gallery.sealing import Cipher
+
+BUSY_PATIENCE = 20.0
+"""Seconds to wait while another program writes."""
+BUSY = "is busy in another program; try again when that has finished"
+MOVED = "has been moved elsewhere, or deleted"
 
 Statement = Executable | str
 """Plain SQL is only for what is particular to one kind of database."""
@@ -30,9 +36,9 @@ class Database(ABC):
     """The database's file, if it has one."""
     cipher: Cipher
     """Set by whoever opens a gallery. An export has none."""
-    seals_templates = True
-    """False where the database encrypts and authenticates its own pages. Templates are most of what
-    is read at start-up, and unsealing them as well would make that half as long again."""
+    is_trusted: bool
+    """Whether it encrypts and authenticates its own pages under the gallery's key. Then templates
+    and the columns of the history are not sealed again, which would slow the start and sorting."""
 
     def __init__(self, engine: Engine, title: str) -> None:
         """`engine` must be in autocommit mode, since transactions are begun explicitly."""
@@ -56,6 +62,18 @@ class Database(ABC):
     @abstractmethod
     def _explain(self, error: DBAPIError) -> GalleryError:
         """The driver's failure in an operator's words."""
+
+    @abstractmethod
+    def table_names(self) -> set[str]:
+        """The tables that it has now."""
+
+    def now(self) -> float:
+        """Seconds since 1970, by the one clock that all who use the database share."""
+        return time.time()
+
+    def unhurried(self) -> AbstractContextManager[None]:
+        """A writing transaction that may take as long as it needs."""
+        return self.transaction()
 
     def close(self) -> None:
         with self._lock:
@@ -93,23 +111,25 @@ class Database(ABC):
     def stream(self, statement: Statement, values: Any = None) -> Iterator[Any]:
         """Yield SQLAlchemy's result, to read many rows one by one. Other threads wait meanwhile."""
         with self._lock:
-            if self.connection.closed:
-                raise GalleryError(f"{self.title} is closed.")
-            # After a disk failure SQLite drops the whole transaction by itself. A caller that
-            # caught the failure must not go on to commit the rest piece by piece.
-            if self._depth and not self._in_transaction():
-                raise GalleryError(f"{self.title} was left as it was, since a write failed.")
             try:
-                if isinstance(statement, str):
-                    result = self.connection.exec_driver_sql(statement, values)
-                else:
-                    result = self.connection.execute(statement, values)
+                result = self._execute(statement, values)
                 try:
                     yield result
                 finally:
                     result.close()
             except DBAPIError as error:
                 raise self._explain(error) from error
+
+    def _execute(self, statement: Statement, values: Any) -> Any:
+        if self.connection.closed:
+            raise GalleryError(f"{self.title} is closed.")
+        # After a disk failure SQLite drops the whole transaction by itself. A caller that
+        # caught the failure must not go on to commit the rest piece by piece.
+        if self._depth and not self._in_transaction():
+            raise GalleryError(f"{self.title} was left as it was, since a write failed.")
+        if isinstance(statement, str):
+            return self.connection.exec_driver_sql(statement, values)
+        return self.connection.execute(statement, values)
 
     def select(self, table: Table, /, **where: object) -> list[Any]:
         """The rows of `table` whose columns have the values in `where`."""

@@ -57,7 +57,8 @@ class AttemptLog:
         """Add an attempt, and return its ID. The parameters are the fields of `Attempt`.
 
         If the person was removed a moment ago, the attempt names nobody. An attempt that was made
-        earlier brings its own `uuid`, and its time `at` in seconds since 1970.
+        earlier brings its own `uuid`, and its time `at` in seconds since 1970, and is stored once
+        however often it is given.
         """
         attempt = EncodedAttempt(
             uuid=uuid or uuid4().bytes,
@@ -75,6 +76,8 @@ class AttemptLog:
             reason=encode_reason(reason),
         )
         with self._database.transaction():
+            if uuid and (stored := self.id_of(uuid)):
+                return stored
             found = self._database.select(tables.people, id=person_id)
             return attempts.insert(self._database, found[0].id if found else None, [attempt])[0]
 
@@ -113,7 +116,7 @@ class AttemptLog:
         with self._database.transaction():
             row = self._row(attempt_id)
             # Later than the last change, even if that came from a desk whose clock runs ahead.
-            now = max(time.time(), row.disputed_at + 0.001)
+            now = max(time.time(), attempts.unseal(self._database, row).disputed_at + 0.001)
             attempts.set_disputed(self._database, row, disputed, now)
 
     def get(self, attempt_id: int) -> Attempt:
@@ -128,9 +131,10 @@ class AttemptLog:
             for row in database.select(tables.attempts, id=attempt_id):
                 # They share their time, which has an index.
                 same_time = database.select(tables.attempts, at=row.at)
-                first = row.corrects or row.uuid
-                kin = [other for other in same_time if first in (other.uuid, other.corrects)]
-                return self._opened(sorted(kin, key=lambda r: (bool(r.corrects), r.id)), {})
+                corrects = {r.id: attempts.unseal(database, r).corrects for r in same_time}
+                first = corrects[row.id] or row.uuid
+                kin = [other for other in same_time if first in (other.uuid, corrects[other.id])]
+                return self._opened(sorted(kin, key=lambda r: (bool(corrects[r.id]), r.id)), {})
         return []
 
     def recent(self, limit: int) -> list[Attempt]:

@@ -6,6 +6,7 @@ salt. So the file itself says which key it needs, wherever it is moved.
 
 import base64
 import hashlib
+import re
 import secrets
 import sys
 from collections.abc import Callable
@@ -21,6 +22,7 @@ import sqlcipher3
 from station.core.folders import keys_folder
 from station.errors import GalleryError, KeyMissingError
 from station.gallery.files import replacing
+from station.gallery.location import Location, title_of
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
@@ -100,21 +102,32 @@ def save_key(key: Key) -> None:
 
 def load_key(folder: Path) -> Key:
     """The key of the gallery in `folder`. It never makes one."""
-    label = _label_of(folder)
+    return key_labelled(label_of(folder), folder)
+
+
+def key_labelled(label: str, location: Location) -> Key:
+    """The key with this label, for the gallery at `location`. It never makes one."""
+    if not re.fullmatch("[0-9a-f]{32}", label):  # It becomes part of a file's name.
+        raise GalleryError(f"{title_of(location)} is damaged: it does not say which key it needs.")
     with suppress(OSError, UnicodeError, GalleryError):
         return _matching(_key_file(label).read_text(encoding="ascii"), label)
     spelled = _ask_keyring(lambda backend: backend.get_password(SERVICE, label))
     with suppress(GalleryError):
         return _matching(spelled or "", label)
     raise KeyMissingError(
-        f"The key of the gallery in {folder} is neither in the keyring nor in {keys_folder()}; "
+        f"The key of t{title_of(location)[1:]} is neither in the keyring nor in {keys_folder()}; "
         "its recovery key will open it."
     )
 
 
 def recover(folder: Path, recovery_key: str) -> None:
     """Give this machine the key of the gallery in `folder`, if `recovery_key` is that key."""
-    save_key(_matching(recovery_key, _label_of(folder)))
+    adopt(recovery_key, label_of(folder))
+
+
+def adopt(recovery_key: str, label: str) -> None:
+    """Keep a recovery key on this machine, if it is the key with this label."""
+    save_key(_matching(recovery_key, label))
 
 
 def describe_key_storage() -> str:
@@ -143,7 +156,8 @@ def _key_file(label: str) -> Path:
     return keys_folder() / f"{label}.key"
 
 
-def _label_of(folder: Path) -> str:
+def label_of(folder: Path) -> str:
+    """The label of the key that the gallery in `folder` needs."""
     path = folder / DATABASE_NAME
     if not path.is_file():
         raise GalleryError(f"There is no gallery in {folder}.")

@@ -17,6 +17,7 @@ from sqlalchemy import Executable, bindparam, select, tuple_
 
 from station.core.progress import Progress, silent
 from station.gallery import people
+from station.gallery.attempts import unseal
 from station.gallery.database import Database
 from station.gallery.names import searchable
 from station.gallery.records import Sort, is_arrival
@@ -112,23 +113,30 @@ def _read(
     database: Database, wanted: Selection, descending: bool, progress: Progress, **whose: int | None
 ) -> Iterator[Row]:
     """The rows of the period. With `person=`, only those of that ID, or for None of nobody."""
-    query = _run_query(descending, bool(whose), whose.get("person") is None)
+    query = _run_query(descending, bool(whose), whose.get("person") is None, database.is_trusted)
     at, bound = (wanted.end, wanted.start) if descending else (wanted.start, wanted.end)
     id, size = 0, _FIRST_RUN
     while True:
         progress("Reading the history", 0, 0)
         run = database.tuples(query, {"at": at, "id": id, "bound": bound, "size": size, **whose})
+        if not database.is_trusted:
+            run = [_unsealed(database, row) for row in run]
         yield from map(Row._make, run)
         if len(run) < size:
             return
         (at, id), size = run[-1][:2], min(2 * size, _LONGEST_RUN)
 
 
+def _unsealed(database: Database, row: tuple[Any, ...]) -> Row:
+    a = unseal(database, row)
+    return Row(a.at, row[0], row[1], a.decision, a.disputed, a.source, a.desk, a.score)
+
+
 @cache
-def _run_query(descending: bool, by_person: bool, of_nobody: bool) -> Executable:
+def _run_query(descending: bool, by_person: bool, of_nobody: bool, is_clear: bool) -> Executable:
     """The next `size` rows after the one with this `at` and `id`, as far as the time `bound`."""
     c = attempts.c
-    query = select(*(c[name] for name in Row._fields)).limit(bindparam("size"))
+    query = select(*((c[name] for name in Row._fields) if is_clear else c)).limit(bindparam("size"))
     if by_person:
         query = query.where(c.person.is_(None) if of_nobody else c.person == bindparam("person"))
     place, last = tuple_(c.at, c.id), tuple_(bindparam("at"), bindparam("id"))

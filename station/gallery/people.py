@@ -11,7 +11,8 @@ from sqlalchemy import Executable, bindparam, exists, select
 
 from station.core.biometrics import Modality
 from station.errors import GalleryError
-from station.gallery import changes, shelf, tables, tombstones
+from station.gallery import changes, seals, shelf, tables, tombstones
+from station.gallery.attempts import unseal as unseal_attempt
 from station.gallery.codec import to_expiry, to_seconds, to_time
 from station.gallery.database import Database
 from station.gallery.names import Details, clean_text, folded, spelled_id
@@ -34,14 +35,13 @@ _CONSENTS = select(people.c.id, tables.shelf.c.content).join_from(
     people, tables.shelf, people.c.consent_slot == tables.shelf.c.slot
 )
 # One step into the index for each person, however long the history is.
-_LAST_SEEN = select(
-    people.c.id,
+_LATEST_ARRIVAL = (
     select(attempts.c.at)
     .where(attempts.c.person == people.c.id, attempts.c.decision == "match", ~attempts.c.disputed)
     .where(attempts.c.source.in_([source.value for source in AT_THE_DESK]))
     .order_by(attempts.c.at.desc())
     .limit(1)
-    .scalar_subquery(),
+    .correlate(people)
 )
 
 
@@ -52,6 +52,7 @@ def everyone(database: Database) -> list[Person]:
 
 def lookup(database: Database, person_id: int) -> Person | None:
     """The person with this ID, if there is one."""
+    seals.check(database, person_id)
     return next(iter(_read(database, _BY_ID, id=person_id)), None)
 
 
@@ -111,14 +112,23 @@ def without_samples(database: Database, modality: Modality | None) -> set[int]:
 
 def last_seen(database: Database, person_id: int | None) -> dict[int, datetime]:
     """The latest undisputed walk-up or check-in by hand, by ID: of one person, or of everyone."""
-    query = _LAST_SEEN if person_id is None else _LAST_SEEN.where(people.c.id == int(person_id))
-    return {id: to_time(at) for id, at in database.tuples(query) if at is not None}
+    chosen = select(people.c.id)
+    chosen = chosen if person_id is None else chosen.where(people.c.id == int(person_id))
+    if database.is_trusted:
+        query = chosen.add_columns(_LATEST_ARRIVAL.scalar_subquery())
+        return {id: to_time(at) for id, at in database.tuples(query) if at is not None}
+    ids = chosen.with_only_columns(
+        _LATEST_ARRIVAL.with_only_columns(attempts.c.id).scalar_subquery()
+    ).select_from(people)
+    rows = database.tuples(select(attempts).where(attempts.c.id.in_(ids)))
+    return {row[1]: to_time(unseal_attempt(database, row).at) for row in rows}
 
 
 def insert(database: Database, person: Person, edited_at: Mapping[str, float]) -> None:
     """Add a person under an ID from `changes`. `edited_at` has a time for each of `EDITABLE`."""
     database.insert(people, {"id": person.id, **_sealed(database, person)})
     database.insert(edits, {"person": person.id, **edited_at})
+    seals.add(database, [person.id])
     changes.mark(database, person.id)
 
 
@@ -144,6 +154,7 @@ def insert_many(database: Database, details: Sequence[Details], given: Consent) 
     slots = zip(rows, own, agreed, strict=True)
     database.insert(people, *(row | {"slot": a, "consent_slot": b} for row, a, b in slots))
     database.insert(edits, *({"person": id, **dict.fromkeys(EDITABLE, now)} for id in ids))
+    seals.add(database, ids)
     return new
 
 
@@ -178,11 +189,14 @@ def apply_edits(
         database.update(edits, {"person": person.id}, **later)
     if edited != person:
         _rewrite(database, edited)
+    if later:
+        seals.renew(database, person.id)
     return edited != person
 
 
 def consent(database: Database, person_id: int) -> Consent | None:
     """A person's consent, if they exist and one is recorded."""
+    seals.check(database, person_id)
     for row in database.select(people, id=person_id):
         if row.consent_slot:
             return _consent(shelf.get(database, row.consent_slot, f"consent {row.id}"))
@@ -203,6 +217,7 @@ def set_consent(database: Database, person: Person, given: Consent) -> None:
     database.update(people, {"id": person.id}, consent_slot=slot)
     if person.expires_at != given.expires_at:
         _rewrite(database, replace(person, expires_at=given.expires_at))
+    seals.renew(database, person.id)
     changes.mark(database, person.id)
 
 

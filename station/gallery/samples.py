@@ -101,18 +101,18 @@ def counts(database: Database, person_id: int | None) -> dict[int, dict[Modality
 
 def uuids(database: Database, person_id: int) -> set[bytes]:
     """The UUIDs of a person's samples."""
-    return {row.uuid for row in database.select(samples, person=person_id)}
+    return {row.uuid for row in _checked(database, person=person_id)}
 
 
 def takes(database: Database, person_id: int) -> set[tuple[str, Modality]]:
     """The digest and the modality of each take that a person has samples from."""
-    rows = database.select(samples, person=person_id)
+    rows = _checked(database, person=person_id)
     return {(_take(database, row), Modality(row.modality)) for row in rows}
 
 
 def owners(database: Database, take: str) -> list[int]:
     """The IDs of the people who have samples from the take with this digest."""
-    rows = database.select(samples, take=database.cipher.token(take.encode()))
+    rows = _checked(database, take=database.cipher.token(take.encode()))
     return sorted({row.person for row in rows})
 
 
@@ -127,7 +127,7 @@ def add(database: Database, person_id: int, new: Sequence[EncodedSample]) -> Non
 
 def delete(database: Database, sample_id: int) -> int:
     """Erase one sample, and its owner's templates. Returns the owner's ID."""
-    for row in database.select(samples, id=sample_id):
+    for row in _checked(database, id=sample_id):
         _erase(database, row)
         tombstones.add(database, [row.uuid, tombstones.of_take(_take(database, row))])
         templates.drop_person(database, row.person)
@@ -151,6 +151,16 @@ def hand_over(
                 sample = sample._replace(confirmed_by_operator=True)
             _insert(database, receiver, [(row.id, sample)])
     templates.drop_person(database, receiver)
+
+
+def _checked(database: Database, **where: object) -> list[Any]:
+    """The rows with these values. A server's are believed only if their samples unseal."""
+    if database.is_trusted:
+        return database.select(samples, **where)
+    rows = database.rows(_WHOLE.where(*(samples.c[name] == where[name] for name in where)))
+    for row in rows:
+        _unseal(database, row)
+    return rows
 
 
 def _insert(database: Database, person_id: int, new: Iterable[tuple[int, EncodedSample]]) -> None:

@@ -1,13 +1,17 @@
 """Encryption of single values, so that a database need not be trusted with them."""
 
 import hmac
+import json
 import os
+from collections.abc import Sequence
+from typing import Any
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM, AESSIV
 
 from station.errors import GalleryError
 
+_PADDED = 256
 _NONCE = 12
 OVERHEAD = _NONCE + 16
 """How many bytes longer a value is once it is sealed."""
@@ -34,6 +38,15 @@ class Cipher:
             return self._values.decrypt(sealed[:_NONCE], sealed[_NONCE:], context.encode())
         except (InvalidTag, ValueError) as error:
             raise GalleryError(_ALTERED) from error
+
+    def seal_values(self, values: Sequence[object], context: str) -> bytes:
+        """As `seal`, for what JSON can hold. It is padded, so that its length tells little."""
+        text = json.dumps(values, separators=(",", ":")).encode()
+        return self.seal(text + b" " * (-len(text) % _PADDED), context)
+
+    def unseal_values(self, sealed: bytes, context: str) -> Any:
+        """The reverse of `seal_values`."""
+        return json.loads(self.unseal(sealed, context).decode())
 
     def token(self, value: bytes) -> bytes:
         """Encrypt so that equal values give equal tokens, which the database can look up."""

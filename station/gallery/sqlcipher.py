@@ -7,11 +7,9 @@ import sqlcipher3
 from sqlalchemy import StaticPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
-from station.errors import GalleryError
-from station.gallery.database import Database
-
-BUSY_PATIENCE = 20.0
-"""Seconds to wait while another process writes."""
+from station.errors import GalleryError, MovedError
+from station.gallery.database import BUSY, BUSY_PATIENCE, MOVED, Database
+from station.gallery.tables import metadata
 
 # The first one tries the key. The journal stays SQLite's default, which is deleted at each commit:
 # a write-ahead log would keep the pages of removed people.
@@ -36,7 +34,7 @@ class ReadOnlyError(GalleryError):
 
 _DAMAGED = "is damaged; only an earlier copy or export can replace it"
 _CAUSES = {
-    sqlcipher3.SQLITE_BUSY: "is busy in another program; try again when that has finished",
+    sqlcipher3.SQLITE_BUSY: BUSY,
     sqlcipher3.SQLITE_CANTOPEN: "cannot be opened or written; check the folder's permissions",
     sqlcipher3.SQLITE_CORRUPT: _DAMAGED,
     sqlcipher3.SQLITE_FULL: "cannot be written: the disk is full",
@@ -58,7 +56,7 @@ for _integer in (np.int32, np.int64):
 class SqlCipher(Database):
     """Opens `path` with `key`, or a database in memory for None. Messages start with `title`."""
 
-    seals_templates = False
+    is_trusted = True
 
     def __init__(self, path: Path | None, key: str = "", *, title: str) -> None:
         self.path = path
@@ -77,6 +75,9 @@ class SqlCipher(Database):
         """Run SQL statements, each ended by a semicolon that is its only one."""
         for statement in statements.split(";")[:-1]:
             self.run(statement)
+
+    def table_names(self) -> set[str]:
+        return set(self.column("SELECT name FROM sqlite_schema WHERE type = 'table'"))
 
     def freeze(self) -> None:
         """Refuse every change from now on, as a read-only file does."""
@@ -119,6 +120,8 @@ class SqlCipher(Database):
         return not self.connection.closed and self._driver.in_transaction
 
     def _explain(self, error: DBAPIError) -> GalleryError:
+        if str(error.orig).removeprefix("no such table: ") in metadata.tables:
+            return MovedError(f"{self.title} {MOVED}.")
         code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
         cause = _CAUSES.get(code, f"cannot be used: {str(error.orig).rstrip('.')}")
         return _ERRORS.get(code, GalleryError)(f"{self.title} {cause}.")

@@ -19,7 +19,8 @@ from station.gallery.audit import AuditLog
 from station.gallery.codec import to_time
 from station.gallery.database import Database
 from station.gallery.history import AttemptLog
-from station.gallery.keys import DATABASE_NAME, Key
+from station.gallery.keys import Key
+from station.gallery.location import Location, Where, locate
 from station.gallery.names import Details
 from station.gallery.outbox import Outbox
 from station.gallery.records import Action, Consent, NewSample, Person, StoredSample
@@ -30,34 +31,43 @@ from station.gallery.settings import Settings
 class Gallery:
     """An encrypted store of people. Get one from `open` or `temporary`.
 
-    Threads may share it, and other processes may use the same folder meanwhile. Each change is all
+    Threads may share it, and other processes may use the same gallery meanwhile. Each change is all
     or nothing, and each failure is a `GalleryError`.
+
+    Attributes:
+        location: Its folder or its server. None if it is temporary.
+        folder: The same, but None on a server too.
     """
 
-    def __init__(self, database: Database, folder: Path | None, key: Key | None) -> None:
+    def __init__(self, database: Database, location: Location | None, key: Key | None) -> None:
         self.database = database
-        self.folder = folder
+        self.location = location
+        self.folder = location if isinstance(location, Path) else None
         self.history = AttemptLog(database)
         self.audit = AuditLog(database)
         self.outbox = Outbox(database)
         self._key = key
 
     @classmethod
-    def open(cls, folder: Path) -> Self:
-        """Open the gallery in `folder`: create it if there is none, and upgrade it if it is old.
+    def open(cls, where: Where) -> Self:
+        """Open a gallery: create it if there is none, and upgrade it if it is old.
 
-        Raises `KeyMissingError` if its key is not on this machine.
+        Args:
+            where: Its folder, or the `postgresql://` address of its database.
+
+        Raises:
+            KeyMissingError: Its key is not on this machine.
+            OutOfReachError: Its server does not answer. Any later call may raise this too, and
+                the one after it connects again.
         """
-        database, key = opening.open_in(folder)
-        return cls(database, folder, key)
+        location = locate(where)
+        database, key = opening.open_at(location)
+        return cls(database, location, key)
 
     @staticmethod
-    def exists(folder: Path) -> bool:
-        """Whether `folder` holds a gallery. It needs no key, and changes nothing."""
-        try:
-            return (folder / DATABASE_NAME).exists()
-        except OSError as error:
-            raise GalleryError(f"Cannot look into {folder}: {error.strerror}.") from error
+    def exists(where: Where) -> bool:
+        """Whether a folder or a database holds a gallery. It needs no key, and changes nothing."""
+        return opening.exists(locate(where))
 
     @classmethod
     def temporary(cls) -> Self:

@@ -1,7 +1,8 @@
 """The tables of gallery format 2, the same on SQLite and on PostgreSQL.
 
 Nothing personal is in the clear. A `slot` column points to bytes on the shelf, and other columns
-that hold sealed bytes say so. Times are seconds since 1970. A released table never changes: that
+that hold sealed bytes say so. On a server, most columns of `attempts` and `audit` are blank, and
+their values are sealed too. Times are seconds since 1970. A released table never changes: that
 takes a new format, with a migration.
 """
 
@@ -186,3 +187,21 @@ settings = Table(
     _key("name", Text),
     _required("value", LargeBinary),  # Sealed.
 )
+
+# The tables below are not in every gallery.
+
+on_a_server = MetaData()
+
+# Which key the gallery needs. A file says so in its first bytes.
+key_label = Table("key_label", on_a_server, _key("label", Text))
+
+# See seals.py.
+seals = Table(
+    "seals",
+    on_a_server,
+    _key("person", _Number, ForeignKey(people.c.id, ondelete="CASCADE")),
+    _required("seal", LargeBinary),
+)
+
+# The only table that is left where a gallery was moved from.
+moved = Table("moved", MetaData(), _key("destination", Text))

@@ -45,7 +45,7 @@ def store(database: Database, person_id: int, arrays: Mapping[str, Array]) -> No
         if recognizer in old:
             shelf.erase(database, [old[recognizer]])
             database.delete(templates, recognizer=recognizer, person=person_id)
-        context = _context(name, person_id, layout) if database.seals_templates else None
+        context = None if database.is_trusted else context_of(name, person_id, layout)
         slot = shelf.put(database, name.partition("/")[0], array.tobytes(), context)
         row = {"recognizer": recognizer, "person": person_id, "array_layout": layout, "slot": slot}
         database.insert(templates, row)
@@ -59,9 +59,9 @@ def load(database: Database, name: str, ids: Collection[int] | None) -> dict[int
         return {person: t for person, t in load(database, name, None).items() if person in chosen}
     query, values = (_ALL, {}) if ids is None else (_CHOSEN, {"ids": list(map(int, ids))})
     rows = database.tuples(query, {"name": name, **values})
-    if database.seals_templates:
+    if not database.is_trusted:
         unseal = database.cipher.unseal
-        rows = [(id, form, unseal(sealed, _context(name, id, form))) for id, form, sealed in rows]
+        rows = [(id, form, unseal(sealed, context_of(name, id, form))) for id, form, sealed in rows]
     return {person: template_reader(layout)(content) for person, layout, content in rows}
 
 
@@ -102,7 +102,8 @@ def prune(database: Database, current: Collection[str]) -> None:
                         changes.mark(database, row.person)
 
 
-def _context(name: str, person_id: int, layout: str) -> str:
+def context_of(name: str, person_id: int, layout: str) -> str:
+    """What a sealed template is bound to."""
     return f"template {name} {person_id} {layout}"
 
 

@@ -76,12 +76,12 @@ def test_a_gallery_moves_whole_and_only_once(desk, other, carry):
         assert np.array_equal(got.data, sent.data)
 
 
-def test_only_the_passphrase_opens_it(desk, other, path):
+def test_only_the_passphrase_opens_it(desk, temporary, path):
     assert export(desk, path, "cafe\u0301 d'or") == 2
     with pytest.raises(GalleryError, match="passphrase is wrong"):
-        restore(other, path, "cafe d'or")
-    assert other.revision() == 0
-    assert restore(other, path, "caf\u00e9 d'or").added == 2
+        restore(temporary, path, "cafe d'or")
+    assert temporary.revision() == 0
+    assert restore(temporary, path, "caf\u00e9 d'or").added == 2
     with pytest.raises(GalleryError, match="cannot be empty"):
         export(desk, path, "", overwrite=True)
 
@@ -146,20 +146,20 @@ def test_a_restore_brings_no_voice_to_someone_who_has_since_declined_it(gallery,
 
 
 @pytest.mark.parametrize("value", ["1e9", '"abc"', "NaN", "[]"])
-def test_an_impossible_setting_is_named_and_not_taken(desk, other, path, value):
+def test_an_impossible_setting_is_named_and_not_taken(desk, temporary, path, value):
     desk.configure(retention_days=7)
     export(desk, path, RAW_PASSPHRASE)
     with closing(SqlCipher(path, RAW_PASSPHRASE, title="")) as file:
         file.run("UPDATE setting SET value = ? WHERE name = 'fpir'", (value,))
-    assert restore(other, path, RAW_PASSPHRASE).settings_not_taken == ("fpir",)
-    assert other.settings() == Settings(retention_days=7)
+    assert restore(temporary, path, RAW_PASSPHRASE).settings_not_taken == ("fpir",)
+    assert temporary.settings() == Settings(retention_days=7)
 
 
-def test_a_wrong_passphrase_opens_no_gallery(desk, other, path):
+def test_a_wrong_passphrase_opens_no_gallery(desk, temporary, path):
     export(desk, path, RAW_PASSPHRASE)
     with pytest.raises(GalleryError, match="passphrase is wrong"):
         restore(lambda: pytest.fail("opened"), path, RAW_PASSPHRASE.replace("a", "c"))
-    assert restore(lambda: other, path, RAW_PASSPHRASE).added == 2
+    assert restore(lambda: temporary, path, RAW_PASSPHRASE).added == 2
 
 
 def test_the_next_export_clears_a_killed_ones_draft_but_not_a_running_ones(desk, path):
@@ -287,13 +287,17 @@ def huge_png():
         ),
     ],
 )
-def test_an_unsound_export_changes_nothing(desk, other, path, edit, message):
+def test_an_unsound_export_changes_nothing(desk, temporary, path, edit, message):
     export(desk, path, RAW_PASSPHRASE)
     with closing(SqlCipher(path, RAW_PASSPHRASE, title="")) as file:
         file.script(f"{edit};")
     with pytest.raises(GalleryError, match=message):
-        restore(other, path, RAW_PASSPHRASE)
-    assert (other.revision(), other.history.recent(1), other.settings()) == (0, [], Settings())
+        restore(temporary, path, RAW_PASSPHRASE)
+    assert (temporary.revision(), temporary.history.recent(1), temporary.settings()) == (
+        0,
+        [],
+        Settings(),
+    )
 
 
 @pytest.mark.parametrize(
@@ -305,23 +309,23 @@ def test_an_unsound_export_changes_nothing(desk, other, path, edit, message):
         (lambda content: content[:-100] + bytes(100), "damaged"),
     ],
 )
-def test_a_spoiled_file_is_named(desk, other, path, spoil, message):
+def test_a_spoiled_file_is_named(desk, temporary, path, spoil, message):
     export(desk, path, RAW_PASSPHRASE)
     path.write_bytes(spoiled := spoil(path.read_bytes()))
     with pytest.raises(GalleryError, match=rf"desk\.station.*{message}"):
-        restore(other, path, RAW_PASSPHRASE)
-    assert (other.revision(), path.read_bytes()) == (0, spoiled)
+        restore(temporary, path, RAW_PASSPHRASE)
+    assert (temporary.revision(), path.read_bytes()) == (0, spoiled)
 
 
-def test_a_missing_file_is_not_created(other, path):
+def test_a_missing_file_is_not_created(temporary, path):
     with pytest.raises(GalleryError, match="Cannot read"):
-        restore(other, path, RAW_PASSPHRASE)
+        restore(temporary, path, RAW_PASSPHRASE)
     assert not path.exists()
 
 
 @pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_PERSON_BYTES"])
-def test_size_limits_hold(desk, other, path, monkeypatch, limit):
+def test_size_limits_hold(desk, temporary, path, monkeypatch, limit):
     export(desk, path, RAW_PASSPHRASE)
     monkeypatch.setattr(export_file, limit, 10_000)
     with pytest.raises(GalleryError, match="past the limit"):
-        restore(other, path, RAW_PASSPHRASE)
+        restore(temporary, path, RAW_PASSPHRASE)

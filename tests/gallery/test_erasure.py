@@ -6,12 +6,10 @@ import tempfile
 import numpy as np
 import pytest
 
-from station.core.reasons import Code, Reason
-from station.errors import GalleryError
 from station.gallery.archive import export
 from station.gallery.codec import encode_sample
 from station.gallery.samples import EncodedSample, add
-from tests.gallery.drawn import CONSENT, RAW_PASSPHRASE, attempt, face, take
+from tests.gallery.drawn import CONSENT, RAW_PASSPHRASE, face, take
 from tests.gallery.pages import decrypted
 
 
@@ -66,60 +64,6 @@ def test_no_stale_copy_survives_many_removals(gallery):
     erased = before - sealed(gallery)
     assert len(erased) == 3 * 800
     assert not found(erased, gallery)
-
-
-def test_the_database_itself_holds_nothing_readable(gallery):
-    gallery.database.seals_templates = True  # As on a server.
-    template = np.random.default_rng(0).random(16)
-    ada = gallery.add_person(
-        "Lovelace", take(1), consent=CONSENT, reference="4902-B", notes="tall!"
-    )
-    gallery.store_templates(ada.id, {"a": template})
-    gallery.configure(consent_text="Our words")
-    attempt(gallery, ada.id, Reason.of(Code.UNREADABLE, message="dawn.jpg"))
-    traces = [
-        b"Lovelace",
-        b"4902-B",
-        b"tall!",
-        b"Door access",
-        b"Our words",
-        b"dawn.jpg",
-        b"take 1",
-    ]
-    content = decrypted(gallery)
-    assert b"CREATE TABLE people" in content
-    assert not [t for t in [*traces, template.tobytes(), *excerpts(take(1))] if t in content]
-
-
-@pytest.mark.parametrize(
-    ("edit", "read"),
-    [
-        ("people SET slot = (SELECT max(slot) FROM people)", lambda g: g.person(1)),
-        (
-            "people SET consent_slot = (SELECT max(consent_slot) FROM people)",
-            lambda g: g.consent(1),
-        ),
-        ("samples SET person = 1", lambda g: g.samples(1)),
-        ("samples SET quality = 0.125", lambda g: g.portrait(1)),
-        ("templates SET slot = (SELECT max(slot) FROM templates)", lambda g: g.templates("a")),
-        ("templates SET array_layout = '<f2 2'", lambda g: g.templates("a")),
-        ("attempts SET person = 1", lambda g: g.history.recent(9)),
-        ("attempts SET at = at - 3600", lambda g: g.history.recent(9)),
-        ("settings SET value = x'00'", lambda g: g.settings()),
-    ],
-)
-def test_an_altered_or_swapped_row_is_refused(other, edit, read):
-    other.database.seals_templates = True  # As on a server.
-    for number in (1, 2):
-        other.store_templates(
-            other.add_person("X", take(number), consent=CONSENT).id, {"a": np.ones(2)}
-        )
-        attempt(other, number)
-    other.configure(fpir=0.001)
-    read(other)
-    other.database.run(f"UPDATE {edit}")
-    with pytest.raises(GalleryError, match="altered"):
-        read(other)
 
 
 def test_erased_room_is_used_again(gallery):

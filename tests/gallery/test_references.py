@@ -8,12 +8,12 @@ from station.gallery import archive, people
 from station.gallery.names import Details, searchable
 from station.gallery.records import Consent
 from station.gallery.store import Gallery
+from tests.gallery.drawn import RAW_PASSPHRASE
 
 
 @pytest.fixture
-def here():
-    with Gallery.temporary() as gallery:
-        yield gallery
+def here(other):
+    return other
 
 
 @pytest.fixture
@@ -25,8 +25,8 @@ def there():
 @pytest.fixture
 def carry(here, there, tmp_path):
     def carry():
-        archive.export(there, tmp_path / "export", "words", overwrite=True)
-        return archive.restore(here, tmp_path / "export", "words")
+        archive.export(there, tmp_path / "export", RAW_PASSPHRASE, overwrite=True)
+        return archive.restore(here, tmp_path / "export", RAW_PASSPHRASE)
 
     return carry
 

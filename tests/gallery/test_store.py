@@ -17,11 +17,17 @@ from tests.gallery.drawn import CONSENT, NOON, assert_same_samples, attempt, fac
 ONES = np.ones(4, np.float16)
 
 
-def test_a_person_comes_back_whole_after_reopening(folder):
-    with Gallery.open(folder) as gallery:
+@pytest.fixture
+def first(where):
+    with Gallery.open(where) as opened:
+        yield opened
+
+
+def test_a_person_comes_back_whole_after_reopening(where):
+    with Gallery.open(where) as gallery:
         ada = gallery.add_person("Ada", take(1), consent=CONSENT, reference="B-7", notes="a\nb ")
         gallery.configure(fpir=0.001)
-    with Gallery.open(folder) as gallery:
+    with Gallery.open(where) as gallery:
         assert gallery.people() == [ada]
         assert (ada.name, ada.reference, ada.notes) == ("Ada", "B-7", "a\nb ")
         assert abs(datetime.now(UTC) - ada.enrolled_at) < timedelta(minutes=10)
@@ -32,17 +38,17 @@ def test_a_person_comes_back_whole_after_reopening(folder):
         assert gallery.settings() == Settings(fpir=0.001)
 
 
-def test_a_temporary_gallery_writes_nothing(other, home):
-    other.add_person("Ada", take(1))
-    assert other.folder is None
+def test_a_temporary_gallery_writes_nothing(temporary, home):
+    temporary.add_person("Ada", take(1))
+    assert temporary.folder is None
     assert not home.exists()
     with pytest.raises(GalleryError, match="no recovery key"):
-        other.recovery_key()
+        temporary.recovery_key()
 
 
-def test_very_quiet_speech_keeps_its_shape(other):
+def test_very_quiet_speech_keeps_its_shape(temporary):
     whisper = voice(1, level=1e-4)
-    [stored] = other.samples(other.add_person("Ada", [whisper]).id)
+    [stored] = temporary.samples(temporary.add_person("Ada", [whisper]).id)
     assert np.linalg.norm(stored.data - whisper.data) < np.linalg.norm(whisper.data) / 500
 
 
@@ -55,10 +61,10 @@ def test_very_quiet_speech_keeps_its_shape(other):
         replace(voice(1), quality=float("nan")),
     ],
 )
-def test_a_bad_sample_enrolls_nobody(other, bad):
+def test_a_bad_sample_enrolls_nobody(temporary, bad):
     with pytest.raises(GalleryError, match="sample"):
-        other.add_person("Ada", [face(1), bad])
-    assert (other.people(), other.revision()) == ([], 0)
+        temporary.add_person("Ada", [face(1), bad])
+    assert (temporary.people(), temporary.revision()) == ([], 0)
 
 
 def test_the_portrait_is_the_best_face(other):
@@ -91,14 +97,14 @@ def test_odd_names_stay_text(other, name):
 @pytest.mark.parametrize(
     "name", ["", " ", "\u200b", "a\nb", "a\0b", "\x1b[0m", "a\u202eb", "x" * 201, "\udcff", "#7"]
 )
-def test_bad_names_are_refused(other, name):
-    ada = other.add_person("Ada", [])
+def test_bad_names_are_refused(temporary, name):
+    ada = temporary.add_person("Ada", [])
     with pytest.raises(GalleryError, match="A name"):
-        other.add_person(name, [])
+        temporary.add_person(name, [])
     with pytest.raises(GalleryError, match="A name"):
-        other.update(ada.id, name=name)
+        temporary.update(ada.id, name=name)
     with pytest.raises(GalleryError, match="Nobody"):
-        other.find(name)
+        temporary.find(name)
 
 
 def test_find_never_guesses(other):
@@ -156,17 +162,17 @@ def test_a_merged_consent_covers_what_was_given_and_outranks_a_bare_expiry(other
     assert other.consent(ada.id) == replace(FACE_ONLY, modalities={Modality.FACE, Modality.VOICE})
 
 
-def test_simultaneous_adds_store_a_take_once(gallery, folder):
-    ada = gallery.add_person("Ada", [voice(1)])
+def test_simultaneous_adds_store_a_take_once(first, where):
+    ada = first.add_person("Ada", [voice(1)])
     samples = [face(1), replace(face(2), take="take 1", confirmed_by_operator=True), voice(1)]
 
     def add(_):
-        with Gallery.open(folder) as own:
+        with Gallery.open(where) as own:
             return own.add_samples(ada.id, samples)
 
     with ThreadPoolExecutor(4) as pool:
         assert sorted(pool.map(add, range(4))) == [0, 0, 0, 2]
-    assert [s.confirmed_by_operator for s in gallery.samples(ada.id)] == [False, False, True]
+    assert [s.confirmed_by_operator for s in first.samples(ada.id)] == [False, False, True]
 
 
 def test_only_deleted_takes_and_those_of_a_removed_person_count_as_erased(other):
@@ -191,10 +197,10 @@ def test_only_deleted_takes_and_those_of_a_removed_person_count_as_erased(other)
         {"colour": "blue"},
     ],
 )
-def test_a_bad_setting_changes_none(other, bad):
+def test_a_bad_setting_changes_none(temporary, bad):
     with pytest.raises(GalleryError, match=f"setting '?{next(iter(bad))}"):
-        other.configure(recovery_key_offered=True, **bad)
-    assert other.settings() == Settings()
+        temporary.configure(recovery_key_offered=True, **bad)
+    assert temporary.settings() == Settings()
 
 
 def test_asking_whether_a_gallery_exists_creates_none(folder):
@@ -290,7 +296,7 @@ def test_lacking_choosing_and_pruning(other):
     assert kept == [[], [1], [1]]
 
 
-def test_changes_by_another_connection_are_seen(gallery, folder):
+def test_changes_by_another_connection_are_seen(first, where):
     acts = [
         (lambda g: g.add_person("Ada", take(1)), {1}),
         (lambda g: g.add_person("Bo", take(2)), {2}),
@@ -303,11 +309,11 @@ def test_changes_by_another_connection_are_seen(gallery, folder):
         (lambda g: g.merge(1, 2), {1, 2}),
         (lambda g: g.remove(1), {1}),
     ]
-    revision = gallery.revision()
-    with Gallery.open(folder) as elsewhere:
+    revision = first.revision()
+    with Gallery.open(where) as elsewhere:
         for act, expected in acts:
             act(elsewhere)
-            revision, changed = gallery.changes(revision)
+            revision, changed = first.changes(revision)
             assert (revision, changed) == (elsewhere.revision(), expected)
 
 
