@@ -26,7 +26,13 @@ from station.evaluation.measures.ranking import (
 )
 from station.evaluation.measures.rates import Rate, rate
 from station.evaluation.papers.agrawal2007 import StageTable, stage_table
-from station.evaluation.protocol.trials import EnrolledCorpus, Trial, enroll, raw_scores, search
+from station.evaluation.protocol.trials import (
+    EnrolledCorpus,
+    Trial,
+    enroll_each,
+    raw_scores,
+    search,
+)
 from station.evaluation.protocol.walk_up import WalkUps, walk_ups
 from station.evaluation.scores.matrix import Matrix
 
@@ -108,13 +114,55 @@ def evaluate(
     Raises:
         StationError: If nobody can be enrolled, or no usable probe is of an enrolled person.
     """
+    return evaluate_each(
+        [method], corpus, fpir=fpir, noise_grid=noise_grid, seed=seed, progress=progress
+    )[0]
+
+
+def evaluate_each(
+    methods: Sequence[Method],
+    corpus: Corpus,
+    *,
+    fpir: float,
+    noise_grid: bool,
+    seed: int,
+    progress: Progress,
+) -> list[Evaluation]:
+    """`evaluate` each of `methods`, on the same probes with the same noise, reading them once."""
     if not 0 < fpir < 1:
         raise StationError(f"The FPIR must lie between 0 and 1, not {fpir}.")
+    staged = [isinstance(method.fusion, TwoLevelFusion) for method in methods]
+    galleries = enroll_each(methods, corpus.enroll, keep_samples=staged, progress=progress)
+    probes = _sampled(corpus.probes, max(galleries, key=lambda own: len(own.rows)), seed)
+    trials = search(galleries, probes, noise=noise_grid, seed=seed, progress=progress)
+    return [
+        _measured(
+            corpus,
+            enrollment,
+            probes,
+            trials[place :: len(methods)],
+            fpir=fpir,
+            noise_grid=noise_grid,
+            seed=seed,
+            progress=progress,
+        )
+        for place, enrollment in enumerate(galleries)
+    ]
+
+
+def _measured(
+    corpus: Corpus,
+    enrollment: EnrolledCorpus,
+    probes: Sequence[CorpusEntry],
+    trials: Sequence[Trial],
+    *,
+    fpir: float,
+    noise_grid: bool,
+    seed: int,
+    progress: Progress,
+) -> Evaluation:
+    method = enrollment.watchlist.method
     fusion = method.fusion
-    staged = isinstance(fusion, TwoLevelFusion)
-    enrollment = enroll(method, corpus.enroll, keep_samples=staged, progress=progress)
-    probes = _sampled(corpus.probes, enrollment, seed)
-    trials = search([enrollment], probes, noise=noise_grid, seed=seed, progress=progress)
     modalities = _modalities(method, trials)
 
     fused = [decide(method, trial.comparison, fpir=fpir) for trial in trials]

@@ -6,8 +6,8 @@ import pytest
 from station.errors import StationError
 from station.evaluation.scores import benchmark as module
 from station.evaluation.scores.benchmark import PIPELINE, SUM, benchmark
+from station.evaluation.scores.files import read_scores
 from station.evaluation.scores.matrix import Matrix
-from station.evaluation.scores.spreadsheet import read_matrix
 
 LABELS = tuple(f"p{i:02}" for i in range(30))
 
@@ -38,6 +38,16 @@ def test_matrices_are_matched_by_label(plain):
     assert benchmark([shuffled, B]).cmc == plain.cmc
 
 
+def test_letter_case_changes_nothing(plain):
+    mixed = tuple(name.upper() if place % 2 else name for place, name in enumerate(LABELS))
+    assert benchmark([replace(A, rows=mixed), replace(B, columns=mixed)]).cmc == plain.cmc
+
+
+def test_a_probe_is_inspected_with_the_parameters_that_it_was_scored_with(plain):
+    firsts = [plain.inspect(probe).costs[SUM].argmin() for probe in range(plain.probes)]
+    assert np.sum(firsts == plain.mates) == plain.cmc[SUM][0].count
+
+
 def test_distances_are_told_from_similarities(plain):
     found = benchmark([A, replace(B, scores=30 - B.scores)])
     assert [one.is_distance for one in found.systems] == [False, True]
@@ -58,7 +68,7 @@ def test_minus_one_among_other_negative_scores_is_a_score():
 
 
 def test_no_score_of_a_subject_is_fitted_on_when_they_are_scored(monkeypatch):
-    fit, costs, scored = module._Fitted.__init__, module._Fitted.costs, []
+    fit, costs, scored = module._Fitted.__init__, module._Fitted.inspect, []
 
     def remember(self, scores, *rest):
         self.seen = scores["a"]
@@ -71,7 +81,7 @@ def test_no_score_of_a_subject_is_fitted_on_when_they_are_scored(monkeypatch):
         return costs(self, scores)
 
     monkeypatch.setattr(module._Fitted, "__init__", remember)
-    monkeypatch.setattr(module._Fitted, "costs", check)
+    monkeypatch.setattr(module._Fitted, "inspect", check)
     benchmark([A, B])
     assert sorted(scored) == list(range(30))
 
@@ -96,7 +106,7 @@ def test_what_cannot_be_fused_gets_its_cause(matrices, cause):
 
 
 def test_bssr1(corpora):
-    found = benchmark([read_matrix(path) for path in sorted((corpora / "bssr1").glob("*.csv"))])
+    found = benchmark(read_scores(sorted((corpora / "bssr1").glob("*.csv"))))
     first = [100 * rates[0].value for rates in found.cmc.values()]
     assert first[:4] == pytest.approx([88.4, 85.7, 86.3, 93.0], abs=0.3)
     assert max(first[4:]) >= 99

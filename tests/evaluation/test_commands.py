@@ -22,7 +22,7 @@ def run(command, *arguments):
 
 def test_one_folder_a_person_gives_tables_with_its_name_as_text(folder, tmp_path):
     printed = run(evaluate, shutil.copytree(folder / "enroll", tmp_path / "[bold]x"))
-    assert printed.startswith("standard on [bold]x\nGallery of 3; 3 probes of 3 enrolled people")
+    assert printed.startswith("standard on [bold]x\nGallery of 3; 3 probes from 3 enrolled people")
     assert "confidence Borda" in printed
 
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from station.evaluation.report import sections, write_report
 from station.evaluation.report.as_json import to_json
-from station.evaluation.scores.spreadsheet import read_matrix
+from station.evaluation.scores.files import read_scores
 
 
 def titles(evaluation):
@@ -35,6 +35,7 @@ def test_the_page_stands_alone_escapes_text_and_names_nobody(staged, tmp_path):
     for _, data in sources:
         assert not ElementTree.fromstring(b64decode(data)).findall(".//{*}image")
     assert (
-        read_matrix(tmp_path / "new" / "scores-face-haar.csv").columns == staged.scores[0].columns
+        read_scores([tmp_path / "new" / "scores-face-haar.csv"])[0].columns
+        == staged.scores[0].columns
     )
     assert json.loads((tmp_path / "new" / "evaluation.json").read_text()) == to_json(staged)

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from station.errors import StationError
-from station.evaluation.scores import spreadsheet
+from station.evaluation.scores import cells
+from station.evaluation.scores.files import read_scores
 from station.evaluation.scores.matrix import Matrix
-from station.evaluation.scores.spreadsheet import read_matrix, write_matrix
+from station.evaluation.scores.spreadsheet import write_matrix
 
 CLEAN = ",Zoë,José,Al\nZoë,1234.5,0.25,-3\nJosé,,2.5E-03,7\nAl,0.125,1.125,9\n"
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
@@ -32,8 +33,23 @@ SAVED = {
     "title": ("Scores, second run;;;\n\n" + GERMAN).encode(),
     "error cell": GERMAN.replace("José;;", "José;#NV;").encode(),
     "percent": CLEAN.replace("0.25", "25%").encode(),
+    "a text column": b"".join(
+        line.replace(",", f",{note},", 1).encode() + b"\n"
+        for line, note in zip(CLEAN.split(), ["Room", "hall 2", "", "lab"], strict=True)
+    ),
+    "a text column first": "".join(f"x y,{line}\n" for line in CLEAN.split()).encode(),
+    "a text column last": CLEAN.replace("Al\n", "Al,Notes\n").replace(",7", ",7,tired").encode(),
+    "a text column with no heading": CLEAN.replace("\n", ",ok\n").replace("ok", "", 1).encode(),
+    "labels last": "".join(
+        "{2},{0}\n".format(*line.partition(",")) for line in CLEAN.split()
+    ).encode(),
     "decomposed accent": CLEAN.replace("ë", "e\u0308", 1).encode(),
 }
+
+
+def read_matrix(path):
+    [matrix] = read_scores([path])
+    return matrix
 
 
 def read(tmp_path, data):
@@ -61,7 +77,7 @@ def test_three_decimals_throughout_are_decimals(tmp_path):
         (b",a,b\n", "holds no table"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "not text"),
         (b"PK\3\4....", "workbook"),
-        (b"1,2,3\n4,5,6\n7,8,9\n", "where its labels should start"),
+        (b"1,2,3,4,5,6,7,8,9\n" * 9, "where its labels should start"),
         (b",a,b\nx,1,2\ny,3,4\n", "no label that is both"),
         (b",a,a\na,1,2\nb,3,4\n", "more than one column for 'a'"),
         (b",a,b\na,1,2\n,3,4\n", "row with no label"),
@@ -78,7 +94,7 @@ def test_what_cannot_be_read_gets_its_cause(tmp_path, data, cause):
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(spreadsheet, "LARGEST", 1)
+    monkeypatch.setattr(cells, "LARGEST", 1)
     with pytest.raises(StationError, match="larger than 1 MB"):
         read(tmp_path, b"1," * 600_000)
 

@@ -112,8 +112,8 @@ def decisions(
         fpir_left_out=rate(matched_left_out, people[mated]),
         fpir_by_size={n: rate(named, people.repeat(DRAWS)) for n, named in small.items()},
         outcomes={"mated": _tally(results, mated), "stranger": _tally(results, ~mated)},
-        sweep=_sweep(hits, best[~mated], people[mated]),
-        sweep_left_out=_sweep(hits, best_left_out, people[mated]),
+        sweep=sweep(hits, best[~mated], people[mated]),
+        sweep_left_out=sweep(hits, best_left_out, people[mated]),
         det=Tradeoff.of(own_scores, scores[~genuine])
         if mated.any() and not genuine.all()
         else None,
@@ -158,6 +158,20 @@ def swaps(
     return found
 
 
+def sweep(hits: Array, strangers: Array, people: Array) -> Sweep | None:
+    """FNIR against FPIR, or None if either kind of probe is lacking.
+
+    Args:
+        hits: The first candidate's score for each mated probe, or NaN if that candidate is wrong.
+        strangers: The first candidate's score for each of the other probes.
+        people: Whose each mated probe is.
+    """
+    if not len(hits) or not len(strangers):
+        return None
+    curve = Tradeoff.of(hits, strangers)
+    return Sweep(curve, rate(~(hits >= curve.threshold_for(REFERENCE_FPIR)), people))
+
+
 def _mixed(trials: Sequence[Trial], modalities: Sequence[Modality]) -> Comparison:
     return trials[0].comparison.only(modalities[0]) | trials[1].comparison.only(modalities[1])
 
@@ -171,10 +185,3 @@ def _answer(result: Result) -> tuple[bool, float]:
 def _tally(results: Sequence[Result], chosen: Array) -> dict[str, int]:
     counts = Counter(result.decision for result in compress(results, chosen))
     return {decision.value: counts[decision] for decision in Decision}
-
-
-def _sweep(hits: Array, strangers: Array, people: Array) -> Sweep | None:
-    if not len(hits) or not len(strangers):
-        return None
-    curve = Tradeoff.of(hits, strangers)
-    return Sweep(curve, rate(~(hits >= curve.threshold_for(REFERENCE_FPIR)), people))

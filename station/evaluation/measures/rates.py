@@ -1,7 +1,7 @@
 """Error rates and their curves. Scores are similarities, and NaN is a comparison that failed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,6 +24,14 @@ class Rate:
     """NaN where there was no trial."""
     low: float
     high: float
+    by_person: Array | None = field(default=None, compare=False, repr=False)
+    """(2, people): each person's events and trials, in the order of their labels."""
+
+    def __str__(self) -> str:
+        if not self.total:
+            return "not measured"
+        counts = f"{self.count} of {self.total}"
+        return f"{self.value:.1%} ({counts}; 95% interval {self.low:.1%} to {self.high:.1%})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +95,8 @@ def rate(events: ArrayLike, people: ArrayLike, *, claims: int = 1) -> Rate:
     centre = (share + weight / 2) / (1 + weight)
     reach = np.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
     low, high = np.clip([centre - reach, centre + reach], (0, share), (share, 1)).tolist()
-    return Rate(int(happened.sum()), total, float(share), low, high)
+    by_person = np.array([counts, sizes], np.int32)
+    return Rate(int(happened.sum()), total, float(share), low, high, by_person)
 
 
 def mate_rank(costs: Array, mate: int, tie_break: float) -> float:

@@ -30,6 +30,8 @@ VARIANCES = (0.1, 0.3, 0.5, 0.7, 0.9)
 """Variances of the white noise added to a face, with pixels scaled to [0, 1]."""
 
 Takes = Sequence[Presentation]
+_Enrolled = tuple[Review, Mapping[str, Array]]
+"""One person's takes, and their templates."""
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -101,22 +103,41 @@ def enroll(
     Raises:
         StationError: If nobody could be enrolled.
     """
+    return enroll_each(
+        [method], subjects, keep_samples=[keep_samples], check=check, progress=progress
+    )[0]
 
-    def one(entries: Sequence[CorpusEntry]) -> tuple[Review, Mapping[str, Array]]:
-        takes = [present(method, entry, enrolling=True)[1] for entry in entries]
-        review = check_enrollment(method, takes) if check else Review(tuple(takes))
-        templates = method.templates(review.samples)
-        if not keep_samples:
-            review = replace(review, takes=tuple(map(_without_data, review.takes)))
-        return review, templates
 
-    made = dict(
-        zip(
-            subjects,
-            map_with_progress(one, [*subjects.values()], "Enrolling", progress),
-            strict=True,
-        )
-    )
+def enroll_each(
+    methods: Sequence[Method],
+    subjects: Mapping[str, Sequence[CorpusEntry]],
+    *,
+    keep_samples: Sequence[bool],
+    check: bool = True,
+    progress: Progress = silent,
+) -> list[EnrolledCorpus]:
+    """`enroll` under each of `methods`, with a `keep_samples` for each. Every take is read once."""
+
+    def one(entries: Sequence[CorpusEntry]) -> list[_Enrolled]:
+        presented = [present_each(methods, entry, enrolling=True)[1] for entry in entries]
+        found: list[_Enrolled] = []
+        for place, method in enumerate(methods):
+            takes = [own[place] for own in presented]
+            review = check_enrollment(method, takes) if check else Review(tuple(takes))
+            templates = method.templates(review.samples)
+            if not keep_samples[place]:
+                review = replace(review, takes=tuple(map(_without_data, review.takes)))
+            found.append((review, templates))
+        return found
+
+    made = map_with_progress(one, [*subjects.values()], "Enrolling", progress)
+    return [
+        _gallery(method, {name: own[place] for name, own in zip(subjects, made, strict=True)})
+        for place, method in enumerate(methods)
+    ]
+
+
+def _gallery(method: Method, made: Mapping[str, _Enrolled]) -> EnrolledCorpus:
     reviews = {name: review for name, (review, _) in made.items()}
     names = [
         name
@@ -145,10 +166,10 @@ def search(
     stage: str = "Searching",
     progress: Progress = silent,
 ) -> list[Trial]:
-    """Compare each take with everyone. A take's features are extracted once for all galleries.
+    """Compare each take with everyone. It is read once, and its features are made once a method.
 
     Args:
-        enrollments: The galleries to search, all of one method and the same subjects.
+        enrollments: The galleries to search, all of the same subjects.
         entries: The takes to search for.
         noise: Also compare each mated take at every level of noise, for `Trial.noisy`.
         seed: Seeds the noise.
@@ -158,21 +179,23 @@ def search(
     Returns:
         The first take's trial in each gallery, then the second take's, and so on.
     """
-    method = enrollments[0].watchlist.method
+    methods = list(dict.fromkeys(gallery.watchlist.method for gallery in enrollments))
 
     def one(index: int) -> list[Trial]:
         subject = entries[index].subject
-        take, presentation = present(method, entries[index])
-        probe, degraded = method.extract(presentation), {}
-        if noise and subject in enrollments[0].reviews:
-            rng = np.random.default_rng([seed, index])
-            degraded = _noisy_probes(method, take, presentation, rng)
+        take, presentations = present_each(methods, entries[index])
+        probes, degraded = {}, {}
+        for method, presentation in zip(methods, presentations, strict=True):
+            probes[method] = method.extract(presentation)
+            if noise and subject in enrollments[0].reviews:
+                rng = np.random.default_rng([seed, index])
+                degraded[method] = _noisy_probes(method, take, presentation, rng)
         return [
             replace(
-                gallery.trial(subject, probe),
+                gallery.trial(subject, probes[gallery.watchlist.method]),
                 noisy={
                     modality: [gallery.trial(subject, level).comparison for level in levels]
-                    for modality, levels in degraded.items()
+                    for modality, levels in degraded.get(gallery.watchlist.method, {}).items()
                 },
             )
             for gallery in enrollments
@@ -209,12 +232,20 @@ def present(
     method: Method, entry: CorpusEntry, *, enrolling: bool = False
 ) -> tuple[Take, Presentation]:
     """Read a take and find its samples. An unreadable one counts as a failure to acquire."""
+    take, (presentation,) = present_each([method], entry, enrolling=enrolling)
+    return take, presentation
+
+
+def present_each(
+    methods: Sequence[Method], entry: CorpusEntry, *, enrolling: bool = False
+) -> tuple[Take, list[Presentation]]:
+    """`present` under each of `methods`, from one reading of `entry`."""
     try:
         take = replace(entry.read(), name=entry.name)
     except MediaError as error:
         why = Reason.of(Code.UNREADABLE, message=str(error))
-        return Take(), Presentation(entry.name, problems={method.modalities[0]: why})
-    return take, method.acquire(take, enrolling=enrolling)
+        return Take(), [Presentation(entry.name, problems={m.modalities[0]: why}) for m in methods]
+    return take, [method.acquire(take, enrolling=enrolling) for method in methods]
 
 
 def _noisy_probes(

@@ -1,48 +1,37 @@
 """An evaluation as tables and charts, and as files: an HTML page, JSON and score matrices."""
 
 import json
-from base64 import b64encode
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from station.core.progress import Progress, silent
-from station.evaluation.charts.chart import Chart, Heatmap
 from station.evaluation.evaluation import Evaluation
 from station.evaluation.measures.ranking import FUSED
+from station.evaluation.measures.rates import Rate
 from station.evaluation.report import charts, tables
 from station.evaluation.report.as_json import to_json
-from station.evaluation.report.table import Cell, Table, measured
+from station.evaluation.report.content import Report, Section
+from station.evaluation.report.page import html
+from station.evaluation.report.table import NOTHING, Cell, interval, percent
 from station.evaluation.scores.spreadsheet import write_matrix
 
 
-@dataclass(frozen=True, eq=False)
-class Section:
-    """One part of the report, and one tab of the Evaluate page."""
-
-    title: str
-    tables: Sequence[Table]
-    charts: Sequence[Chart | Heatmap]
-
-
-def headlines(evaluation: Evaluation) -> dict[str, Cell]:
-    """The four figures of `evaluation` that lead the report, by caption."""
-    fused = evaluation.decisions[FUSED]
-    return {
-        "Ranked first": measured(evaluation.cmc[FUSED][0]),
-        "Missed (FNIR)": measured(fused.fnir),
-        "Given a wrong name": measured(fused.wrong_name),
-        "Strangers named (FPIR)": measured(fused.fpir if fused.fpir.total else fused.fpir_left_out),
-    }
+def evaluation_report(evaluation: Evaluation) -> Report:
+    """All that is shown of `evaluation`. It names nobody and shows no face."""
+    return Report(
+        f"{evaluation.method} on {evaluation.corpus}",
+        f"Gallery of {evaluation.counts.enrolled}; {tables.probes(evaluation.counts)}. "
+        f"Protocol: {evaluation.protocol}. Recognizers: {evaluation.recognizers}.",
+        sections(evaluation),
+        _headlines(evaluation),
+    )
 
 
 def sections(evaluation: Evaluation) -> list[Section]:
     """The tables and charts of `evaluation`, as text and data that can be shown anywhere."""
-    stages = evaluation.stages
+    stages, views = evaluation.stages, evaluation.decisions
+    curves = charts.decision_charts(views, {view: charts.style_of(view) for view in views})
     found = [
-        Section(
-            "Decisions", tables.decision_tables(evaluation), charts.decision_charts(evaluation)
-        ),
+        Section("Decisions", tables.decision_tables(evaluation), curves),
         Section("Ranks", tables.ranking_tables(evaluation), charts.ranking_charts(evaluation)),
         Section("Noise", tables.noise_tables(evaluation), charts.noise_charts(evaluation)),
         Section("Two-level fusion", tables.stage_tables(stages), charts.stage_charts(stages)),
@@ -61,7 +50,7 @@ def write_report(evaluation: Evaluation, folder: Path, *, progress: Progress = s
     Returns:
         The path of the page.
     """
-    page = html(evaluation, progress=progress)
+    page = html(evaluation_report(evaluation), seed=evaluation.seed, progress=progress)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "report.html").write_text(page, "utf-8")
     (folder / "evaluation.json").write_text(json.dumps(to_json(evaluation)) + "\n", "utf-8")
@@ -70,31 +59,22 @@ def write_report(evaluation: Evaluation, folder: Path, *, progress: Progress = s
     return folder / "report.html"
 
 
-def html(evaluation: Evaluation, *, progress: Progress = silent) -> str:
-    """The report of `evaluation` as one page, which names nobody and shows no face."""
-    # Slow imports, which `sections` has no use for.
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+def _headlines(evaluation: Evaluation) -> dict[str, Cell]:
+    def cell(rate: Rate) -> Cell:
+        if not rate.total:
+            return Cell(NOTHING.text, "No probe to measure it on")
+        detail = f"{rate.count:,} of {rate.total:,} · 95% interval {interval(rate)}%"
+        return Cell(percent(rate.value), detail)
 
-    from station.evaluation.charts.drawing import render
-
-    shown = sections(evaluation)
-    plots = [chart for section in shown for chart in section.charts]
-    images = {}
-    for done, chart in enumerate(plots):
-        progress("Drawing", done, len(plots))
-        images[chart] = "data:image/svg+xml;base64," + b64encode(render(chart, "svg")).decode()
-    pages = Environment(
-        loader=PackageLoader("station.evaluation.report", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
-    title, summary = tables.heading(evaluation)
-    return pages.get_template("page.html").render(
-        title=title,
-        summary=summary,
-        seed=evaluation.seed,
-        headlines=headlines(evaluation),
-        sections=shown,
-        images=images,
+    fused = evaluation.decisions[FUSED]
+    # Without strangers, enrolled people stand in for them, under a caption that says so.
+    left_out = not fused.fpir.total and fused.fpir_left_out.total
+    return {
+        "Ranked first": cell(evaluation.cmc[FUSED][0]),
+        "Missed (FNIR)": cell(fused.fnir),
+        "Given a wrong name": cell(fused.wrong_name),
+    } | (
+        {"Named when left out (FPIR)": cell(fused.fpir_left_out)}
+        if left_out
+        else {"Strangers named (FPIR)": cell(fused.fpir)}
     )

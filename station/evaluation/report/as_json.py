@@ -9,9 +9,10 @@ import numpy as np
 
 from station.evaluation.evaluation import Evaluation
 from station.evaluation.measures.ranking import Confidences
-from station.evaluation.measures.rates import Tradeoff
+from station.evaluation.measures.rates import Rate, Tradeoff
 from station.evaluation.papers.agrawal2007 import AGRAWAL_TABLE, StageRow
 from station.evaluation.papers.alam2014 import claims
+from station.evaluation.scores.benchmark import Benchmark
 
 
 def to_json(evaluation: Evaluation) -> dict[str, Any]:
@@ -29,9 +30,17 @@ def to_json(evaluation: Evaluation) -> dict[str, Any]:
     return {key: plain(value) for key, value in found.items()}
 
 
+def benchmark_json(found: Benchmark) -> dict[str, Any]:
+    """`found` as JSON values, without its scores."""
+    own = _fields(found, "people", "mates", "probe_names", "scores", "fitted")
+    return {key: plain(x) for key, x in (own | {"equal_error": found.equal_error}).items()}
+
+
 def plain(value: object) -> Any:
     """Convert `value` to dicts, lists, text, finite numbers and None."""
     match value:
+        case Rate():
+            value = _fields(value, "by_person")
         case Tradeoff():
             value = _fields(value) | {"equal_error": value.equal_error}
         case StageRow():

@@ -1,7 +1,8 @@
 """An evaluation in charts, the figures of both papers among them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from station.core.biometrics import Modality
 from station.evaluation.charts.chart import Axis, Chart, Heatmap, Mark, Scale, Series
 from station.evaluation.charts.svm_map import GRID, margin_lines, outlines
 from station.evaluation.evaluation import Evaluation
+from station.evaluation.measures.decisions import Decisions, Sweep
 from station.evaluation.measures.ranking import FUSED, Cmcs, Confidences
 from station.evaluation.measures.rates import RANKS, Tradeoff
 from station.evaluation.papers.agrawal2007 import THRESHOLDS, Stage, StageTable
@@ -18,9 +20,16 @@ from station.fusion.ranks import Rule
 
 MOST_DOTS = 1200
 """The most points of each kind that the SVM map shows."""
+NOISE_AXES: Mapping[str, str] = {
+    Modality.FACE: "Variance of the noise on the face",
+    Modality.VOICE: "SNR of the speech",
+}
+
+Styles = Mapping[str, tuple[str, Mark]]
+"""The colour and the mark of each curve, by its name."""
 
 # A rule and its confidence-based form share a colour. A modality has its own.
-_STYLES: dict[str, tuple[str, Mark]] = {
+_STYLES: Styles = {
     Rule.HIGHEST: ("accent", Mark.DASHES),
     Rule.MODIFIED_HIGHEST: ("muted", Mark.LINE),
     Rule.CONFIDENCE_HIGHEST: ("accent", Mark.LINE),
@@ -35,40 +44,72 @@ _STYLES: dict[str, tuple[str, Mark]] = {
 }
 
 
-def decision_charts(evaluation: Evaluation) -> list[Chart]:
-    """FNIR against FPIR, and the DET curve, of `evaluation`."""
-    views = evaluation.decisions
-    strangers = views[FUSED].sweep is not None
-    open_set = []
+def style_of(order: str) -> tuple[str, Mark]:
+    """The colour and the mark of `order`, which is a modality, a rank rule or `FUSED`."""
+    return _STYLES.get(order, (order, Mark.LINE))
+
+
+def styles_for(names: Iterable[str]) -> dict[str, tuple[str, Mark]]:
+    """A style for each of `names`, such as methods. Neighbours differ in both colour and mark."""
+    colours = cycle(("accent", "good", "bad", "warning", "muted"))
+    return dict(zip(names, zip(colours, cycle((Mark.LINE, Mark.DASHES))), strict=False))
+
+
+def decision_charts(views: Mapping[str, Decisions], styles: Styles) -> list[Chart]:
+    """FNIR against FPIR, and the DET curves, of `views`, each drawn as `styles` says."""
+    strangers = any(own.sweep for own in views.values())
+    sweeps, rings = {}, []
     for view, own in views.items():
         if sweep := own.sweep or own.sweep_left_out:
             fpir = own.fpir if strangers else own.fpir_left_out
             here = np.array([fpir.value]), np.array([own.fnir.value])
-            ring = Series(f"{view}, decided", *here, _style(view)[0], Mark.CIRCLES, in_legend=False)
-            open_set += [_curve(view, sweep.curve, view), ring]
-    det = [
-        _curve(f"{view}, EER {own.det.equal_error:.2%}", own.det, view)
-        for view, own in views.items()
-        if own.det
-    ]
-    whom = "strangers" if strangers else "each person left out"
+            sweeps[view] = sweep
+            rings.append(
+                Series(f"{view}, decided", *here, styles[view][0], Mark.CIRCLES, in_legend=False)
+            )
+    open_set = open_set_chart(sweeps, styles, "strangers" if strangers else "each person left out")
+    note = f"A ring is the station's own decision. {open_set.note}"
     found = [
-        Chart(
-            "FNIR against FPIR",
-            Axis(f"FPIR, on {whom}", (1e-3, 1), Scale.LOG),
-            Axis("FNIR", (1e-3, 1), Scale.LOG),
-            open_set,
-            "A ring is the station's own decision. A rate of zero is drawn on the axis.",
-        ),
-        Chart(
-            "DET",
-            Axis("False match rate", (1e-5, 1), Scale.LOG),
-            Axis("False non-match rate", (1e-3, 1), Scale.LOG),
-            det,
-            "Over every comparison of a probe with a person.",
-        ),
+        replace(open_set, series=[*open_set.series, *rings], note=note),
+        det_chart({view: own.det for view, own in views.items() if own.det}, styles),
     ]
     return [chart for chart in found if chart.series]
+
+
+def open_set_chart(sweeps: Mapping[str, Sweep], styles: Styles, whom: str) -> Chart:
+    """FNIR against the FPIR on `whom`, with each of `sweeps` drawn as `styles` says."""
+    return Chart(
+        "FNIR against FPIR",
+        Axis(f"FPIR, on {whom}", (1e-3, 1), Scale.LOG),
+        Axis("FNIR", (1e-3, 1), Scale.LOG),
+        [_curve(name, own.curve, styles[name]) for name, own in sweeps.items()],
+        "A rate of zero is drawn on the axis.",
+    )
+
+
+def det_chart(curves: Mapping[str, Tradeoff], styles: Styles) -> Chart:
+    """The DET `curves`, each drawn as `styles` says."""
+    return Chart(
+        "DET",
+        Axis("False match rate", (1e-5, 1), Scale.LOG),
+        Axis("False non-match rate", (1e-3, 1), Scale.LOG),
+        [
+            _curve(f"{name}, EER {own.equal_error:.2%}", own, styles[name])
+            for name, own in curves.items()
+        ],
+        "Over every comparison of a probe with a person.",
+    )
+
+
+def cmc_chart(title: str, cmc: Cmcs, styles: Styles) -> Chart:
+    """A chart called `title` of those curves in `cmc` that `styles` has."""
+    ranks = np.arange(1, RANKS + 1)
+    series = [
+        Series(str(order), ranks, np.array([rate.value for rate in cmc[order]]), *style)
+        for order, style in styles.items()
+    ]
+    x = Axis("Rank", (1, RANKS), ticks={rank: str(rank) for rank in ranks.tolist()})
+    return Chart(title, x, percent_axis("Identified", series), series)
 
 
 def ranking_charts(evaluation: Evaluation) -> list[Chart]:
@@ -89,10 +130,8 @@ def noise_charts(evaluation: Evaluation) -> list[Chart | Heatmap]:
     ]
     across = list(dict.fromkeys(face_level(cell.variance) for cell in cells))
     down = list(dict.fromkeys(speech_level(cell.snr) for cell in cells))
-    x = Axis(
-        "Variance of the noise on the face", (0, len(across) - 1), ticks=dict(enumerate(across))
-    )
-    y = Axis("SNR of the speech", (0, len(down) - 1), ticks=dict(enumerate(down)))
+    x = Axis(NOISE_AXES[Modality.FACE], (0, len(across) - 1), ticks=dict(enumerate(across)))
+    y = Axis(NOISE_AXES[Modality.VOICE], (0, len(down) - 1), ticks=dict(enumerate(down)))
     for order in (FUSED, *(rule for rule in ALAM_RULES if rule is not Rule.PREDICTOR_BORDA)):
         shares = np.reshape([cell.cmc[order][0].value for cell in cells], (len(down), -1))
         found.append(Heatmap(f"Rank 1 in noise: {order}", x, y, shares))
@@ -116,36 +155,21 @@ def stage_charts(stages: StageTable | None) -> list[Chart]:
                 second = any(one.colour == row.modality for one in series)
                 mark = Mark.DASHES if second else Mark.LINE
                 series.append(Series(row.name, THRESHOLDS, row.accuracies, f"{row.modality}", mark))
-        y = _percent_axis("Accuracy", series)
+        y = percent_axis("Accuracy", series)
         found.append(Chart(title, Axis("Threshold", (0, 1)), y, series))
     return found + ([_svm_map(stages)] if len(stages.modalities) == 2 else [])
 
 
-def _style(order: str) -> tuple[str, Mark]:
-    return _STYLES.get(order, (order, Mark.LINE))
-
-
-def _curve(label: str, curve: Tradeoff, view: str) -> Series:
-    return Series(label, curve.false_positive, curve.false_negative, *_style(view))
+def _curve(label: str, curve: Tradeoff, style: tuple[str, Mark]) -> Series:
+    return Series(label, curve.false_positive, curve.false_negative, *style)
 
 
 def _cmc(title: str, cmc: Cmcs, orders: Iterable[str]) -> Chart:
-    ranks = np.arange(1, RANKS + 1)
-    series = [
-        Series(
-            str(order),
-            ranks,
-            np.array([rate.value for rate in cmc[order]]),
-            *_style(order),
-        )
-        for order in orders
-    ]
-    x = Axis("Rank", (1, RANKS), ticks={rank: str(rank) for rank in ranks.tolist()})
-    return Chart(title, x, _percent_axis("Identified", series), series)
+    return cmc_chart(title, cmc, {order: style_of(order) for order in orders})
 
 
-def _percent_axis(label: str, series: Iterable[Series]) -> Axis:
-    """From just below the lowest value, so that close curves come apart."""
+def percent_axis(label: str, series: Iterable[Series]) -> Axis:
+    """An axis called `label` from just below the lowest of `series`, to part close curves."""
     lowest = min(float(one.y.min()) for one in series)
     return Axis(label, (max(min(lowest - 0.1 * (1 - lowest), 0.98), 0), 1), Scale.PERCENT)
 

@@ -1,70 +1,87 @@
 """An evaluation in tables."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import numpy as np
 
 from station.core.biometrics import Array, Modality
-from station.evaluation.evaluation import Evaluation
-from station.evaluation.measures.decisions import REFERENCE_FPIR, Decisions, Sweep
+from station.evaluation.evaluation import Counts, Evaluation
+from station.evaluation.measures.decisions import REFERENCE_FPIR, Decisions
 from station.evaluation.measures.ranking import FUSED, NoiseCell
+from station.evaluation.measures.rates import Rate
 from station.evaluation.papers.agrawal2007 import AGRAWAL_TABLE, StageTable
 from station.evaluation.papers.alam2014 import ALAM, ALAM_TABLE, PaperClaim, claims, figure_cells
 from station.evaluation.protocol.walk_up import WalkUps
-from station.evaluation.report.table import NOTHING, Cell, Table, cmc_table, measured, percent
+from station.evaluation.report.table import (
+    NOTHING,
+    Cell,
+    Table,
+    cmc_table,
+    counted,
+    measured,
+    percent,
+    rate_rows,
+)
 
 INTERVALS = "Beside each rate are its count and a 95% interval by person."
+LEFT_OUT = "Left out is an enrolled person's probe, searched for in the gallery without them."
+AT_REFERENCE = f"FNIR at {REFERENCE_FPIR:.0%} FPIR"
 
 
-def heading(evaluation: Evaluation) -> tuple[str, str]:
-    """A title for `evaluation`, and a summary of what was run."""
-    counts = evaluation.counts
-    unsampled = f"; {counts.unsampled_probes} more probes were not drawn"
-    return (
-        f"{evaluation.method} on {evaluation.corpus}",
-        f"Gallery of {counts.enrolled}; {counts.mated_probes} probes of {counts.mated_people} "
-        f"enrolled people and {counts.stranger_probes} of {counts.strangers} strangers"
-        f"{unsampled if counts.unsampled_probes else ''}. Protocol: {evaluation.protocol}. "
-        f"Recognizers: {evaluation.recognizers}.",
-    )
+def probes(counts: Counts) -> str:
+    """The probes in `counts`, and whose they are, as a clause."""
+    people = counted(counts.mated_people, "enrolled person", "enrolled people")
+    found = f"{counted(counts.mated_probes, 'probe')} from {people}"
+    if counts.strangers:
+        found += f" and {counted(counts.stranger_probes, 'probe')} from "
+        found += counted(counts.strangers, "stranger")
+    else:
+        found += ", and no strangers"
+    if counts.unsampled_probes:
+        found += f" (a sample that leaves out {counts.unsampled_probes:,})"
+    return found
 
 
-def tables(evaluation: Evaluation) -> list[Table]:
-    """Every table of `evaluation` that has a row, the most important first."""
-    found = [*decision_tables(evaluation), *ranking_tables(evaluation), *noise_tables(evaluation)]
-    return found + stage_tables(evaluation.stages)
+def too_few_strangers(count: int) -> str:
+    """A caution if `count` probes of strangers cannot resolve the reference FPIR, or nothing."""
+    if not 0 < count < 1 / REFERENCE_FPIR:
+        return ""
+    few = counted(count, "probe")
+    return f"With {few} from strangers, {REFERENCE_FPIR:.0%} FPIR means that none is named."
+
+
+def swept(views: Sequence[Decisions]) -> dict[str, list[Rate | None]]:
+    """The FNIR of each of `views` at the reference FPIR, by caption."""
+    sweeps = {
+        AT_REFERENCE: [view.sweep for view in views],
+        f"{AT_REFERENCE}, each left out": [view.sweep_left_out for view in views],
+    }
+    return {caption: [s.fnir if s else None for s in own] for caption, own in sweeps.items()}
 
 
 def decision_tables(evaluation: Evaluation) -> list[Table]:
     """The open-set errors of `evaluation`, at its threshold and at any."""
     views = evaluation.decisions
-
-    def row(name: str, cell: Callable[[Decisions], Cell]) -> list[Cell]:
-        return [Cell(name), *map(cell, views.values())]
-
-    def by_size(size: int) -> list[Cell]:
-        return row(f"FPIR, gallery of {size}", lambda d: measured(d.fpir_by_size[size]))
-
-    def missed(sweep: Sweep | None) -> Cell:
-        return measured(sweep.fnir if sweep else None)
-
-    columns = ["", *(view if view == FUSED else f"{view} alone" for view in views)]
-    at_threshold = [
-        row("FNIR", lambda d: measured(d.fnir)),
-        row("Wrong name", lambda d: measured(d.wrong_name)),
-        row("FPIR, strangers", lambda d: measured(d.fpir)),
-        row("FPIR, each left out", lambda d: measured(d.fpir_left_out)),
-        *map(by_size, views[FUSED].fpir_by_size),
-        [Cell("Failure to enroll"), *map(measured, evaluation.failed_to_enroll.values())],
-        [Cell("Failure to acquire"), *map(measured, evaluation.failed_to_acquire.values())],
-    ]
-    reference = f"FNIR at {REFERENCE_FPIR:.0%} FPIR"
-    at_any = [
-        row("First candidate right", lambda d: measured(d.first)),
-        row(reference, lambda d: missed(d.sweep)),
-        row("The same, each left out", lambda d: missed(d.sweep_left_out)),
-        row("EER", lambda d: Cell(percent(d.det.equal_error, 2)) if d.det else NOTHING),
-    ]
+    every = list(views.values())
+    columns = ["", *("Fused" if view == FUSED else f"{view.capitalize()} alone" for view in views)]
+    at_threshold = rate_rows(
+        {
+            "FNIR": [d.fnir for d in every],
+            "Wrong name": [d.wrong_name for d in every],
+            "FPIR, strangers": [d.fpir for d in every],
+            "FPIR, each left out": [d.fpir_left_out for d in every],
+            **{
+                f"FPIR, gallery of {size}": [d.fpir_by_size[size] for d in every]
+                for size in views[FUSED].fpir_by_size
+            },
+            "Failure to enroll": [*evaluation.failed_to_enroll.values()],
+            "Failure to acquire": [*evaluation.failed_to_acquire.values()],
+        }
+    )
+    at_any = rate_rows({"First candidate right": [d.first for d in every], **swept(every)})
+    if any(d.det for d in every):
+        errors = (Cell(percent(d.det.equal_error, 2)) if d.det else NOTHING for d in every)
+        at_any.append([Cell("EER"), *errors])
     swapped = [[Cell(pair), measured(rate)] for pair, rate in evaluation.swaps.items()]
     found = [
         *_walk_up_tables(evaluation.walk_up),
@@ -72,9 +89,14 @@ def decision_tables(evaluation: Evaluation) -> list[Table]:
             f"At the station's threshold, for at most {100 * evaluation.target_fpir:g}% FPIR",
             columns,
             at_threshold,
-            f"{INTERVALS} Failures to enroll and to acquire count as misses.",
+            f"{INTERVALS} Failures to enroll and to acquire count as misses. {LEFT_OUT}",
         ),
-        Table("Whatever the threshold", columns, at_any),
+        Table(
+            "Whatever the threshold",
+            columns,
+            at_any,
+            too_few_strangers(evaluation.counts.stranger_probes),
+        ),
         Table("Two people in one probe", ["Probe", "Ends in a match"], swapped),
     ]
     return [table for table in found if table.rows]
@@ -89,7 +111,7 @@ def _walk_up_tables(walk_ups: WalkUps | None) -> list[Table]:
         "Strangers named": walk_ups.strangers_named,
         "Asked to try again": walk_ups.retry,
     }
-    rows = [[Cell(name), measured(rate)] for name, rate in rates.items()]
+    rows = rate_rows({name: [rate] for name, rate in rates.items()})
     misses = ", ".join(f"{code} ({count})" for code, count in walk_ups.reasons.items())
     note = "Each video was played to the walk-up. The other tables judge it as a file."
     note += f" Not named because of: {misses}." if misses else ""
@@ -174,11 +196,16 @@ def condition(cell: NoiseCell) -> str:
     return f"voice {speech_level(cell.snr)}, face {face_level(cell.variance)}"
 
 
-def _alone_in_noise(evaluation: Evaluation) -> Table:
+def noise_levels(evaluation: Evaluation) -> dict[Modality, dict[str, NoiseCell]]:
+    """The cells of the noise grid of `evaluation` in which one modality is noisy, by its level."""
     levels = {
         Modality.VOICE: {speech_level(c.snr): c for c in evaluation.noise if not c.variance},
         Modality.FACE: {face_level(c.variance): c for c in evaluation.noise if c.snr is None},
     }
+    return {modality: own for modality, own in levels.items() if modality in evaluation.modalities}
+
+
+def _alone_in_noise(evaluation: Evaluation) -> Table:
     beside = evaluation.method == ALAM
     rows = [
         [
@@ -186,8 +213,7 @@ def _alone_in_noise(evaluation: Evaluation) -> Table:
             measured(cell.cmc[modality][0]),
             *([Cell(f"{paper}%")] if beside else []),
         ]
-        for modality, cells in levels.items()
-        if modality in evaluation.modalities
+        for modality, cells in noise_levels(evaluation).items()
         for (level, cell), paper in zip(cells.items(), ALAM_TABLE[modality], strict=True)
     ]
     return Table(

@@ -1,26 +1,30 @@
 """Tables for a terminal or a pipe."""
 
-from collections.abc import Sequence
+from typing import TextIO
 
 from rich import box
 from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
+from station.evaluation.report.content import Report
 from station.evaluation.report.table import Table
 
 PIPE_WIDTH = 140
 
 
-def print_tables(heading: tuple[str, str], tables: Sequence[Table]) -> None:
-    """Print `heading`, a title and a summary, and then `tables`. No text is read as markup."""
-    console = Console()
+def print_report(report: Report, file: TextIO | None = None) -> None:
+    """Print the tables of `report` to `file` or standard output. No text is read as markup."""
+    console = Console(file=file, force_jupyter=False)
     if not console.is_terminal:
         console.width = PIPE_WIDTH
     console.print(
-        Text(heading[0], "bold"), Text(heading[1]), sep="\n", soft_wrap=not console.is_terminal
+        Text(report.title, "bold"),
+        Text(report.summary),
+        sep="\n",
+        soft_wrap=not console.is_terminal,
     )
-    for table in tables:
+    for table in report.tables:
         grid = _grid(table, " ")
         if (
             console.measure(grid, options=console.options.update_width(1000)).maximum

@@ -1,1 +1,1 @@
-"""Score matrices: their files, and fusion of other systems' scores."""
+"""Other systems' scores: `files` reads them, `matching` lines them up, `benchmark` fuses them."""

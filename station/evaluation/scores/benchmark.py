@@ -1,4 +1,4 @@
-"""Compare every fusion rule on other systems' score matrices, by cross-validation.
+"""Compare every fusion rule on other systems' scores, by cross-validation.
 
 The subjects are divided into folds. Each fold's probes are searched for in the whole gallery, with
 parameters fitted only on the other folds' rows and columns.
@@ -7,15 +7,18 @@ parameters fitted only on the other folds' rows and columns.
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from station.core.biometrics import Array
 from station.core.progress import Progress, silent
 from station.errors import StationError
+from station.evaluation.measures.decisions import Sweep, sweep
 from station.evaluation.measures.ranking import Cmcs
 from station.evaluation.measures.rates import Tradeoff, cmc, mate_rank
 from station.evaluation.papers.two_level import FirstLevel, Scores, fit_svm, svm_scores
+from station.evaluation.scores.matching import matched
 from station.evaluation.scores.matrix import Matrix
 from station.fusion.confidence import confidence
 from station.fusion.pipeline import static_weights
@@ -34,13 +37,12 @@ FEWEST = 3
 """The fewest subjects with both a row and a column: one to score, and two to fit on."""
 MOST_FITTED = 600
 """The most rows, and the most columns, that a fold's parameters are fitted on."""
-MOST_SYSTEMS = 16
 SUM, PIPELINE = "pipeline, sum", "pipeline, SVM"
 
 
 @dataclass(frozen=True)
 class System:
-    """How one matrix was read."""
+    """How one system's scores were read. The counts are of the enrolled people's probes."""
 
     name: str
     is_distance: bool
@@ -48,6 +50,23 @@ class System:
     """How many of its comparisons failed."""
     failure_marks: tuple[float, ...]
     """The numbers that were read as a failure."""
+    missing: int
+    """How many pairs of a probe and a person its file lacks."""
+    templates: int
+    """More than the gallery's size if a person has several. The best one's score is theirs."""
+    layout: str
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    """How one probe was fused. Arrays are (people,), and mappings are by system."""
+
+    scores: Scores
+    is_distance: Mapping[str, bool]
+    weights: Mapping[str, RankWeights]
+    ballot: Ballot
+    costs: Mapping[str, Array]
+    """Also for each rule, `SUM` and `PIPELINE`. Lower is better, and NaN is no score at all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,14 +75,35 @@ class Benchmark:
 
     gallery: int
     probes: int
+    """How many probes are of enrolled people."""
     unscored: tuple[str, ...]
-    """The labels of the rows that have no column."""
+    """Whose the other probes are. These strangers count only in `open_set`."""
     folds: int
     systems: tuple[System, ...]
     cmc: Cmcs
     """For each system, each rank rule, `SUM` and `PIPELINE`."""
-    equal_error: Mapping[str, float]
-    """For each system, and for `SUM`."""
+    det: Mapping[str, Tradeoff]
+    """For each system, and for `SUM`, over the comparisons that were made."""
+    open_set: Mapping[str, Sweep]
+    """For the same. Empty without strangers."""
+    people: tuple[str, ...]
+    """The gallery."""
+    mates: Array
+    """(probes,): the place in `people` of each probe's person."""
+    probe_names: tuple[str, ...]
+    scores: Scores
+    """(probes, people) by system."""
+    fitted: Sequence["_Fitted"]
+    """For each probe, the parameters that it was scored with."""
+
+    @property
+    def equal_error(self) -> dict[str, float]:
+        """The EER of each system, and of `SUM`."""
+        return {name: curve.equal_error for name, curve in self.det.items()}
+
+    def inspect(self, probe: int) -> Inspection:
+        """How the probe at index `probe` was fused."""
+        return self.fitted[probe].inspect({name: own[probe] for name, own in self.scores.items()})
 
 
 def benchmark(
@@ -88,50 +128,78 @@ def benchmark(
     Raises:
         StationError: If the labels differ, or there are too few people or scores.
     """
-    rows, columns, raw = _matched(matrices)
-    marks = {name: _marks(scores, failure_marks) for name, scores in raw.items()}
-    column_of = {label: column for column, label in enumerate(columns)}
-    mated = np.array([label in column_of for label in rows])
-    mates = np.array([column_of[label] for label in rows if label in column_of])
-    scores = {n: np.where(np.isin(s, marks[n]), np.nan, s)[mated] for n, s in raw.items()}
+    names = [matrix.name for matrix in matrices]
+    if taken := [n for n in names if names.count(n) > 1 or n in (*Rule, SUM, PIPELINE)]:
+        raise StationError(f"The name {taken[0]!r} would stand for two things; rename the file.")
+    people, matrices = matched(matrices)
+    column_of, rows = {name: column for column, name in enumerate(people)}, matrices[0].rows
+    mated = np.array([name in column_of for name in rows])
+    mates = np.array([column_of[name] for name in rows if name in column_of])
     rng = np.random.default_rng(seed)
     if len(subjects := rng.permutation(np.unique(mates))) < FEWEST:
         raise StationError(
             f"Fusion needs {FEWEST} people with both a row and a column, not {len(subjects)}."
         )
+    marks = {matrix.name: _marks(matrix.scores, failure_marks) for matrix in matrices}
+    scores, strangers, compared = {}, {}, {}
+    for name, matrix in zip(names, matrices, strict=True):
+        own, made = _by_person(matrix, column_of, marks[name], is_distance=name in distances)
+        scores[name], strangers[name], compared[name] = own[mated], own[~mated], made[mated]
 
     tie_breaks = rng.random(len(mates))
     places: dict[str, Array] = {}
-    summed, votes = np.empty((len(mates), len(columns))), Counter[str]()
+    summed, votes = np.empty((len(mates), len(people))), Counter[str]()
+    strangers[SUM], used = np.empty((len(rows) - len(mates), len(people))), {}
     folds = np.array_split(subjects, min(FOLDS, len(subjects)))
     for done, fold in enumerate(folds):
         progress("Fitting and fusing", done, len(folds))
         fitted = _Fitted.of(scores, mates, subjects[~np.isin(subjects, fold)], distances)
         votes.update(name for name in scores if fitted.is_distance[name])
-        for row in np.flatnonzero(np.isin(mates, fold)):
-            costs = fitted.costs({name: own[row] for name, own in scores.items()})
-            summed[row] = -costs[SUM]
+        for row in np.flatnonzero(np.isin(mates, fold)).tolist():
+            costs = fitted.inspect({name: own[row] for name, own in scores.items()}).costs
+            summed[row], used[row] = -costs[SUM], fitted
             for order, own in costs.items():
                 found = places.setdefault(order, np.empty(len(mates)))
                 found[row] = mate_rank(own, mates[row], tie_breaks[row])
+        for row in range(done, len(strangers[SUM]), len(folds)):
+            strangers[SUM][row] = fitted.summed({name: strangers[name][row] for name in names})
 
     systems = tuple(
-        System(name, 2 * votes[name] > len(folds), int(np.isnan(own).sum()), marks[name])
-        for name, own in scores.items()
+        System(
+            name,
+            is_distance=2 * votes[name] > len(folds),
+            failed=int((np.isnan(scores[name]) & compared[name]).sum()),
+            failure_marks=marks[name],
+            missing=int((~compared[name]).sum()),
+            templates=len(matrix.columns),
+            layout=matrix.layout,
+        )
+        for name, matrix in zip(names, matrices, strict=True)
     )
-    genuine = np.arange(len(columns)) == mates[:, None]
-    similarities = {s.name: -scores[s.name] if s.is_distance else scores[s.name] for s in systems}
+    genuine = np.arange(len(people)) == mates[:, None]
+    compared[SUM] = np.any([*compared.values()], axis=0)
+    signs = {system.name: -1 if system.is_distance else 1 for system in systems} | {SUM: 1}
+    det, open_set = {}, {}
+    for name, raw in (scores | {SUM: summed}).items():
+        own, made = signs[name] * raw, compared[name]
+        det[name] = Tradeoff.of(own[genuine & made], own[~genuine & made])
+        hits = np.where(places[name] == 1, own[genuine], np.nan)
+        if curve := sweep(hits, np.fmax.reduce(signs[name] * strangers[name], axis=1), mates):
+            open_set[name] = curve
     return Benchmark(
-        gallery=len(columns),
+        gallery=len(people),
         probes=len(mates),
-        unscored=tuple(label for label in rows if label not in column_of),
+        unscored=tuple(compress(rows, ~mated)),
         folds=len(folds),
         systems=systems,
         cmc={order: cmc(own, mates) for order, own in places.items()},
-        equal_error={
-            name: Tradeoff.of(own[genuine], own[~genuine]).equal_error
-            for name, own in (similarities | {SUM: summed}).items()
-        },
+        det=det,
+        open_set=open_set,
+        people=tuple(people),
+        mates=mates,
+        probe_names=tuple(compress(matrices[0].probes or rows, mated)),
+        scores=scores,
+        fitted=[used[row] for row in sorted(used)],
     )
 
 
@@ -163,8 +231,12 @@ class _Fitted:
             {n: own[np.ix_(rows, columns)] for n, own in scores.items()}, own_mates, distances
         )
 
-    def costs(self, scores: Scores) -> dict[str, Array]:
-        """One probe's (people,) costs in each order, NaN for a person with no score at all."""
+    def summed(self, scores: Scores) -> Array:
+        """One probe's (people,) `scores` under `SUM`."""
+        return static_weights(list(self._first(scores).points.T), [1.0] * len(scores))
+
+    def inspect(self, scores: Scores) -> Inspection:
+        """Fuse one probe's (people,) `scores` under every rule."""
         systems = list(zip(scores.values(), self.is_distance.values(), self._weights, strict=True))
         ranks = fill_absent(np.array([rank(own, is_distance=d) for own, d, _ in systems]))
         margins = [confidence(own, is_distance=d, widest=w.widest_margin) for own, d, w in systems]
@@ -181,7 +253,9 @@ class _Fitted:
         costs |= {str(r): np.where(np.isnan(summed), np.nan, fuse(r, ballot)) for r in Rule}
         # Elimination's verdict comes first, and the SVM orders those with the same one.
         settled = np.pi * levels.verdicts + np.arctan(svm_scores(self._svm, levels.points))
-        return costs | {SUM: -summed, PIPELINE: -settled}
+        weights = dict(zip(scores, self._weights, strict=True))
+        costs |= {SUM: -summed, PIPELINE: -settled}
+        return Inspection(scores, self.is_distance, weights, ballot, costs)
 
 
 def _is_distance(name: str, genuine: Array, impostor: Array) -> bool:
@@ -197,29 +271,18 @@ def _marks(scores: Array, given: Collection[float]) -> tuple[float, ...]:
     return (-1.0,) if np.array_equal(np.unique(scores[scores < 0]), [-1]) else ()
 
 
-def _matched(matrices: Sequence[Matrix]) -> tuple[list[str], list[str], dict[str, Array]]:
-    """Row labels, column labels and scores, all in the labels' order, whatever the files'.
-
-    A person's several probes are matched by their order in each matrix.
-    """
-    first = matrices[0]
-    names = [matrix.name for matrix in matrices]
-    if len(names) > MOST_SYSTEMS:
-        raise StationError(f"At most {MOST_SYSTEMS} matrices can be fused, not {len(names)}.")
-    if taken := [n for n in names if names.count(n) > 1 or n in (*Rule, SUM, PIPELINE)]:
-        raise StationError(f"The name {taken[0]!r} would stand for two things; rename the file.")
-    scores = {}
-    for matrix in matrices:
-        for one, other in ((first, matrix), (matrix, first)):
-            for kind in ("row", "column"):
-                ours, theirs = (
-                    Counter(m.rows if kind == "row" else m.columns) for m in (one, other)
-                )
-                for label in ours - theirs:
-                    raise StationError(
-                        f"{one.name} has a {kind} for {label!r} that {other.name} lacks. "
-                        "Remove it, or add it with empty scores."
-                    )
-        order = (np.argsort(labels, stable=True) for labels in (matrix.rows, matrix.columns))
-        scores[matrix.name] = matrix.scores[np.ix_(*order)]
-    return sorted(first.rows), sorted(first.columns), scores
+def _by_person(
+    matrix: Matrix, column_of: Mapping[str, int], marks: tuple[float, ...], *, is_distance: bool
+) -> tuple[Array, Array]:
+    """(rows, people): the score of each person's best template, and whether any was compared."""
+    scores = np.where(np.isin(matrix.scores, marks), np.nan, matrix.scores)
+    owners = np.array([column_of[name] for name in matrix.columns])
+    if len({*matrix.columns}) < len(owners) and not is_distance:
+        genuine = np.array([column_of.get(name, -1) for name in matrix.rows])[:, None] == owners
+        is_distance = _is_distance(matrix.name, scores[genuine], scores[~genuine])
+    best = np.full((len(column_of), len(scores)), np.nan)
+    compared = np.zeros(best.shape, bool)
+    for column, owner in enumerate(owners):
+        best[owner] = (np.fmin if is_distance else np.fmax)(best[owner], scores[:, column])
+        compared[owner] |= matrix.compared is None or matrix.compared[:, column]
+    return best.T, compared.T

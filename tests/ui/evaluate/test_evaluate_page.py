@@ -16,12 +16,12 @@ from tests.ui.driver import spin, write_takes
 
 def finished(driver, page):
     driver.click("Run")
-    return driver.until(lambda: page.evaluation, seconds=90)
+    return driver.until(lambda: page.study, seconds=90)
 
 
 def test_the_gallery_is_evaluated_and_its_report_saved(driver, tmp_path):
     page, revision = driver.go("Evaluate"), driver.gallery.revision()
-    assert finished(driver, page).counts.enrolled == 3
+    assert finished(driver, page)["standard"].counts.enrolled == 3
     driver.see("Gallery of 3")
     driver.see("3 of 3 · 95% interval")
     (tabs,) = driver.visible(QTabBar)
@@ -29,7 +29,7 @@ def test_the_gallery_is_evaluated_and_its_report_saved(driver, tmp_path):
         tabs.setCurrentIndex(tab)
         spin()
         driver.window.grab()
-    assert "CMC of each rank rule" in [plot.chart.title for plot in driver.visible(Figure)]
+    driver.until(lambda: "CMC of each rank rule" in [f.chart.title for f in driver.visible(Figure)])
     assert driver.gallery.revision() == revision
 
     (out := tmp_path / "out").mkdir()
@@ -46,7 +46,7 @@ def test_the_gallery_is_evaluated_and_its_report_saved(driver, tmp_path):
         lambda: driver.gallery.remove(driver.session.records.people[0].id)
     )
     driver.see("How often is it wrong?")
-    assert page.evaluation is None
+    assert page.study is None
 
 
 def test_a_corpus_under_another_method_leaves_the_stations_alone(start, tmp_path):
@@ -64,7 +64,7 @@ def test_a_corpus_under_another_method_leaves_the_stations_alone(start, tmp_path
     assert page.options.options.noise_grid
     driver.click("Noise grid")
     driver.choose("Target FPIR", "5%")
-    found = finished(driver, page)
+    found = finished(driver, page)["alam2014"]
     assert (found.method, found.target_fpir, found.noise) == ("alam2014", 0.05, ())
     driver.see("2 of 3 · 95% interval")
     (tabs,) = driver.visible(QTabBar)
@@ -87,7 +87,7 @@ def test_cancel_stops_it_and_it_can_run_again(driver, monkeypatch):
     driver.click("Cancel")
     gate.set()
     driver.settle()
-    assert page.evaluation is None
+    assert page.study is None
     assert page.options.isEnabled()
 
 

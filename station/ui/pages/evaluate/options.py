@@ -22,7 +22,8 @@ class Options:
     folder: Path | None
     """None is the operator's own gallery."""
     on: str
-    method: str
+    methods: tuple[str, ...]
+    """More than one are set side by side."""
     fpir: float
     seed: int
     noise_grid: bool
@@ -36,6 +37,9 @@ class OptionsCard(Card):
         self._method = Choice(
             "Method", [(text, name) for name, text in METHODS.items()], self._suit
         )
+        self._others = Choice("Compare with", [("Nothing", ())], self._suit_noise)
+        self._others.setToolTip(plain_tip("Set other methods beside it, on the same takes"))
+        self._others.setMinimumWidth(136)
         fpir = records.settings.fpir
         shares = sorted({*TARGETS, fpir}, reverse=True)
         self._target = Choice("Target FPIR", [(f"{100 * share:g}%", share) for share in shares])
@@ -56,6 +60,7 @@ class OptionsCard(Card):
         line = row(
             (data, 5),
             (field("Method", self._method), 4),
+            field("Compare with", self._others),
             field("Target FPIR", self._target),
             field("Seed", self._seed),
             field("Extra", self._noise),
@@ -70,7 +75,7 @@ class OptionsCard(Card):
         return Options(
             folder,
             on,
-            self._method.value,
+            (self._method.value, *self._others.value),
             self._target.value,
             self._seed.value(),
             self._noise.isChecked(),
@@ -93,5 +98,13 @@ class OptionsCard(Card):
         self._data.setToolTip(plain_tip(str(folder)))
 
     def _suit(self, method: str) -> None:
-        """Tick the noise grid for the method of Alam et al., whose experiment it is."""
-        self._noise.setChecked(method == ALAM)
+        """Offer the other methods for comparison, and keep the choice if it is still one."""
+        chosen, others = self._others.value, tuple(name for name in METHODS if name != method)
+        offers = [("Nothing", ()), *((METHODS[name].partition(":")[0], (name,)) for name in others)]
+        self._others.offer([*offers, ("All the others", others)])
+        self._others.select(others if len(chosen) > 1 else () if method in chosen else chosen)
+        self._suit_noise(self._others.value)
+
+    def _suit_noise(self, others: tuple[str, ...]) -> None:
+        """Tick the noise grid for the method of Alam et al. alone, whose experiment it is."""
+        self._noise.setChecked(self._method.value == ALAM and not others)

@@ -1,6 +1,7 @@
 """How often is the station wrong? On a corpus, or on the gallery with takes left out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from tempfile import mkdtemp
@@ -12,12 +13,13 @@ from PySide6.QtWidgets import QStackedWidget
 
 from station.app.desk import Desk
 from station.core.progress import Progress
-from station.engine.methods import load_method
 from station.evaluation.corpus import open_corpus
-from station.evaluation.evaluation import Evaluation, evaluate
-from station.evaluation.report import Section, sections, write_report
+from station.evaluation.report import evaluation_report
+from station.evaluation.report.content import Report, Section
+from station.evaluation.report.table import Cell, Table
+from station.evaluation.study import Study, evaluate
 from station.ui.pages.evaluate.options import OptionsCard
-from station.ui.pages.evaluate.results import Results
+from station.ui.panels.report import ReportView
 from station.ui.session.feed import Feed
 from station.ui.session.recognizers import Recognizers
 from station.ui.session.records import Records
@@ -28,9 +30,11 @@ from station.ui.widgets.controls import Button
 from station.ui.widgets.dialogs import choose_folder
 from station.ui.widgets.layout import Card, Page, add
 from station.ui.widgets.states import EmptyState, Notice, TaskProgress
+from station.ui.widgets.text import sentence
 
+MOST_PROBLEMS = 100
 T = TypeVar("T")
-Found = tuple[Evaluation, list[Section], list[tuple[str, str]]]
+Found = tuple[Study, list[Report]]
 
 
 class EvaluatePage(Page):
@@ -46,11 +50,11 @@ class EvaluatePage(Page):
         super().__init__("Evaluate", "Measure the error rates. The gallery is never changed.")
         self._desk, self._recognizers, self._feed = desk, recognizers, feed
         self._tasks = tasks
-        self.evaluation: Evaluation | None = None
+        self.study: Study | None = None
         self._page = Path()
         self._task = Task("")
         self._is_of_gallery = self._is_busy = False
-        self.options, self.results = OptionsCard(records, recognizers), Results(tasks)
+        self.options, self.results = OptionsCard(records, recognizers), ReportView(tasks)
         self._progress = TaskProgress()
         self._open = Button("Open", self._open_report, role="link")
         self._notice = Notice("", Tone.INFO, self._open)
@@ -90,21 +94,21 @@ class EvaluatePage(Page):
                     seed=options.seed,
                     skipped=lambda path, why: skipped.append((str(path), why)),
                 )
-            if (method := self._recognizers.method).name != options.method:
-                method = load_method(options.method, self._desk.models.folder)
-            found = evaluate(
-                method,
+            loaded = self._recognizers.method
+            study = evaluate(
                 corpus,
+                *(loaded if name == loaded.name else name for name in options.methods),
+                models=self._desk.models.folder,
                 fpir=options.fpir,
                 noise_grid=options.noise_grid,
                 seed=options.seed,
                 progress=progress,
             )
-            return found, sections(found), [*skipped, *found.problems]
+            return study, _reports(study, skipped)
 
         def done(found: Found) -> None:
-            self.evaluation, self._is_of_gallery = found[0], options.folder is None
-            self.results.show_evaluation(*found)
+            self.study, self._is_of_gallery = found[0], options.folder is None
+            self.results.show_report(*found[1])
             self._stack.setCurrentWidget(self.results)
             self._set_busy(False)
             if self._is_of_gallery and self._feed.source.is_synthetic:
@@ -116,15 +120,15 @@ class EvaluatePage(Page):
         choose_folder(self, "Choose where the report's folder goes", self._write)
 
     def _write(self, parent: Path) -> None:
-        if (evaluation := self.evaluation) is None:
+        if (study := self.study) is None:
             return
 
         def work(progress: Progress) -> Path:
             # A new folder, and the user's alone: the score files name people.
-            name = f"{evaluation.method}-{datetime.now().astimezone():%Y-%m-%d}-"
+            name = f"{'-'.join(study.evaluations)}-{datetime.now().astimezone():%Y-%m-%d}-"
             folder = Path(mkdtemp(prefix=name, dir=parent))
             try:
-                return write_report(evaluation, folder, progress=progress)
+                return study.save(folder, progress=progress)
             finally:
                 if not any(folder.iterdir()):
                     folder.rmdir()
@@ -141,7 +145,7 @@ class EvaluatePage(Page):
         self._task = self._tasks.run(
             work,
             done=done,
-            failed=lambda sentence: self._say(sentence, Tone.BAD),
+            failed=lambda why: self._say(why, Tone.BAD),
             ended=lambda: self._set_busy(False),
             owner=self,
             title=title,
@@ -152,11 +156,11 @@ class EvaluatePage(Page):
         self._is_busy = is_busy
         for control in (self.options, self._run, self._offer):
             control.setEnabled(not is_busy)
-        self._save.setEnabled(not is_busy and self.evaluation is not None)
+        self._save.setEnabled(not is_busy and self.study is not None)
 
-    def _say(self, sentence: str, tone: Tone = Tone.WARNING) -> None:
+    def _say(self, text: str, tone: Tone = Tone.WARNING) -> None:
         self._open.setVisible(tone is Tone.GOOD)
-        self._notice.say(sentence, tone)
+        self._notice.say(text, tone)
 
     def _open_report(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(self._page))
@@ -166,7 +170,20 @@ class EvaluatePage(Page):
         if self._is_busy and self.options.options.folder is None:
             self._task.cancel()
         if self._is_of_gallery:
-            self.evaluation = None
+            self.study = None
             self.results.clear()
             self._stack.setCurrentIndex(0)
             self._set_busy(self._is_busy)
+
+
+def _reports(study: Study, skipped: Sequence[tuple[str, str]]) -> list[Report]:
+    """The study's report, with a tab for unusable takes. Then each method's own, if several."""
+    first = study.report
+    if problems := [*skipped, *study.problems]:
+        rows = [[Cell(take), Cell(sentence(why))] for take, why in problems[:MOST_PROBLEMS]]
+        more = f"These are the first {MOST_PROBLEMS}." if problems[MOST_PROBLEMS:] else ""
+        table = Table("Takes that could not be used whole", ["Take", "Why"], rows, more)
+        tab = Section(f"Unusable takes ({len(problems):,})", [table], [])
+        first = replace(first, sections=[*first.sections, tab])
+    each = study.evaluations.values()
+    return [first, *map(evaluation_report, each if len(each) > 1 else ())]
