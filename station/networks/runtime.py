@@ -1,36 +1,41 @@
-"""Runs a network on the CPU with OpenVINO, in bfloat16 where the processor has it."""
+"""Runs a network on the CPU with OpenVINO, in the quickest numbers that the processor has."""
 
-import sys
+import os
+import platform
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
+import numpy as np
+
 from station.core.biometrics import Array
 from station.core.parallel import WORKERS
 from station.networks.cache import recall, remember
-from station.networks.catalogue import damaged, sha256_of
-
-# Importing OpenVINO's model converter reports to its makers. Nothing here needs the converter.
-sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
-
-import openvino as ov  # noqa: E402
-import openvino.passes  # noqa: E402
-
-# Two threads that both make the first call of this deadlock, over a C++ static and the GIL.
-_ = ov.Tensor(ov.Type.f32, [1]).data
+from station.networks.catalogue import Model, damaged, sha256_of
+from station.networks.graphs import Graph, ov
+from station.networks.quantization import quantize, ranges_path
+from station.networks.rewrites import REWRITES
 
 __all__ = ["Graph", "Network", "ov"]
 
-Graph = Any
-"""An `openvino.Model`."""
-
-RECIPE = 1
+RECIPE = 2
 """Raise it with any change to how a graph is prepared."""
 SETTINGS: dict[str, object] = {"ENABLE_CPU_PINNING": False}
+_HINT = "INFERENCE_PRECISION_HINT"
+
+
+def precision() -> str:
+    """The numbers in which the published face and voice networks do most of their work here."""
+    if os.environ.get("STATION_FLOAT32"):
+        return "float32"
+    usual = _core().get_property("CPU", _HINT).get_type_name()
+    if usual == "f32" and platform.machine().lower() in ("x86_64", "amd64"):
+        return "int8"
+    return {"bf16": "bfloat16", "f16": "float16"}.get(usual, "float32")
 
 
 class Network:
@@ -54,7 +59,7 @@ class Network:
         self._path = path
         # Callers bring the parallelism: for networks this small it beats splitting each one up.
         self._settings = SETTINGS | {"INFERENCE_NUM_THREADS": streams, "NUM_STREAMS": streams}
-        self._prepare = part or partial(_with_one_input, shape=shape)
+        self._shape, self._part = shape, part
         self._name = "_".join([path.stem, *([part.__name__] if part else map(str, shape))])
         self._compiling = threading.Lock()
         self._idle: SimpleQueue[Any] = SimpleQueue()
@@ -83,35 +88,53 @@ class Network:
     @cached_property
     def _compiled(self) -> Any:
         """Kept between runs, since compiling takes seconds and much memory."""
-        processor = _core().get_property("CPU", "FULL_DEVICE_NAME")
-        recipe = (RECIPE, self.fingerprint, ov.get_version(), processor, self._settings)
+        processor, numbers = _core().get_property("CPU", "FULL_DEVICE_NAME"), precision()
+        settings = self._settings | ({_HINT: "f32"} if numbers == "float32" else {})
+        recipe = (RECIPE, self.fingerprint, ov.get_version(), processor, settings)
         if kept := recall(self._name, recipe):
             with suppress(RuntimeError):
-                return _core().import_model(kept, "CPU", self._settings)
-        compiled = self._compile()
+                return _core().import_model(kept, "CPU", settings)
+        try:
+            compiled = _core().compile_model(self._graph(numbers), "CPU", settings)
+        except RuntimeError as error:
+            raise damaged(self._path) from error
         remember(self._name, recipe, compiled.export_model().getvalue())
         return compiled
 
-    def _compile(self) -> Any:
-        try:
-            graph = self._prepare(_core().read_model(self._path.read_bytes()))
-            return _core().compile_model(graph, "CPU", self._settings)
-        except RuntimeError as error:
-            raise damaged(self._path) from error
+    def _graph(self, numbers: str) -> Graph:
+        graph = _core().read_model(self._path.read_bytes())
+        if self._part:
+            return self._part(graph)
+        published = next((m for m in REWRITES if m.is_published(self.fingerprint)), None)
+        graph = prepared(graph, self._shape, published)
+        if published and numbers == "int8":
+            with np.load(ranges_path(published)) as ranges:
+                quantize(graph, ranges)
+        return graph
 
 
-@cache
-def _core() -> Any:
-    return ov.Core()
+def prepared(graph: Graph, shape: Sequence[int], published: Model | None = None) -> Graph:
+    """A file's graph as it is run in floats.
 
-
-def _with_one_input(graph: Graph, shape: Sequence[int]) -> Graph:
+    Args:
+        graph: As it was read.
+        shape: Of its one input.
+        published: Which of `REWRITES` it is, if any.
+    """
     # SFace lists its weights as inputs too, and YuNet fixes its input size.
     graph = ov.Model(graph.get_results(), graph.get_parameters()[:1])
     _mend_pooling(graph)
     _dequantize(graph)
     graph.reshape(list(shape))
+    if published:
+        REWRITES[published](graph)
+        graph.validate_nodes_and_infer_types()
     return graph
+
+
+@cache
+def _core() -> Any:
+    return ov.Core()
 
 
 def _dequantize(graph: Graph) -> None:

@@ -1,0 +1,28 @@
+"""OpenVINO, imported safely, and the means to edit its graphs."""
+
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+# Importing OpenVINO's model converter reports to its makers. Nothing here needs the converter.
+sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
+
+import openvino as ov  # noqa: E402
+import openvino.passes  # noqa: E402
+
+# Two threads that both make the first call of this deadlock, over a C++ static and the GIL.
+_ = ov.Tensor(ov.Type.f32, [1]).data
+
+__all__ = ["Graph", "constant", "ops", "ov"]
+
+Graph = Any
+"""An `openvino.Model`, or one of its nodes or ports."""
+
+ops = ov.opset14
+
+
+def constant(values: ArrayLike) -> Graph:
+    """A node that holds a copy of these numbers, as float32."""
+    return ops.constant(np.array(values, np.float32, order="C"))

@@ -1,0 +1,88 @@
+"""Quicker graphs for the published networks, which compute the very same function."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from station.networks.catalogue import CAMPPLUS, SFACE, Model
+from station.networks.graphs import Graph, constant, ops
+
+BLOCKS = (12, 24, 16)
+"""How many layers each of CAM++'s dense blocks has."""
+SEGMENT = 100
+"""For how many frames one of its context masks holds."""
+
+
+def rewrite_sface(graph: Graph) -> None:
+    """Make the last layer a convolution as large as its input, which then need not be reordered."""
+    product = _by_name(graph)["pre_fc1/WithoutBiases"]
+    features = product.input_value(0).node.input_value(0)
+    weights = product.input_value(1).node.data.reshape(-1, *list(features.shape)[1:])
+    whole = ops.convolution(features, constant(weights), [1, 1], [0, 0], [0, 0], [1, 1])
+    whole.friendly_name = "pre_fc1/Conv"
+    product.output(0).replace(ops.squeeze(whole, [2, 3]).output(0))
+
+
+def rewrite_campplus(graph: Graph) -> None:
+    """Build its dense blocks again, with half as many operations.
+
+    As published, each layer repeats a segment's context for every frame, and then works out the
+    same mask from each copy. Here it works out one mask a segment, and repeats that.
+    """
+    nodes = _by_name(graph)
+
+    def convolved(values: Graph, layer: str) -> Graph:
+        """In two dimensions, with a height of 1: OpenVINO has more kernels for those."""
+        biased = nodes[f"{layer}/Conv"]
+        old: Graph = nodes.get(f"{layer}/Conv/WithoutBiases", biased)
+        given = old.get_attributes()
+        new = ops.convolution(
+            values,
+            constant(old.input_value(1).node.data[:, :, None]),
+            [1, *given["strides"]],
+            [0, *given["pads_begin"]],
+            [0, *given["pads_end"]],
+            [1, *given["dilations"]],
+        )
+        new.friendly_name = f"{layer}/Conv"
+        if old is biased:
+            return new
+        return ops.add(new, constant(biased.input_value(1).node.data[..., None]))
+
+    def activated(values: Graph, layer: str) -> Graph:
+        norm = nodes[f"{layer}/batchnorm/BatchNormalization"]
+        gain, shift, mean, variance = (
+            port.node.data.reshape(1, -1, 1, 1) for port in norm.input_values()[1:]
+        )
+        gain = gain / np.sqrt(variance + norm.get_attributes()["epsilon"])
+        scaled = ops.multiply(values, constant(gain))
+        return ops.relu(ops.add(scaled, constant(shift - gain * mean)))
+
+    def grown(values: Graph, layer: str) -> Graph:
+        hidden = ops.relu(convolved(activated(values, f"{layer}/nonlinear1"), f"{layer}/linear1"))
+        window = [1, SEGMENT]
+        segments = ops.avg_pool(hidden, window, [0, 0], [0, SEGMENT - 1], window, exclude_pad=True)
+        context = ops.add(segments, ops.reduce_mean(hidden, [2, 3], keep_dims=True))
+        context = ops.relu(convolved(context, f"{layer}/cam_layer/linear1"))
+        masks = ops.sigmoid(convolved(context, f"{layer}/cam_layer/linear2"))
+        local = convolved(hidden, f"{layer}/cam_layer/linear_local")
+        return ops.concat([values, ops.multiply(local, ops.gather(masks, segment_of, 3))], 1)
+
+    values = ops.reshape(nodes["/head/Relu_1"], [1, 320, 1, -1], special_zero=False)
+    values = ops.relu(convolved(values, "/xvector/tdnn/linear"))
+    count = ops.gather(ops.shape_of(values, "i32"), 3, 0)
+    segment_of = ops.divide(ops.range(np.int32(0), count, np.int32(1), "i32"), np.int32(SEGMENT))
+    for block, layers in enumerate(BLOCKS, 1):
+        for layer in range(1, layers + 1):
+            values = grown(values, f"/xvector/block{block}/tdnnd{layer}")
+        transit = f"/xvector/transit{block}"
+        values = convolved(activated(values, f"{transit}/nonlinear"), f"{transit}/linear")
+    last = nodes["/xvector/out_nonlinear/relu/Relu"]
+    last.output(0).replace(ops.squeeze(ops.relu(values), 2).output(0))
+
+
+REWRITES: dict[Model, Callable[[Graph], None]] = {SFACE: rewrite_sface, CAMPPLUS: rewrite_campplus}
+
+
+def _by_name(graph: Graph) -> dict[str, Graph]:
+    return {node.friendly_name: node for node in graph.get_ops()}

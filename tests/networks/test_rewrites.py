@@ -1,0 +1,71 @@
+"""However the published networks are rewritten and rounded, their embeddings stay in place."""
+
+import cv2
+import numpy as np
+import pytest
+
+from station.core.subspace import unit
+from station.face.restore import restore
+from station.face.sample import acquire_faces
+from station.face.sface import align
+from station.face.yunet import YuNet
+from station.media.takes import find_takes
+from station.networks.catalogue import CAMPPLUS, SFACE
+from station.networks.graphs import constant, ops, ov
+from station.networks.quantization import quantize
+from station.networks.runtime import Network, prepared
+from station.voice.spectrum import filter_banks
+
+SHAPES = {SFACE: [1, 3, 112, 112], CAMPPLUS: [1, -1, 80]}
+BOTH = pytest.mark.parametrize("model", SHAPES, ids=["SFace", "CAM++"])
+
+
+def run(graph, inputs):
+    compiled = ov.compile_model(graph, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+    return np.array([compiled([one])[0].ravel() for one in inputs])
+
+
+@pytest.fixture(scope="module")
+def published(corpora, models):
+    """For each network, real inputs and what the file's own graph makes of them."""
+    takes = [files.read() for files in find_takes(corpora / "wild" / "dev")[::45]]
+    finder = YuNet(models)
+    faces = [restore(align(*acquire_faces(take.frames, finder))) for take in takes]
+    banks = np.concatenate([filter_banks(take.audio) for take in takes])
+    # Less than one segment, exactly one, and one or two with a part of another.
+    speech = [banks[3 * frames :][:frames] for frames in (150, 200, 250)] + [banks[:450]]
+    inputs = {
+        SFACE: [cv2.dnn.blobFromImage(face) for face in faces],
+        CAMPPLUS: [(one - one.mean(axis=0))[None] for one in speech],
+    }
+    graphs = {m: prepared(ov.Core().read_model(models / m.file), SHAPES[m]) for m in SHAPES}
+    return {model: (inputs[model], run(graphs[model], inputs[model])) for model in SHAPES}
+
+
+@BOTH
+def test_in_float32_the_rewritten_network_is_the_published_one(
+    model, models, published, monkeypatch
+):
+    monkeypatch.setenv("STATION_FLOAT32", "1")
+    monkeypatch.setattr("station.networks.runtime.remember", lambda *_: None)
+    inputs, expected = published[model]
+    network = Network(models / model.file, shape=SHAPES[model], streams=1)
+    found = np.array([next(iter(network(one).values())).ravel() for one in inputs])
+    assert found == pytest.approx(expected, abs=1e-3)
+
+
+@BOTH
+def test_in_this_processors_numbers_embeddings_stay_in_place(model, models, published):
+    inputs, expected = published[model]
+    network = Network(models / model.file, shape=SHAPES[model])
+    found = np.array([next(iter(network(one).values())).ravel() for one in inputs])
+    assert (unit(found) * unit(expected)).sum(axis=1).min() > 0.995
+
+
+def test_the_largest_inputs_and_weights_do_not_overflow_in_8_bits():
+    given = ops.parameter([1, 64, 4, 4], np.float32)
+    layer = ops.convolution(given, constant(np.ones((8, 64, 1, 1))), [1, 1], [0, 0], [0, 0], [1, 1])
+    graph = ov.Model([ops.relu(layer)], [given])
+    quantize(graph, {layer.friendly_name: np.repeat([[-1], [1], [0]], 64, axis=1)})
+    inputs = [np.full((1, 64, 4, 4), level, np.float32) for level in (0.5, 1.25)]
+    assert run(graph, inputs)[:, 0] == pytest.approx([32, 80], rel=0.02)
