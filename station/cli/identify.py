@@ -94,8 +94,9 @@ def verdict(result: "Result") -> str:
 def _table(result: "Result") -> list[str]:
     lines = []
     for modality, sure in result.confidence.items():
-        flaw = wording.adjective(sure.quality.flaw)
-        lines.append(f"  {modality} confidence {sure.probability:.2f} {flaw}".rstrip())
+        flaw, figure = wording.adjective(sure.quality.flaw), f"confidence {sure.probability:.2f}"
+        said = figure if sure.is_enrolled else "found, but not enrolled by the first candidate"
+        lines.append(f"  {modality} {said} {flaw}".rstrip())
     for place, candidate in enumerate(result.candidates[:5], 1):
         ranks = [f"{m} {s.score:.2f} (rank {s.rank})" for m, s in candidate.modalities.items()]
         standing = ", ".join(ranks) or "nothing to compare"

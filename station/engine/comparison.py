@@ -64,6 +64,9 @@ class Reading:
     """The band of the probe's quality, where the threshold depends on it."""
     stages: Mapping[str, Stages] = field(default_factory=dict)
     """Under two-level fusion, each recognizer's scores after every step."""
+    unspared: Array | None = None
+    """For those whom a poor enrollment spares some evidence against them, their coordinate
+    without that allowance, and NaN for the others. None if nobody is spared."""
 
 
 class Fusion(Protocol):

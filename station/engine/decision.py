@@ -45,6 +45,8 @@ def decide(
         if doubt := _other_speaker(ranking, candidates[0]):
             decision, reason = Decision.RETRY, doubt
     confidence = ranking.confidence_in(candidates[0]) if candidates else {}
+    if decision is Decision.MATCH:  # It rests on these alone, and the others would seem to deny it.
+        confidence = {m: sure for m, sure in confidence.items() if sure.is_enrolled}
     return Result(decision, reason, candidates, confidence, ranking)
 
 

@@ -57,17 +57,15 @@ class EvidenceFusion:
         evidence = evidence_of(
             self.calibration.curves[modality], similarities, comparison, modality
         )
-        band = band_of(comparison.presentation.qualities[modality].value)
-        coordinates = evidence
-        if (least := self.calibration.least_evidence[modality][band]) > VETO:
-            # Evidence around the least is lowered, so that it meets the veto exactly there.
-            nearness = np.minimum(
-                (evidence - LIMITS[0]) / (least - LIMITS[0]), 1 - (evidence - least) / FADING
-            )
-            coordinates = evidence - (least - VETO) * np.maximum(nearness, 0) * say_of(
-                comparison, modality
-            )
-        return Reading(scores, is_distance, with_rival_penalty(coordinates), evidence, band)
+        quality = comparison.presentation.qualities[modality]
+        band, say = band_of(quality.value), say_of(comparison, modality)
+        least = self.calibration.least_evidence[modality][band]
+        coordinates, unspared = with_rival_penalty(_demanding(evidence, least, say)), None
+        # A disguised probe spares everyone alike.
+        if quality.flaw not in DISGUISING and (spared := (say < 1) & (evidence < 0)).any():
+            unspared = np.full_like(coordinates, np.nan)
+            unspared[spared] = _demanding(evidence[spared] / _dissent(say[spared]), least, 1.0)
+        return Reading(scores, is_distance, coordinates, evidence, band, unspared=unspared)
 
     def boundary(self, readings: Mapping[Modality, Reading], *, fmr: float) -> Boundary:
         """The strictest threshold of any part of the probe, since a person may lack the rest.
@@ -113,7 +111,7 @@ def evidence_of(
     amount = comparison.enrolled_amount[:, modality.axis]
     evidence = curve(similarities, quality=quality, amount=amount)
     support = POOR_SUPPORT + (1 - POOR_SUPPORT) * _fairness(comparison, modality)
-    dissent = POOR_DISSENT + (1 - POOR_DISSENT) * say_of(comparison, modality)
+    dissent = _dissent(say_of(comparison, modality))
     weighed: Array = evidence * np.where(evidence < 0, dissent, support)
     return weighed
 
@@ -125,6 +123,22 @@ def say_of(comparison: Comparison, modality: Modality) -> Array:
     """
     flaw = comparison.presentation.qualities[modality].flaw
     return _fairness(comparison, modality) * (flaw not in DISGUISING)
+
+
+def _dissent(say: Array) -> Array:
+    """What is left of the evidence against a person."""
+    return POOR_DISSENT + (1 - POOR_DISSENT) * say
+
+
+def _demanding(evidence: Array, least: float, say: Array | float) -> Array:
+    """Lower the `evidence` around the `least` that is demanded, so that it meets the veto there."""
+    if least <= VETO:
+        return evidence
+    nearness = np.minimum(
+        (evidence - LIMITS[0]) / (least - LIMITS[0]), 1 - (evidence - least) / FADING
+    )
+    lowered: Array = evidence - (least - VETO) * np.maximum(nearness, 0) * say
+    return lowered
 
 
 def _fairness(comparison: Comparison, modality: Modality) -> Array:

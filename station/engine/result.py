@@ -16,7 +16,7 @@ from station.engine.method import Method
 from station.engine.probe import Presentation
 from station.fusion.boundary import Boundary
 from station.fusion.confidence import confidence, posterior
-from station.fusion.ranks import Ballot, Rule, fill_absent, fuse, rank
+from station.fusion.ranks import Ballot, Rule, best_first, fill_absent, fuse, rank
 from station.gallery.records import Person
 
 
@@ -45,9 +45,11 @@ class Candidate:
     row: int
     """Where this person is in the `Ranking`'s arrays."""
     score: float
-    """The SVM's score: higher is better, and comparable across probes."""
+    """The SVM's score: higher is better, and comparable across probes. Someone who has none of
+    the probe's modalities is given the lowest of all."""
     fused_rank: float | None
-    """R under a rank rule (lower is better); None in the SVM's own order."""
+    """R under a rank rule (lower is better); None in the SVM's own order.
+    It is infinite for someone who has none of the probe's modalities."""
     tied: bool
     """Whether the order could not tell this candidate from another."""
     point: Array
@@ -78,6 +80,8 @@ class Confidence:
     margin: float | None
     """Alam's C. It is undefined for a gallery of one, and can be high for a stranger."""
     quality: Quality
+    is_enrolled: bool = True
+    """Whether the candidate has this modality. If not, `probability` is at most their prior."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,10 +105,24 @@ class Ranking:
 
     @cached_property
     def points(self) -> Array:
-        """(people, 3) on the SVM map."""
+        """(people, 3) on the SVM map.
+
+        A modality that a person lacks is neutral, and one that they enrolled poorly says little
+        against them. That holds only while some modality speaks for them. Otherwise they would
+        head every stranger's list, merely for having less against them than the others have.
+        """
         absent = np.full(len(self.people), np.nan, np.float32)
         axes = [self.readings[m].coordinates if m in self.readings else absent for m in Modality]
-        return np.array(axes).T
+        points, neutral = np.array(axes), self.boundary.neutral
+        unsupported = self.compared & ~(points > neutral).any(axis=0)
+        for modality, reading in self.readings.items():
+            own, lacks = points[modality.axis], np.isnan(reading.scores)
+            if reading.unspared is not None:
+                np.fmin(own, reading.unspared, out=own, where=unsupported)
+            if lacks.any() and not lacks.all():
+                typical = min(np.median(own[~lacks]), neutral)
+                np.fmin(own, typical, out=own, where=unsupported & lacks)
+        return points.T
 
     @cached_property
     def scores(self) -> Array:
@@ -141,22 +159,40 @@ class Ranking:
             logistic=np.array([weight.logistic for weight in weights]),
         )
 
+    def costs(self, rule: Rule | None) -> Array:
+        """(people,) under a rank rule, or by the SVM's score for None. Lower is better.
+
+        People who were not compared have infinity.
+        """
+        fused = -self.scores if rule is None else fuse(rule, self.ballot)
+        return np.where(self.compared, fused, np.inf)
+
     def candidates(self, rule: Rule | None, *, count: int = 10) -> tuple[Candidate, ...]:
-        """The best `count` under a rank rule, or by the SVM's score, which also settles ties."""
+        """The best `count` under a rank rule, or by the SVM's score for None.
+
+        A rule's ties go to the SVM. Its own, where far candidates' inputs are all at their limit,
+        go to the mean rank, and then to the name: never to the order of enrollment.
+        """
         if not self.readings or not self.people:
             return ()
-        fused = -self.scores if rule is None else fuse(rule, self.ballot)
-        costs = np.where(self.compared, fused, np.inf)
+        costs = self.costs(rule)
         last = min(count, len(costs)) - 1
         near = np.flatnonzero(costs <= np.partition(costs, last)[last])
-        rows = near[np.lexsort((-self.scores[near], costs[near]))][:count]
+        compared, scores = self.compared[near], self.scores[near]
+        keys = [costs[near], np.where(compared, -scores, np.inf)]
+        if len(np.unique(scores[compared])) < compared.sum():
+            keys.append(self.ballot.ranks[:, near].sum(axis=0))
+        table = np.array(keys)
+        listed = best_first(table, lambda place: self.people[near[place]].name, count=count)
+        # A rule's tie is shown even where the SVM settles it.
+        shown = table if rule is None else table[:1]
         return tuple(
             Candidate(
                 person=self.people[row],
-                row=int(row),
-                score=float(self.scores[row]),
-                fused_rank=None if rule is None else float(fused[row]),
-                tied=bool(np.count_nonzero(costs[near] == costs[row]) > 1),
+                row=row,
+                score=float(self.scores[row] if self.compared[row] else self.scores.min()),
+                fused_rank=None if rule is None else float(costs[row]),
+                tied=bool((shown == shown[:, [place]]).all(axis=0).sum() > 1),
                 point=self.points[row],
                 modalities={
                     modality: _standing(reading, row)
@@ -164,16 +200,20 @@ class Ranking:
                     if not np.isnan(reading.scores[row])
                 },
             )
-            for row in rows
+            for place, row in zip(listed, near[listed].tolist(), strict=True)
         )
 
     def confidence_in(self, candidate: Candidate) -> dict[Modality, Confidence]:
+        """For each modality of the probe, whether or not `candidate` has enrolled it."""
         qualities = self.comparison.presentation.qualities
         return {
             m: Confidence(
-                posterior(self.readings[m].evidence, candidate.row), self.margins[m], qualities[m]
+                posterior(reading.evidence, candidate.row),
+                self.margins[m],
+                qualities[m],
+                is_enrolled=m in candidate.modalities,
             )
-            for m in candidate.modalities
+            for m, reading in self.readings.items()
         }
 
 
@@ -187,7 +227,8 @@ class Result:
     candidates: tuple[Candidate, ...]
     """Best first in the method's own order, whatever the decision."""
     confidence: Mapping[Modality, Confidence]
-    """Of the leading candidate. An absent modality is not here."""
+    """Of the leading candidate. It has each modality of the probe, but for those that a person
+    who is named has not enrolled."""
     ranking: Ranking
     attempt_id: int | None = None
     """Its place in the history, once it has been recorded there."""

@@ -1,5 +1,6 @@
 """The nine rank-level fusion rules that Alam et al. (2014) propose or compare. Lower wins."""
 
+import heapq
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -82,6 +83,22 @@ def rank(scores: Array, *, is_distance: bool) -> Array:
     """
     costs = scores if is_distance else -scores
     return np.where(np.isnan(costs), np.nan, np.searchsorted(np.sort(costs), costs) + 1)
+
+
+def best_first(costs: Array, name_of: Callable[[int], str], *, count: int) -> list[int]:
+    """The columns of the best `count` people, in an order that does not depend on their columns.
+
+    Args:
+        costs: (keys, people), lower is better. Each key settles the ties of those before it.
+        name_of: The name in a column, which settles any tie that is left.
+        count: How many to return, at most.
+    """
+    best = np.lexsort(costs[::-1])[:count]
+    is_level = (costs == costs[:, best[-1:]]).all(axis=0)
+    ahead = best[~is_level[best]].tolist()
+    ahead.sort(key=lambda column: (costs[:, column].tolist(), name_of(column)))
+    level = np.flatnonzero(is_level).tolist()
+    return [*ahead, *heapq.nsmallest(len(best) - len(ahead), level, name_of)]
 
 
 def fill_absent(ranks: Array) -> Array:

@@ -15,6 +15,7 @@ from station.media.microphone import PortAudioMicrophone
 from station.ui.pages.identify.candidates import CandidateTable
 from station.ui.session import opening
 from station.ui.widgets.camera import CameraView
+from tests.enrolling import enroll
 from tests.ui.driver import write_takes
 
 
@@ -166,3 +167,14 @@ def test_irises_are_enrolled_and_identified_from_files_and_from_the_second_camer
     assert result.subject.name == "Iris"
     assert page.stills.iris.strip.isVisible()
     assert Modality.IRIS in page.map.pair.value
+
+
+def test_a_stranger_who_spoke_is_not_shown_as_silent(start, tmp_path):
+    driver = start()
+    engine = driver.session.recognizers.engine
+    for person in CAST[:2]:
+        faces = [engine.method.acquire(person.take(take)).only(Modality.FACE) for take in range(2)]
+        enroll(engine, person.name, faces)
+    driver.identify(write_takes(STRANGERS[0], tmp_path / "stranger", [5]))
+    said = driver.page.decision.bars.accessibleDescription()
+    assert said.endswith("voice found, but not enrolled, iris absent")

@@ -102,7 +102,7 @@ def confidences(trials: Sequence[Trial], alone: Sequence[Result], of: Modality) 
     answers = [
         (result.candidates[0].row == trial.mate, trial.mated, sure.margin, sure.probability)
         for trial, result in zip(trials, alone, strict=True)
-        if (sure := result.confidence.get(of))
+        if (sure := result.confidence.get(of)) and sure.is_enrolled
     ]
     right, mated, margin, probability = np.array(answers, float).reshape(-1, 4).T
     return Confidences(right > 0, mated > 0, margin, probability)

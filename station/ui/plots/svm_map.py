@@ -46,6 +46,7 @@ class SvmMap(QWidget):
 
         The regions are those of `boundary` at the first candidate's third coordinate.
         """
+        candidates = [candidate for candidate in candidates if candidate.modalities]
         points = np.array([candidate.point for candidate in candidates])
         plane = MapPlane.around(boundary, pair, points)
         held = points[0].copy() if candidates else np.full(3, np.nan)

@@ -81,8 +81,8 @@ class CandidateTable(CellTable):
         self._result, self.candidates = result, candidates
         costs = [(c.score if c.fused_rank is None else c.fused_rank) for c in candidates]
         self.places = [
-            f"{'=' * c.tied}{costs.index(cost) + 1}"
-            for c, cost in zip(candidates, costs, strict=True)
+            f"={costs.index(cost) + 1}" if c.tied else str(place)
+            for place, (c, cost) in enumerate(zip(candidates, costs, strict=True), 1)
         ]
         self._arrange()
 
@@ -90,9 +90,9 @@ class CandidateTable(CellTable):
         """The list as it stands, to be saved. None if it is empty."""
         if (result := self._result) is None or not (listed := self.candidates):
             return None
-        columns = [Column("SVM score", [c.score for c in listed], "accent")]
+        columns = [Column("SVM score", [_known(c, c.score) for c in listed], "accent")]
         if listed[0].fused_rank is not None:
-            columns.insert(0, Column("Fused rank", [c.fused_rank or 0 for c in listed]))
+            columns.insert(0, Column("Fused rank", [_known(c, c.fused_rank or 0) for c in listed]))
         for m, reading in result.ranking.readings.items():
             name, kind = m.capitalize(), "distance" if reading.is_distance else "score"
             ranks = [c.modalities[m].rank if m in c.modalities else math.nan for c in listed]
@@ -131,7 +131,7 @@ class CandidateTable(CellTable):
         cells = [
             Cell(place, "muted", BODY - 1),
             Cell(person.name, is_bold=is_named, portrait=(portrait,)),
-            _value(value, share, "accent"),
+            _value(value, share, "accent") if candidate.modalities else Cell("–", "muted"),
         ]
         low, high = boundary.limits
         for modality in _columns(result):
@@ -149,6 +149,11 @@ def _columns(result: Result) -> list[Modality]:
     """A live visitor's voice comes after their face, and the columns must not jump when it does."""
     present = list(result.ranking.readings)
     return present if Modality.IRIS in present else [Modality.FACE, Modality.VOICE]
+
+
+def _known(candidate: Candidate, value: float) -> float:
+    """Someone who has none of the probe's modalities has no fused value."""
+    return value if candidate.modalities else math.nan
 
 
 def _share(lead: float) -> float:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from station.core import wording
 from station.core.biometrics import Modality
+from station.core.reasons import Code
 from station.engine.result import Confidence, Result
 from station.evaluation.charts.chart import Bars, Column
 from station.ui.plots.chart_menu import SIZE, ChartMenu
@@ -19,6 +20,7 @@ from station.ui.widgets.painting import RIGHT, draw_bar, draw_text, smooth_paint
 from station.ui.widgets.text import plain_tip
 
 ROW = 22
+_NOT_THERE = (Code.NO_FACE, Code.NO_SPEECH, Code.NO_IRIS)
 _TIP = (
     "The bar is the probability that this is the leading candidate, on that modality alone. "
     "C is Alam's confidence: only the margin over the next candidates, so it can be high for a "
@@ -31,8 +33,7 @@ class ConfidenceBars(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._rows: dict[Modality, Confidence | None] = {}
-        self._nothing = ""
+        self._rows: dict[Modality, Confidence | str] = {}
         self.setAccessibleName("Confidence")
         self.setToolTip(plain_tip(_TIP))
         self.menu = ChartMenu(self, self.chart)
@@ -41,17 +42,16 @@ class ConfidenceBars(QWidget):
         self, result: Result | None, modalities: Sequence[Modality], *, is_final: bool
     ) -> None:
         """Draw a bar for each of `modalities`. If `is_final`, one that `result` lacks is absent."""
-        self._rows = {m: result.confidence.get(m) if result else None for m in modalities}
-        self._nothing = "absent" if is_final else "–"
+        self._rows = {m: _row(result, m, is_final) for m in modalities}
         self.setFixedHeight(ROW * len(modalities))
         self.setAccessibleDescription(
-            ", ".join(f"{m} {self._percent(sure)}" for m, sure in self._rows.items())
+            ", ".join(f"{m} {_words(sure)}" for m, sure in self._rows.items())
         )
         self.update()
 
     def chart(self) -> Bars | None:
         """The bars as they stand, to be saved. None if there are none."""
-        if not (shown := {m: sure for m, sure in self._rows.items() if sure}):
+        if not (shown := {m: sure for m, sure in self._rows.items() if not isinstance(sure, str)}):
             return None
         columns = [
             Column("Probability", [s.probability for s in shown.values()], [*shown], is_share=True),
@@ -69,22 +69,36 @@ class ConfidenceBars(QWidget):
                 top, end = place * ROW, self.width() - 190 - SIZE
                 draw_icon(painter, modality, QRectF(0, top + 3, 16, 16), c.of(modality))
                 draw_text(painter, QRectF(24, top, 48, ROW), modality.capitalize(), c.text)
-                share = sure.probability if sure else 0
+                share = 0 if isinstance(sure, str) else sure.probability
                 draw_bar(painter, QRectF(76, top, end - 76, ROW), share, c.of(modality), thick=8)
-                percent, ink = self._percent(sure), c.text if sure else c.muted
+                if isinstance(sure, str):
+                    draw_text(painter, QRectF(end + M, top, 180, ROW), sure, c.muted)
+                    continue
                 box = QRectF(end, top, 60, ROW)
-                draw_text(painter, box, percent, ink, bold=sure is not None, align=RIGHT)
-                if sure is not None:
-                    margin = "C –" if sure.margin is None else f"C {sure.margin:.2f}"
-                    draw_text(painter, box.translated(60 + M, 0), margin, c.muted, size=CAPTION)
-                    box = QRectF(end + 120, top, 70, ROW)
-                    draw_text(
-                        painter, box, wording.adjective(sure.quality.flaw), c.warning, size=CAPTION
-                    )
+                draw_text(painter, box, _words(sure), c.text, bold=True, align=RIGHT)
+                margin = "C –" if sure.margin is None else f"C {sure.margin:.2f}"
+                draw_text(painter, box.translated(60 + M, 0), margin, c.muted, size=CAPTION)
+                box, flaw = QRectF(end + 120, top, 70, ROW), wording.adjective(sure.quality.flaw)
+                draw_text(painter, box, flaw, c.warning, size=CAPTION)
 
-    def _percent(self, sure: Confidence | None) -> str:
-        if sure is None:
-            return self._nothing
-        # No evidence makes anything certain.
-        percent = round(100 * sure.probability)
-        return {0: "<1%", 100: ">99%"}.get(percent, f"{percent}%")
+
+def _row(result: Result | None, modality: Modality, is_final: bool) -> Confidence | str:
+    """The confidence in `modality`, or why there is none."""
+    if result is None:
+        return "–"
+    if (sure := result.confidence.get(modality)) and sure.is_enrolled:
+        return sure
+    if modality in result.presentation.samples:
+        return "found, but not enrolled"
+    if not is_final:
+        return "–"
+    problem = result.presentation.problems.get(modality)
+    return "absent" if problem is None or problem.code in _NOT_THERE else "not usable"
+
+
+def _words(sure: Confidence | str) -> str:
+    if isinstance(sure, str):
+        return sure
+    # No evidence makes anything certain.
+    percent = round(100 * sure.probability)
+    return {0: "<1%", 100: ">99%"}.get(percent, f"{percent}%")
