@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 from platformdirs import user_cache_path
 
+from station.core.folders import cache_folder
 from station.errors import ModelError
 from station.networks.catalogue import MOONSHINE
 from station.networks.download import download
@@ -28,6 +29,9 @@ def private_home(tmp_path_factory):
         patch.setenv("STATION_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
         patch.delenv("STATION_MODELS", raising=False)
+        # Many tests have a home of their own, and would each compile the networks again.
+        compiled = cache_folder()
+        patch.setattr("station.networks.cache.cache_folder", lambda: compiled)
         yield
 
 
