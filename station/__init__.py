@@ -7,8 +7,16 @@
 Each name here is loaded on first use, so the import is instant. Nothing here needs Qt.
 """
 
+import os
+import sys
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
+
+if sys.platform == "win32" and (_qt := find_spec("shiboken6")) and _qt.origin:
+    # OpenVINO, ONNX Runtime and Numba need the Visual C++ runtime, which a new Windows lacks.
+    # Qt's wheel holds a copy. This lets Windows find it, and does not load Qt.
+    os.add_dll_directory(os.path.dirname(_qt.origin))  # noqa: PTH120
 
 if TYPE_CHECKING:
     from station.app.calibration import calibrate
