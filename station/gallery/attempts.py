@@ -124,10 +124,20 @@ def to_row(
     else:
         came = is_arrival(person_id, attempt.decision, attempt.source, attempt.disputed)
         shown = (_ARRIVAL if came else _BLANK)._replace(uuid=attempt.uuid, at=float(attempt.at))
-        hidden = [*attempt[2:-2], attempt.corrects and attempt.corrects.hex(), attempt.reason]
+        hidden = [
+            *_typed(attempt)[2:-2],
+            attempt.corrects and attempt.corrects.hex(),
+            attempt.reason,
+        ]
         context = row_context("attempt", attempt_id, person_id and int(person_id), *shown[:-1])
         sealed = database.cipher.seal_values(hidden, context)
     return shown._asdict() | {"id": attempt_id, "person": person_id, "reason": sealed}
+
+
+def _typed(attempt: EncodedAttempt) -> EncodedAttempt:
+    """An export gives 0 and 1, which a column would turn into booleans and JSON does not."""
+    live, digits = (None if flag is None else bool(flag) for flag in (attempt.live, attempt.digits))
+    return attempt._replace(live=live, digits=digits, disputed=bool(attempt.disputed))
 
 
 def _rewrite(database: Database, id: int, person_id: int | None, attempt: EncodedAttempt) -> None:

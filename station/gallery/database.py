@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from pathlib import Path
 from threading import RLock
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import Engine, Executable, Table, bindparam, event
 from sqlalchemy.engine import ExceptionContext
@@ -21,6 +21,7 @@ BUSY_PATIENCE = 20.0
 BUSY = "is busy in another program; try again when that has finished"
 MOVED = "has been moved elsewhere, or deleted"
 
+Query = TypeVar("Query", bound=Executable)
 Statement = Executable | str
 """Plain SQL is only for what is particular to one kind of database."""
 
@@ -169,6 +170,11 @@ class Database(ABC):
                 raise
             finally:
                 self._depth -= 1
+
+
+def lengthy(query: Query) -> Query:
+    """Mark a query over everyone, which a server may work on for a while before it answers."""
+    return query.execution_options(is_lengthy=True)
 
 
 @cache

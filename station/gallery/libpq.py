@@ -3,7 +3,8 @@
 import ipaddress
 import re
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import psycopg
@@ -34,6 +35,15 @@ class Connection(psycopg.Connection[Any]):
     """Closes when the server falls silent. TCP would not notice a server that has only frozen."""
 
     patience = PATIENCE
+
+    @contextmanager
+    def patiently(self) -> Iterator[None]:
+        """Allow a longer silence, for work on whole tables."""
+        usual, self.patience = self.patience, 6 * PATIENCE
+        try:
+            yield
+        finally:
+            self.patience = usual
 
     def wait(self, gen: PQGen[T], *more: Any, **named: Any) -> T:
         try:

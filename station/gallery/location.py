@@ -9,7 +9,11 @@ from urllib.parse import unquote
 
 from station.errors import GalleryError
 
-_SCHEME = re.compile(r"\s*postgres(ql)?(\+\w+)?:[/\\]", re.IGNORECASE)
+# Also one that is mistyped, or that `Path` has robbed of a slash: it must not become a folder that
+# is named after a password.
+_MEANT_AS_ADDRESS = re.compile(
+    r"\s*(postgres(ql)?:[/\\]|\w[\w+:.-]+:(//|.*@)|.*\bpassword=)", re.IGNORECASE
+)
 _HOST = r"(?:\[[\w:.%]+\]|[^\s:/?@,\[\]]*)(?::\d{0,5})?"
 _URL = re.compile(
     r"postgres(?:ql)?://(?:(?P<user>[^:/?@]*)(?::(?P<password>[^/@]*))?@)?"
@@ -74,8 +78,8 @@ def locate(where: Where) -> Location:
     """The server that a `postgresql://` URL names, and for any other text the folder."""
     if isinstance(where, Server):
         return where
-    # A URL that is mistyped, or was made a path, must not become a folder named after a password.
-    return Server.parse(os.fspath(where)) if _SCHEME.match(os.fspath(where)) else Path(where)
+    text = os.fspath(where)
+    return Server.parse(text) if _MEANT_AS_ADDRESS.match(text) else Path(text)
 
 
 def title_of(location: Location) -> str:

@@ -1,5 +1,6 @@
 """Creating, opening and upgrading a gallery, in a folder or on a server."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -120,11 +121,7 @@ def _refuse_if_moved(database: Database, table_names: set[str]) -> None:
 
 def _open_in(folder: Path) -> tuple[Database, Key]:
     path, title = folder / DATABASE_NAME, title_of(folder)
-    try:
-        if not path.exists():
-            _create(path, title)
-    except OSError as error:
-        raise GalleryError(f"{title} cannot be created: {error.strerror}.") from error
+    create_file(folder, Key.random(), create_tables)
     key = load_key(folder)
     with ExitStack() as cleanup:
         database = cleanup.enter_context(closing(SqlCipher(path, key.raw, title=title)))
@@ -139,7 +136,17 @@ def _open_in(folder: Path) -> tuple[Database, Key]:
     return database, key
 
 
-def _create(path: Path, title: str) -> None:
+def create_file(folder: Path, key: Key, fill: Callable[[Database], None]) -> None:
+    """Give `folder` a database under `key`, with what `fill` puts in, unless it has one."""
+    path, title = folder / DATABASE_NAME, title_of(folder)
+    try:
+        if not path.exists():
+            _create(path, title, key, fill)
+    except OSError as error:
+        raise GalleryError(f"{title} cannot be created: {error.strerror}.") from error
+
+
+def _create(path: Path, title: str, key: Key, fill: Callable[[Database], None]) -> None:
     """The key is saved before the file appears, and the file appears whole."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # An empty database is a lock that works on every system and dies with its process.
@@ -148,13 +155,12 @@ def _create(path: Path, title: str) -> None:
             return
         # The journal of a gallery that crashed and was then deleted would be played into this one.
         path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
-        key = Key.random()
         with replacing(path) as draft:
             with closing(SqlCipher(draft, key.raw, title=title)) as new:
                 new.run("PRAGMA journal_mode = MEMORY")
                 with new.transaction():
                     new.run(f"PRAGMA user_version = {FORMAT}")
-                    create_tables(new)
+                    fill(new)
             save_key(key)
 
 

@@ -14,7 +14,7 @@ from station.errors import GalleryError
 from station.gallery import changes, seals, shelf, tables, tombstones
 from station.gallery.attempts import unseal as unseal_attempt
 from station.gallery.codec import to_expiry, to_seconds, to_time
-from station.gallery.database import Database
+from station.gallery.database import Database, lengthy
 from station.gallery.names import Details, clean_text, folded, spelled_id
 from station.gallery.records import AT_THE_DESK, Consent, Person
 from station.gallery.tables import attempts, edits, people
@@ -27,6 +27,7 @@ _ALL = (
     .join_from(people, tables.shelf, people.c.slot == tables.shelf.c.slot)
     .order_by(people.c.id)
 )
+_EVERYONE = lengthy(_ALL)
 _BY_ID = _ALL.where(people.c.id == bindparam("id"))
 _BY_NAME = _ALL.where(people.c.name_bucket == bindparam("bucket"))
 _BY_REFERENCE = _ALL.where(people.c.reference_bucket == bindparam("bucket"))
@@ -47,7 +48,7 @@ _LATEST_ARRIVAL = (
 
 def everyone(database: Database) -> list[Person]:
     """In order of ID."""
-    return _read(database, _ALL)
+    return _read(database, _EVERYONE)
 
 
 def lookup(database: Database, person_id: int) -> Person | None:
@@ -107,7 +108,7 @@ def without_samples(database: Database, modality: Modality | None) -> set[int]:
     """The IDs of those who have no sample of this modality, or for None no sample at all."""
     own = exists().where(tables.samples.c.person == people.c.id)
     own = own if modality is None else own.where(tables.samples.c.modality == modality.value)
-    return {id for (id,) in database.tuples(select(people.c.id).where(~own))}
+    return {id for (id,) in database.tuples(lengthy(select(people.c.id).where(~own)))}
 
 
 def last_seen(database: Database, person_id: int | None) -> dict[int, datetime]:
@@ -120,7 +121,7 @@ def last_seen(database: Database, person_id: int | None) -> dict[int, datetime]:
     ids = chosen.with_only_columns(
         _LATEST_ARRIVAL.with_only_columns(attempts.c.id).scalar_subquery()
     ).select_from(people)
-    rows = database.tuples(select(attempts).where(attempts.c.id.in_(ids)))
+    rows = database.tuples(lengthy(select(attempts).where(attempts.c.id.in_(ids))))
     return {row[1]: to_time(unseal_attempt(database, row).at) for row in rows}
 
 
@@ -205,7 +206,7 @@ def consent(database: Database, person_id: int) -> Consent | None:
 
 def consents(database: Database) -> dict[int, Consent]:
     """Every recorded consent, by its person's ID."""
-    unseal, rows = database.cipher.unseal, database.tuples(_CONSENTS)
+    unseal, rows = database.cipher.unseal, database.tuples(lengthy(_CONSENTS))
     return {id: _consent(unseal(sealed, f"consent {id}")) for id, sealed in rows}
 
 

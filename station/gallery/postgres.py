@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 import psycopg
@@ -35,8 +35,9 @@ _FORMAT = "SELECT value FROM counters WHERE name = 'format'"
 _LABEL = "SELECT label FROM key_label"
 _IDENTITY = f"SELECT ({_FORMAT}), ({_LABEL})"
 
-_LONG_PATIENCE = 30.0
-"""Seconds of silence for a statement that may sort or check a whole table."""
+_RESPITE = 0.5
+"""Seconds for which calls fail at once after a long wait in vain. Otherwise each of the threads
+that were queueing meanwhile would wait as long again, one after another."""
 _MANY_ROWS = 50
 
 
@@ -53,6 +54,7 @@ class Postgres(Database):
         self._server = server
         self._label: str | None = None
         self._is_closed = False
+        self._resting_until = 0.0
         engine = create_engine(
             "postgresql+psycopg://",
             creator=self._connect,
@@ -85,13 +87,9 @@ class Postgres(Database):
 
     @contextmanager
     def unhurried(self) -> Iterator[None]:
-        with self.transaction(), self._patient():
+        with self.transaction(), self._driver.patiently():
             self.run(f"{_NO_IDLE_LIMIT}; SET LOCAL lock_timeout = '{BUSY_PATIENCE:.0f}s'")
             yield
-
-    def tuples(self, statement: Statement, values: Any = None) -> list[tuple[Any, ...]]:
-        with self._patient(only_in_transaction=True):
-            return super().tuples(statement, values)
 
     def insert(self, table: Table, /, *rows: Mapping[str, object]) -> None:
         """Many rows go by COPY, which is several times as fast."""
@@ -107,17 +105,6 @@ class Postgres(Database):
                     copy.write_row([row[name] for name in rows[0]])
         except psycopg.Error as error:
             raise self._explain(DBAPIError(None, None, error)) from None
-
-    @contextmanager
-    def _patient(self, *, only_in_transaction: bool = False) -> Iterator[None]:
-        with self._lock:
-            driver, usual = self._driver, self._driver.patience
-            if self._depth or not only_in_transaction:
-                driver.patience = _LONG_PATIENCE
-            try:
-                yield
-            finally:
-                driver.patience = usual
 
     def _connect(self) -> libpq.Connection:
         self._driver = libpq.connect(self._server)
@@ -142,6 +129,16 @@ class Postgres(Database):
     def _execute(self, statement: Statement, values: Any) -> Any:
         if self._is_closed:
             raise GalleryError(f"{self.title} is closed.")
+        if (start := time.monotonic()) < self._resting_until:
+            raise OutOfReachError(f"{self.title} is out of reach: it does not answer.")
+        try:
+            return self._execute_connected(statement, values)
+        finally:
+            if self._driver.closed and time.monotonic() - start > libpq.PATIENCE / 2:
+                self._resting_until = time.monotonic() + _RESPITE
+
+    def _execute_connected(self, statement: Statement, values: Any) -> Any:
+        """Connect again first if need be, but never within a transaction."""
         status = self._driver.pgconn.transaction_status
         if status == TransactionStatus.INERROR and statement == "COMMIT":
             # PostgreSQL would roll back, and report no error.
@@ -151,7 +148,7 @@ class Postgres(Database):
                 raise OutOfReachError(f"{self.title} is out of reach: the connection was lost.")
             self._reconnect()
         try:
-            return super()._execute(statement, values)
+            return self._send(statement, values)
         except DBAPIError as error:
             if not self._driver.closed:
                 raise
@@ -165,7 +162,14 @@ class Postgres(Database):
             if status != TransactionStatus.IDLE or isinstance(error.orig, libpq.SilenceError):
                 raise
         self._reconnect()
-        return super()._execute(statement, values)
+        return self._send(statement, values)
+
+    def _send(self, statement: Statement, values: Any) -> Any:
+        is_lengthy = not isinstance(statement, str) and statement.get_execution_options().get(
+            "is_lengthy"
+        )
+        with self._driver.patiently() if is_lengthy else nullcontext():
+            return super()._execute(statement, values)
 
     def _begin(self, *, write: bool) -> None:
         self._is_writing, deadline = write, time.monotonic() + BUSY_PATIENCE
@@ -184,7 +188,7 @@ class Postgres(Database):
         if self._label is None:
             return
         try:
-            found, label = super()._execute(_IDENTITY, None).one()
+            found, label = self._send(_IDENTITY, None).one()
         except DBAPIError as error:
             raise self._explain(error) from error
         self._check_format(found)

@@ -11,7 +11,7 @@ from station.core.biometrics import Image, Modality
 from station.errors import GalleryError
 from station.gallery import counters, shelf, tables, templates, tombstones
 from station.gallery.codec import decode_sample, encode_sample, to_time
-from station.gallery.database import Database
+from station.gallery.database import Database, lengthy
 from station.gallery.records import NewSample, StoredSample
 from station.gallery.sealing import row_context
 from station.gallery.tables import people, samples
@@ -92,7 +92,7 @@ def portrait(database: Database, person_id: int) -> Image | None:
 
 def counts(database: Database, person_id: int | None) -> dict[int, dict[Modality, int]]:
     """How many samples of each modality one person has, or everyone for None."""
-    query = _COUNTS if person_id is None else _COUNTS.where(people.c.id == int(person_id))
+    query = lengthy(_COUNTS) if person_id is None else _COUNTS.where(people.c.id == int(person_id))
     found: dict[int, dict[Modality, int]] = {}
     for owner, modality, count in database.rows(query):
         found.setdefault(owner, {}).update({Modality(modality): count} if modality else {})

@@ -40,12 +40,9 @@ def put(database: Database, kind: str, content: bytes, context: str | None) -> i
         context: Names the row that the slot belongs to. Unsealing needs it again. With None,
             the content is not sealed.
     """
-    overhead = OVERHEAD if context else 0
-    size = _slot_size(len(content) + overhead)
-    slot = database.value(_OCCUPY, {"of_kind": kind, "of_size": size})
-    slot = slot or _extend(database, kind, size)
-    padded = content.ljust(size - overhead, b"\0")
-    stored = database.cipher.seal(padded, context) if context else padded
+    stored = packed(database, content, context)
+    slot = database.value(_OCCUPY, {"of_kind": kind, "of_size": len(stored)})
+    slot = slot or _extend(database, kind, len(stored))
     database.update(shelf, {"slot": slot}, content=stored)
     return int(slot)
 
@@ -54,10 +51,16 @@ def append(database: Database, kind: str, contents: Mapping[str, bytes]) -> rang
     """As `put`, for many `contents` by context. It is much quicker, as it takes only new slots."""
     slots, rows = counters.take(database, shelf, len(contents)), []
     for slot, (context, content) in zip(slots, contents.items(), strict=True):
-        padded = content.ljust(_slot_size(len(content) + OVERHEAD) - OVERHEAD, b"\0")
-        rows.append({"slot": slot, "kind": kind, "content": database.cipher.seal(padded, context)})
+        rows.append({"slot": slot, "kind": kind, "content": packed(database, content, context)})
     database.insert(shelf, *rows)
     return slots
+
+
+def packed(database: Database, content: bytes, context: str | None) -> bytes:
+    """`content` as a slot holds it: padded to a slot's size, and sealed if there is a `context`."""
+    overhead = OVERHEAD if context else 0
+    padded = content.ljust(_slot_size(len(content) + overhead) - overhead, b"\0")
+    return database.cipher.seal(padded, context) if context else padded
 
 
 def get(database: Database, slot: int, context: str) -> bytes:

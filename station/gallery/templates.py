@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, exists, func, select
 from station.core.biometrics import Array
 from station.gallery import changes, counters, shelf, tables
 from station.gallery.codec import layout_of, template_reader
-from station.gallery.database import Database
+from station.gallery.database import Database, lengthy
 from station.gallery.tables import people, recognizers, templates
 
 UNUSED_DAYS = 90
@@ -57,7 +57,7 @@ def load(database: Database, name: str, ids: Collection[int] | None) -> dict[int
     if ids is not None and len(ids) > _IDS_AT_ONCE:
         chosen = set(ids)
         return {person: t for person, t in load(database, name, None).items() if person in chosen}
-    query, values = (_ALL, {}) if ids is None else (_CHOSEN, {"ids": list(map(int, ids))})
+    query, values = (lengthy(_ALL), {}) if ids is None else (_CHOSEN, {"ids": list(map(int, ids))})
     rows = database.tuples(query, {"name": name, **values})
     if not database.is_trusted:
         unseal = database.cipher.unseal
@@ -71,7 +71,9 @@ def lacking(database: Database, names: Collection[str]) -> list[int]:
     Someone with no samples needs none, and so takes no part in a search.
     """
     short = [name for name in names if database.value(_SHORTFALL, {"name": name})]
-    return sorted({id for name in short for id in database.column(_LACKING, {"name": name})})
+    return sorted(
+        {id for name in short for id in database.column(lengthy(_LACKING), {"name": name})}
+    )
 
 
 def drop_person(database: Database, person_id: int) -> None:
