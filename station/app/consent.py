@@ -4,26 +4,28 @@ from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
 from station.core.biometrics import EVERY_MODALITY, Modality
+from station.core.languages import ENGLISH, Language, translatable
 from station.errors import EnrollmentError
 from station.gallery.names import clean_text
 from station.gallery.records import Consent
 from station.gallery.settings import Settings
 
-USUAL_WORDS = (
+USUAL_WORDS = translatable(
     "I agree that this station keeps pictures of my face, recordings of my voice and, if I give "
-    "them, pictures of my eyes, only to recognize me here. They stay encrypted on this computer. "
+    "them, pictures of my eyes, only to recognize me here. They are stored encrypted. "
     "I can have them erased at any time by asking the operator."
 )
-GUEST_WORDS = (
+GUEST_WORDS = translatable(
     "I agree that this station keeps pictures and recordings of me, only to let me try "
     "it out. They are never saved, and are gone when guest mode ends."
 )
 GUEST_SETTINGS = {"consent_text": GUEST_WORDS, "retention_days": 1}
 
 
-def consent_words(settings: Settings) -> str:
-    """What people are asked to agree to at this gallery."""
-    return settings.consent_text.strip() or USUAL_WORDS
+def consent_words(settings: Settings, language: Language = ENGLISH) -> str:
+    """What people are asked to agree to. Only the station's own words are put into `language`."""
+    words = settings.consent_text.strip() or USUAL_WORDS
+    return language.say(words) if words in (USUAL_WORDS, GUEST_WORDS) else words
 
 
 def give_consent(

@@ -1,23 +1,24 @@
-"""Reasons and flaws in English. Only code that shows or prints something calls this."""
+"""Reasons and flaws in words. Only code that shows or prints something calls this."""
 
+from station.core.languages import ENGLISH, Language, translatable
 from station.core.reasons import Code, Flaw, Reason
 
 _FLAWS = {
-    Flaw.SMALL: ("small", "Move closer"),
-    Flaw.DIM: ("dim", "More light, please"),
-    Flaw.GLARING: ("glaring", "Less light, please"),
-    Flaw.BLURRED: ("blurred", "Hold still"),
-    Flaw.GRAINY: ("grainy", "More light, please"),
-    Flaw.TURNED_AWAY: ("turned away", "Look at the camera"),
-    Flaw.MASKED: ("masked or covered", "Uncover your nose and mouth"),
-    Flaw.EYES_COVERED: ("covered at the eyes", "Take off dark glasses"),
-    Flaw.SHORT: ("short", "Speak a little longer"),
-    Flaw.NOISY: ("noisy", "Move closer to the microphone"),
-    Flaw.CLIPPED: ("clipped", "Speak more softly"),
-    Flaw.NARROW_BAND: ("telephone-grade", "Record at 16 kHz or more"),
-    Flaw.COMPRESSED: ("heavily compressed", "Record at a higher bit rate"),
-    Flaw.HALF_HIDDEN: ("half hidden", "Open your eye wide"),
-    Flaw.DILATED: ("dilated", "More light, please"),
+    Flaw.SMALL: ("small", translatable("Move closer")),
+    Flaw.DIM: ("dim", translatable("More light, please")),
+    Flaw.GLARING: ("glaring", translatable("Less light, please")),
+    Flaw.BLURRED: ("blurred", translatable("Hold still")),
+    Flaw.GRAINY: ("grainy", translatable("More light, please")),
+    Flaw.TURNED_AWAY: ("turned away", translatable("Look at the camera")),
+    Flaw.MASKED: ("masked or covered", translatable("Uncover your nose and mouth")),
+    Flaw.EYES_COVERED: ("covered at the eyes", translatable("Take off dark glasses")),
+    Flaw.SHORT: ("short", translatable("Speak a little longer")),
+    Flaw.NOISY: ("noisy", translatable("Move closer to the microphone")),
+    Flaw.CLIPPED: ("clipped", translatable("Speak more softly")),
+    Flaw.NARROW_BAND: ("telephone-grade", translatable("Record at 16 kHz or more")),
+    Flaw.COMPRESSED: ("heavily compressed", translatable("Record at a higher bit rate")),
+    Flaw.HALF_HIDDEN: ("half hidden", translatable("Open your eye wide")),
+    Flaw.DILATED: ("dilated", translatable("More light, please")),
 }
 
 _CLAUSES = {
@@ -68,15 +69,42 @@ _CLAUSES = {
     Code.UNCODED: "{message}",
 }
 
+ONE_AT_A_TIME = translatable("One person at a time, please")
+TOO_SHORT = translatable("That was too short. Say all four digits.")
+OTHER_PERSON = translatable("That was not the same person as in the takes before.")
+ASK_OPERATOR = translatable("Please ask the operator")
+_OUT_OF_VIEW = translatable("Your face was out of view.")
+_BROKEN = translatable("The camera or the microphone is not working.")
+_FAILED = translatable("That did not work.")
+
+# Whole sentences: other languages cannot build them from the pieces that serve in English.
+_FOR_VISITORS = {
+    Code.NO_FACE: _OUT_OF_VIEW,
+    Code.OUT_OF_VIEW: _OUT_OF_VIEW,
+    Code.SEVERAL_FACES: ONE_AT_A_TIME,
+    Code.TWO_PEOPLE: ONE_AT_A_TIME,
+    Code.NO_SPEECH: translatable("No speech was heard."),
+    Code.SHORT_SPEECH: TOO_SHORT,
+    Code.OTHER_PERSON: OTHER_PERSON,
+    Code.NOT_SPEAKING: translatable("The mouth in view did not move with the speech."),
+    Code.STILL_MOUTH: translatable("The mouth in view did not move."),
+    Code.WRONG_DIGITS: translatable("Those were not the digits that were asked for."),
+    Code.OTHER_SPEAKER: translatable("The voice could not be confirmed."),
+    Code.DEVICE_FAILED: _BROKEN,
+    Code.MUTED: _BROKEN,
+    Code.SERVER_LOST: ASK_OPERATOR,
+    Code.LOW_FRAME_RATE: _FLAWS[Flaw.DIM][1],
+}
+
 
 def adjective(flaw: Flaw | None) -> str:
     """Such as "noisy", or nothing where there is no flaw."""
     return _FLAWS[flaw][0] if flaw else ""
 
 
-def advice(flaw: Flaw | None) -> str:
+def advice(flaw: Flaw | None, language: Language = ENGLISH) -> str:
     """What the person can do about it, such as "Move closer"."""
-    return _FLAWS[flaw][1] if flaw else ""
+    return language.say(_FLAWS[flaw][1]) if flaw else ""
 
 
 def clause(reason: Reason | None) -> str:
@@ -94,3 +122,14 @@ def sentence(reason: Reason | None) -> str:
     """To stand alone, such as "No face was found." Nothing for None."""
     words = clause(reason)
     return f"{words[0].upper()}{words[1:]}." if words else ""
+
+
+def for_visitor(reason: Reason | None, language: Language) -> str:
+    """As much of a reason as a visitor can act on, in their language. It never names anyone."""
+    if reason is None:
+        return ""
+    if reason.code in _FOR_VISITORS:
+        return language.say(_FOR_VISITORS[reason.code])
+    flaws = (str(one.arguments.get("flaw", "")) for one in (reason, *reason.details))
+    flaw = next(filter(None, flaws), None)
+    return advice(Flaw(flaw), language) if flaw else language.say(_FAILED)

@@ -55,6 +55,8 @@ class Message:
     flaw: Flaw | None = None
     """A fault of the sample, on which the visitor is given advice."""
     reason: Reason | None = None
+    in_english: bool = False
+    """Whether the digits that it asks for are checked, by a model that knows only English."""
 
 
 def advise(flaw: Flaw | None) -> Message | None:

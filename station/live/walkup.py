@@ -371,7 +371,8 @@ class WalkUp(Activity):
             # With the digits in force, only a failed microphone excuses anyone from saying them.
             is_excused = attempt.answer.said is None or bool(self._microphone_problem)
             attempt.by_mouth = is_excused and _lacks_voice(result)
-        prompt, digits = Message(Cue.SHOW_MOUTH if attempt.overheard else Cue.SAY_DIGITS), ""
+        cue = Cue.SHOW_MOUTH if attempt.overheard else Cue.SAY_DIGITS
+        prompt, digits = Message(cue, in_english=attempt.answer.said is not None), ""
         if attempt.by_mouth:
             prompt = Message(Cue.MOVE_MOUTH)
         elif problem := explain(self._microphone_problem):

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from station.core.languages import translatable
 from station.ui.theme.colours import Tone
 
 
@@ -12,10 +13,10 @@ class Outcome(NamedTuple):
 
 
 OUTCOMES = {
-    "match": Outcome("Match", "good", Tone.GOOD),
-    "unknown": Outcome("Unknown", "unknown", Tone.NEUTRAL),
-    "conflict": Outcome("Conflict", "warning", Tone.BAD),
-    "retry": Outcome("Retry", "retry", Tone.WARNING),
+    "match": Outcome(translatable("Match"), "good", Tone.GOOD),
+    "unknown": Outcome(translatable("Unknown"), "unknown", Tone.NEUTRAL),
+    "conflict": Outcome(translatable("Conflict"), "warning", Tone.BAD),
+    "retry": Outcome(translatable("Retry"), "retry", Tone.WARNING),
 }
 """By `Decision`, or by its text as the history keeps it."""
 DISPUTED = Outcome("Disputed", "close", Tone.BAD)
