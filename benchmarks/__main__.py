@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.bench import Bench
 
-PARTS = ("batch", "start", "live", "window", "events", "scale", "growth", "history")
+PARTS = ("batch", "start", "live", "window", "events", "scale", "shared", "growth", "history")
 MODULES = {"start": "batch", "hour": "window"}
 
 
