@@ -5,39 +5,41 @@ from dataclasses import replace
 
 import numpy as np
 
-from station.core.biometrics import Array, Modality
-from station.engine.result import Ranking
-from station.evaluation.charts.chart import Axis, Chart, Mark, Series
+from station.core.biometrics import Array
+from station.evaluation.charts.chart import Axis, Bars, Chart, Column, Mark, Series
 from station.evaluation.charts.svm_map import MapPlane
 from station.fusion.confidence import NEAREST, best_and_rest
 from station.lab.experiment import TrailPoint
 from station.lab.formula import number
+from station.lab.orders import OrderName, title_of
+from station.lab.standings import Standings, Voter
+from station.lab.steps import UNIT, Trace
 from station.lab.svm_variant import SvmVariant
 
 MOST_BARS = 20
 
 
-def sorted_scores(ranking: Ranking, modality: Modality, selected: int) -> Chart:
+def sorted_scores(standings: Standings, voter: Voter, selected: int) -> Chart:
     """The best scores as bars, with Alam's s1 and mu. A better score is always a taller bar.
 
     Args:
-        ranking: It must hold at least one score of the modality.
-        modality: Whose scores to show.
+        standings: Gives the people's names.
+        voter: Whose scores to show. It must have at least one.
         selected: The row of the person whose bar gets a dot.
     """
-    reading = ranking.readings[modality]
-    sign = -1 if reading.is_distance else 1
-    known = int(np.count_nonzero(~np.isnan(reading.scores)))
-    rows = np.argsort(-sign * reading.scores)[: min(MOST_BARS, known)]
-    scores, ranks = reading.scores[rows].astype(float), np.arange(1, len(rows) + 1)
+    sign = -1 if voter.is_distance else 1
+    known = int(np.count_nonzero(~np.isnan(voter.scores)))
+    rows = np.argsort(-sign * voter.scores)[: min(MOST_BARS, known)]
+    scores, ranks = voter.scores[rows].astype(float), np.arange(1, len(rows) + 1)
     # The scale is never so fine that a ruined modality's noise looks like a clear winner.
-    widest = ranking.method.fusion.rank_weights[modality].widest_margin
+    widest = voter.widest_margin
     span = sign * float(max(np.ptp(scores), abs(scores[-1]) * min(widest, 1) / 8, 1e-9))
     x = Axis("Rank", (0.5, max(len(rows), NEAREST) + 0.5))
-    y = Axis("", (scores[-1] - 0.14 * span, scores[-1] + 1.16 * span), ticks={scores[0]: ""})
-    names = [f"{ranking.people[r].name}: {number(s)}" for r, s in zip(rows, scores, strict=True)]
+    limits = scores[-1] - 0.14 * span, scores[-1] + 1.16 * span
+    y = Axis("Distance" if voter.is_distance else "Similarity", limits, ticks={scores[0]: ""})
+    names = [f"{standings.name(r)}: {number(s)}" for r, s in zip(rows, scores, strict=True)]
     series = []
-    if found := best_and_rest(reading.scores, is_distance=reading.is_distance):
+    if found := best_and_rest(voter.scores, is_distance=voter.is_distance):
         best, rest = found
         ticks = {best: f"s₁ {number(best)}", rest: f"μ {number(rest)}"}
         if abs(best - rest) < 0.22 * abs(span):
@@ -46,7 +48,7 @@ def sorted_scores(ranking: Ranking, modality: Modality, selected: int) -> Chart:
         across = np.array([left - 1, right + 1, right + 1, left - 1])
         up = np.array([best, best, rest, rest])
         series += [
-            Series("Margin", across, up, modality, Mark.AREA, 0.7, in_legend=False),
+            Series("Margin", across, up, voter.colour, Mark.AREA, 0.7, in_legend=False),
             Series("s₁ and μ", across, up, "text", Mark.GUIDE, 0.55),
         ]
     for label, part, opacity in (
@@ -54,12 +56,37 @@ def sorted_scores(ranking: Ranking, modality: Modality, selected: int) -> Chart:
         ("Next four", slice(1, NEAREST), 0.6),
         ("Others", slice(NEAREST, None), 0.28),
     ):
-        bars = Series(label, ranks[part], scores[part], modality, Mark.BARS, opacity)
+        bars = Series(label, ranks[part], scores[part], voter.colour, Mark.BARS, opacity)
         series.append(replace(bars, names=names[part], rows=rows[part].tolist()))
     own = rows == selected
     series.append(Series("Candidate", ranks[own], scores[own] + 0.09 * span, "accent", Mark.DISCS))
-    kind = "distances, the smallest tallest" if reading.is_distance else "similarities"
-    return Chart(f"Sorted {modality} scores", x, y, series, f"Best {len(rows)} of {known:,} {kind}")
+    kind = "distances, the smallest tallest" if voter.is_distance else "similarities"
+    return Chart(
+        f"Sorted {voter.name} scores", x, y, series, f"Best {len(rows)} of {known:,} {kind}"
+    )
+
+
+def rank_table(standings: Standings, rule: OrderName) -> Bars:
+    """The leaders under `rule`, with their rank from each voter and their fused rank."""
+    rows = standings.orders[rule].leaders
+    orders = [(voter.title, voter.order, voter.colour) for voter in standings.voters]
+    columns = [
+        Column(f"{title} rank", [order.place(row) or np.nan for row in rows], colour)
+        for title, order, colour in [*orders, ("Fused", standings.orders[rule], "accent")]
+    ]
+    return Bars(f"Ranks: {title_of(rule)}", "Person", [*map(standings.name, rows)], columns)
+
+
+def step_table(trace: Trace) -> Bars:
+    """Each recognizer's score after every step of `trace`. Those from 0 to 1 get a bar."""
+    lanes, colours = trace.lanes, [lane.modality for lane in trace.lanes]
+    columns = [
+        Column(title, [step.value for step in steps], colours if steps[0].limits == UNIT else "")
+        for title, *steps in zip(trace.titles, *(lane.steps for lane in lanes), strict=True)
+    ]
+    if trace.fused is not None:
+        columns.append(Column("SVM", [trace.fused.value] * len(lanes)))
+    return Bars("From scores to a decision", "Recognizer", [own.name for own in lanes], columns)
 
 
 def variant_series(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import lru_cache, partial, reduce
 from operator import or_
 
 from station.core.biometrics import Array, Audio, Image, Modality, Take
@@ -13,9 +13,8 @@ from station.engine.result import Result
 from station.engine.watchlist import Watchlist
 from station.errors import GalleryError
 from station.face.sample import FaceSample
-from station.fusion.ranks import Rule
 from station.lab.degradation import CLEAN, Degradation
-from station.lab.orders import Order, orders_of
+from station.lab.orders import Order, OrderName, orders_of
 
 MOST_TRAIL_POINTS = 60
 
@@ -35,13 +34,21 @@ class Run:
 
     degradation: Degradation
     result: Result
-    orders: Mapping[Rule | None, Order]
+    orders: Mapping[OrderName, Order]
     """Everyone's order under each rule, and under None for the SVM. Empty with no scores."""
-    clean_orders: Mapping[Rule | None, Order]
+    clean_orders: Mapping[OrderName, Order]
     face: Image | None
     speech: Audio | None
     trail: tuple[TrailPoint, ...]
     """The earlier runs with milder degradations, from the clean probe to this run."""
+    mate: int | None = None
+    """The row of the person whose probe it really is, if that is known."""
+
+    @property
+    def degradable(self) -> set[Modality]:
+        """The modalities that the probe has and the lab can degrade."""
+        own = {Modality.FACE: self.face, Modality.VOICE: self.speech}
+        return {modality for modality, data in own.items() if data is not None}
 
 
 class Experiment:
@@ -51,17 +58,25 @@ class Experiment:
         watchlist: The people to search.
         clean: The probe's samples as they were captured.
         fpir: The share of strangers who may be named.
+        mate: The row of the person whose probe it really is, if that is known.
     """
 
-    def __init__(self, watchlist: Watchlist, clean: Presentation, *, fpir: float) -> None:
-        self.clean = clean
+    def __init__(
+        self, watchlist: Watchlist, clean: Presentation, *, fpir: float, mate: int | None = None
+    ) -> None:
+        self.clean, self._mate = clean, mate
         self._watchlist, self._method, self._fpir = watchlist, watchlist.method, fpir
         self._bare = self._compare(replace(clean, samples={}))
         self._untouched = {m: self._compare(clean.only(m)) for m in clean.samples}
         self._latest: dict[Modality, tuple[Degradation, Comparison]] = {}
+        self._speech = lru_cache(1)(partial(_speech, clean))
         self._trail: list[TrailPoint] = []
-        self._clean_orders: Mapping[Rule | None, Order] = {}
+        self._clean_orders: Mapping[OrderName, Order] = {}
         self.first = self.run(CLEAN)
+
+    def twin(self) -> "Experiment":
+        """A new experiment on the same probe and gallery, for another thread."""
+        return Experiment(self._watchlist, self.clean, fpir=self._fpir, mate=self._mate)
 
     def run(self, degradation: Degradation) -> Run:
         """Search under `degradation`. Only a modality whose part of it changed is compared again.
@@ -84,15 +99,15 @@ class Experiment:
         kept = milder if len(milder) < MOST_TRAIL_POINTS else milder[::2]
         self._trail = [*kept, TrailPoint(degradation, result.ranking.points)]
         faces = comparison.presentation.samples.get(Modality.FACE)
-        voices = self.clean.samples.get(Modality.VOICE)
         return Run(
             degradation,
             result,
             orders,
             self._clean_orders,
             faces[0].data if faces else None,
-            degradation.speech(voices[0].data) if voices else None,
+            self._speech(degradation.of(Modality.VOICE)),
             tuple(self._trail),
+            self._mate,
         )
 
     def _part(self, modality: Modality, degradation: Degradation) -> Comparison:
@@ -110,7 +125,12 @@ class Experiment:
         best = self.clean.samples[modality][0]
         if isinstance(best, FaceSample):
             return Presentation(samples={modality: (degradation.face(best),)})
-        return self._method.acquire(Take(audio=degradation.speech(best.data)))
+        return self._method.acquire(Take(audio=self._speech(degradation)))
 
     def _compare(self, presentation: Presentation) -> Comparison:
         return self._watchlist.compare(self._method.extract(presentation))
+
+
+def _speech(clean: Presentation, degradation: Degradation) -> Audio | None:
+    voices = clean.samples.get(Modality.VOICE)
+    return degradation.speech(voices[0].data) if voices else None

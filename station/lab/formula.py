@@ -1,14 +1,16 @@
 """Each rule's formula, in symbols and with one candidate's numbers filled in."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from station.core.biometrics import Modality
 from station.engine.result import Ranking
-from station.fusion.ranks import Rule, fuse
+from station.fusion.ranks import Ballot, Rule, fuse
+from station.lab.orders import OrderName
 
-Term = tuple[str, Modality | None]
-"""A piece of a formula, and the modality that its number comes from, if any."""
+Term = tuple[str, str | None]
+"""A piece of a formula, and the colour of the modality or system that its number comes from."""
 
 _WORDS: dict[Rule, tuple[str, str]] = {
     Rule.HIGHEST: (
@@ -51,7 +53,7 @@ class Formula:
     meaning: str
 
 
-def formula(ranking: Ranking, rule: Rule | None, row: int) -> Formula:
+def formula(ranking: Ranking, rule: OrderName, row: int) -> Formula:
     """Work through a rule for one candidate. The value is the engine's own.
 
     Args:
@@ -61,20 +63,32 @@ def formula(ranking: Ranking, rule: Rule | None, row: int) -> Formula:
     """
     if rule is None:
         return _of_svm(ranking, row)
+    return rule_formula(ranking.ballot, list(ranking.readings), Rule(rule), row)
+
+
+def rule_formula(ballot: Ballot, colours: Sequence[str], rule: Rule, row: int) -> Formula:
+    """The formula of a rank rule for one person.
+
+    Args:
+        ballot: The ranks and weights.
+        colours: The colour of each of the ballot's rows.
+        rule: The rule to work out.
+        row: The person's place in the ballot's arrays.
+    """
     symbols, meaning = _WORDS[rule]
-    value = float(fuse(rule, ranking.ballot)[row])
-    return Formula(f"R = {symbols}", _filled(ranking, rule, row), value, f"{meaning} Lower wins.")
+    filled, value = _filled(ballot, colours, rule, row), float(fuse(rule, ballot)[row])
+    return Formula(f"R = {symbols}", filled, value, f"{meaning} Lower wins.")
 
 
 def number(value: float, digits: int = 3) -> str:
-    """`value` to at most `digits` decimals, with a typographic minus sign."""
+    """`value` to at most `digits` decimals, with a typographic minus sign. NaN is a dash."""
+    if math.isnan(value):
+        return "–"
     return f"{round(value, digits) + 0.0:.10g}".replace("-", "−")
 
 
-def _filled(ranking: Ranking, rule: Rule, row: int) -> list[Term]:
-    ballot = ranking.ballot
-    own = dict(zip(ranking.readings, ballot.ranks[:, row].tolist(), strict=True))
-    ranks = [(number(rank), modality) for modality, rank in own.items()]
+def _filled(ballot: Ballot, colours: Sequence[str], rule: Rule, row: int) -> list[Term]:
+    ranks = list(zip(map(number, ballot.ranks[:, row].tolist()), colours, strict=True))
     least, most = (_listed(ranks, ", ", f"{name}(", ")") for name in ("min", "max"))
     total, bracketed = _listed(ranks, " + "), _listed(ranks, " + ", "(", ")")
 

@@ -6,9 +6,12 @@ import numpy as np
 
 from station.core.biometrics import Array, Modality
 from station.engine.result import Ranking
-from station.fusion.ranks import Rule, fuse, rank
+from station.fusion.ranks import Rule
 
 LEADERS = 12
+
+OrderName = str | None
+"""A `Rule`, None for the station's SVM, or the name of another way to fuse."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,17 +23,28 @@ class Order:
     leaders: tuple[int, ...]
     """The rows of the best, in order."""
 
+    @classmethod
+    def of(cls, costs: Array) -> "Order":
+        """The order of (people,) `costs`, in which lower is better."""
+        best = np.argsort(costs, stable=True)[:LEADERS]
+        return cls(costs, tuple(best[~np.isnan(costs[best])].tolist()))
+
     def place(self, row: int) -> int | None:
         """The rank of the person in `row`, from 1. People who tie share the better rank."""
         own = self.costs[row]
         return None if np.isnan(own) else int(np.count_nonzero(self.costs < own)) + 1
+
+    def place_text(self, row: int) -> str:
+        """The place of the person in `row` as it is shown: "3", "=1" for a tie, or a dash."""
+        place = self.place(row)
+        return "–" if place is None else f"{'=' if self.tied_with(row) else ''}{place:,}"
 
     def tied_with(self, row: int) -> int:
         """How many others tie with the person in `row`."""
         return max(int(np.count_nonzero(self.costs == self.costs[row])) - 1, 0)
 
 
-def orders_of(ranking: Ranking) -> dict[Rule | None, Order]:
+def orders_of(ranking: Ranking) -> dict[OrderName, Order]:
     """The order of `ranking` under each rule, and under None for the SVM.
 
     Tied leaders are listed as the station lists them.
@@ -39,7 +53,7 @@ def orders_of(ranking: Ranking) -> dict[Rule | None, Order]:
         return {}
     return {
         rule: Order(
-            -ranking.scores if rule is None else fuse(rule, ranking.ballot),
+            ranking.costs(rule),
             tuple(candidate.row for candidate in ranking.candidates(rule, count=LEADERS)),
         )
         for rule in (None, *Rule)
@@ -49,6 +63,9 @@ def orders_of(ranking: Ranking) -> dict[Rule | None, Order]:
 def order_by(ranking: Ranking, modality: Modality) -> Order:
     """The order of `ranking` by `modality` alone."""
     reading = ranking.readings[modality]
-    ranks = rank(reading.scores, is_distance=reading.is_distance)
-    best = np.argsort(ranks)[:LEADERS]
-    return Order(ranks, tuple(best[~np.isnan(ranks[best])].tolist()))
+    return Order.of(reading.scores if reading.is_distance else -reading.scores)
+
+
+def title_of(order: OrderName) -> str:
+    """What a table or a legend calls `order`."""
+    return "SVM" if order is None else order[0].upper() + order[1:]

@@ -8,6 +8,7 @@ from station.demo.people import CAST
 from station.engine.methods import load_method
 from station.engine.watchlist import Watchlist, stand_in
 from station.lab.experiment import Experiment
+from tests.lab.corpus import write_corpus
 
 
 @cache
@@ -35,3 +36,8 @@ def experiment():
         return Experiment(found, clean, fpir=0.01), found
 
     return make
+
+
+@pytest.fixture(scope="session")
+def small_corpus(tmp_path_factory):
+    return write_corpus(tmp_path_factory.mktemp("lab") / "trees")

@@ -94,3 +94,21 @@ def test_under_evidence_the_two_level_trace_is_only_an_illustration(experiment):
     assert "decides nothing" in shown.note
     aligned, weighted = shown.lanes[0].steps[2:4]
     assert weighted.value == dynamic_weight(np.array(aligned.value))
+
+
+def test_a_mask_covers_the_mouth_and_leaves_the_eyes(experiment):
+    lab, _ = experiment()
+    run, clean = lab.run(Degradation(mask=True)), lab.clean.samples[FACE][0]
+    changed = np.abs(run.face.astype(int) - clean.data).max(axis=2) > 20
+    (x, y), width = clean.face.eyes.mean(axis=0).astype(int), clean.face.width
+    assert not changed[: y + 1].any()
+    assert changed[y + int(0.45 * width), x]
+    before, after = (own.result.ranking.readings for own in (lab.first, run))
+    assert after[FACE].scores[0] > before[FACE].scores[0]
+    np.testing.assert_array_equal(after[VOICE].scores, before[VOICE].scores)
+
+
+def test_a_pitch_on_the_other_side_of_zero_is_not_on_the_way():
+    assert Degradation(pitch=-0.2).is_within(Degradation(pitch=-0.5, mask=True))
+    assert not Degradation(pitch=-0.2).is_within(Degradation(pitch=0.5))
+    assert not Degradation(pitch=-0.6).is_within(Degradation(pitch=-0.5))

@@ -1,3 +1,4 @@
+import re
 import threading
 from dataclasses import replace
 
@@ -12,7 +13,13 @@ from station.core.biometrics import Modality
 from station.demo import script
 from station.demo.eyes import draw_eye
 from station.engine.watchlist import Watchlist, stand_in
+from station.evaluation.report.benchmark import benchmark_report
+from station.evaluation.scores.benchmark import benchmark
+from station.evaluation.scores.files import read_scores
+from station.evaluation.scores.matrix import Matrix
+from station.evaluation.scores.spreadsheet import write_matrix
 from station.fusion.ranks import Rule
+from station.lab import sweep
 from station.lab.degradation import CLEAN, Degradation
 from station.lab.experiment import Experiment
 from station.media import speaker
@@ -21,6 +28,7 @@ from station.ui.newest import Newest
 from station.ui.session.launch import Mode
 from station.ui.tasks import Tasks
 from tests.enrolling import enroll
+from tests.lab.corpus import write_corpus
 from tests.ui.driver import spin
 from tests.ui.plots import point_at
 
@@ -159,17 +167,85 @@ def test_it_works_with_nobody_then_one_person_and_one_modality(start, ada):
     assert "Ada" not in bench.ranks.filled.text()
 
 
-def test_a_take_from_a_corpus_and_files_that_hold_nothing(driver, ada, tmp_path):
+def test_a_corpus_has_its_own_gallery_and_sweep(driver, ada, tmp_path, monkeypatch):
+    monkeypatch.setattr(sweep, "LEVELS", 3)
     bench = driver.go("Fusion lab").bench
     driver.click("Corpus")
-    driver.pick(ada[0].parent)
-    driver.see("Choose a take")
+    driver.pick(write_corpus(tmp_path / "trees"))
+    driver.see("Match: ash")
+    assert [person.name for person in bench.run.result.ranking.people] == ["ash", "birch", "cedar"]
+    assert sorted(person.name for person in driver.gallery.people()) == ["Ada", "Edith", "Grace"]
+    driver.click("Corpus probe")
     driver.type("Search", "nobody")
     driver.click("Open")
-    driver.see("No take has that")
-    driver.type("Search", "5")
+    driver.see("No probe has that")
+    driver.type("Search", "alder")
     driver.click("Open")
+    driver.see("a stranger, in the gallery of trees")
+    assert bench.run.mate is None
+
+    bench.tabs.setCurrentIndex(4)
+    driver.click("Mask")
+    driver.choose("Degradation to sweep", "Blur")
+    driver.click("Sweep the corpus")
+    driver.see("Rank-1 rate on trees against blur")
+    driver.see("3 mated probes. A tie of n for first counts as 1 / n. Throughout: mask.")
+    opened(driver, ada)
     driver.see("Match: Ada")
+    assert bench.sweep.sweep.corpus == "trees"
+
+
+def test_a_disguise_shows_in_the_voice_view(driver, ada):
+    bench = opened(driver, ada)
+    bench.tabs.setCurrentIndex(3)
+    clean = int(driver.see("Median: ").split()[1])
+    driver.find(QSlider, "Pitch").setValue(14)
+    driver.see("Preparing the voice tools")
+    driver.see("+7.0 semitones")
+    assert int(driver.see("; clean, ").split()[1]) == pytest.approx(1.5 * clean, rel=0.06)
+    assert not [text for text in driver.texts() if "Preparing" in text]
+    driver.click("Telephone line")
+    driver.until(lambda: bench.run.degradation == Degradation(pitch=0.7, telephone=True))
+    driver.settle()
+    levels = bench.voice.spectrogram.figure.chart.values
+    assert levels[20:100].max() > levels[140:].max() + 30
+    opened(driver, ada[:1])
+    driver.see("This probe has no speech")
+
+
+def test_other_systems_scores_give_the_commands_tables_and_a_probe_to_inspect(start, tmp_path):
+    people, rng = tuple(f"<i>{i}" for i in range(12)), np.random.default_rng(0)
+    left, right = (5 + rng.random((12, 12)) + 2 * np.eye(12) for _ in range(2))
+    left[7, [2, 3]] = 10, 9  # One system puts the probe's own person third.
+    left[4] = right[4] = np.nan
+    paths = [tmp_path / "left.csv", tmp_path / "right.csv"]
+    for path, scores in zip(paths, (left, 20 - right), strict=True):
+        write_matrix(Matrix(path.stem, people, people, scores), path)
+    driver = start()
+    page = driver.go("Fusion lab")
+    driver.drop(paths)
+    report = benchmark_report(benchmark(read_scores(paths)))
+    driver.see(report.summary)
+    view = page.score_files
+    view.tabs.setCurrentIndex(1)
+    draw_every_view(driver, view)  # The first probe is the one whose comparisons all failed.
+    view.tabs.setCurrentIndex(1)
+    driver.choose("Probe", "Ranked 3, 1")
+    click_row(view.ranks.rules, "Borda puts")
+    driver.see("Borda, for <i>7")
+    assert re.sub("<.*?>", "", view.ranks.filled.text()) == "R = 3 + 1 = 4"
+    assert [column.values[0] for column in view.ranks.links.menu.chart().columns][-1] == 1
+    view.tabs.setCurrentIndex(2)
+    assert view.scores.charts["right"].plot.chart.y.label == "Distance"
+
+    paths[0].write_text("no table")
+    driver.drop(paths)
+    driver.see("left.csv")
+    assert page.score_files is view
+
+
+def test_files_that_hold_nothing(driver, ada, tmp_path):
+    bench = opened(driver, ada)
     (tmp_path / "bad.png").write_bytes(b"not a picture")
     driver.drop([tmp_path / "bad.png"])
     driver.see("bad.png")
@@ -200,9 +276,9 @@ def test_a_candidate_far_down_a_large_gallery_stays_in_sight(driver, ada):
     templates = {name: dict.fromkeys(range(2000), own[name]) for name in own}
     face = method.recognizers[0].name
     templates[face] = {i: np.roll(own[face], i % 1500, axis=-1) for i in range(2000)}
-    run = Experiment(Watchlist(method, people, templates), clean, fpir=0.01).first
-    bench.begin(run)
-    bench.ranks.links.picked.emit(last := int(run.orders[None].costs.argmax()))
+    experiment = Experiment(Watchlist(method, people, templates), clean, fpir=0.01)
+    bench.begin(experiment)
+    bench.ranks.links.picked.emit(last := int(experiment.first.orders[None].costs.argmax()))
     bench.ranks.links.grab()
     tips = [tip for _, tip, _ in bench.ranks.links.spots]
     assert len(tips) <= 24
@@ -210,7 +286,7 @@ def test_a_candidate_far_down_a_large_gallery_stays_in_sight(driver, ada):
     draw_every_view(driver, bench)
 
 
-def test_the_demo_opens_it_filled_and_sweeps(start, monkeypatch):
+def test_the_demo_opens_it_filled_and_sweeps(start, ada, monkeypatch):
     monkeypatch.setattr(script, "CAST", script.CAST[:2])
     driver = start(Mode.DEMO)
     bench = driver.go("Fusion lab").bench
@@ -219,6 +295,14 @@ def test_the_demo_opens_it_filled_and_sweeps(start, monkeypatch):
     driver.until(lambda: bench.run.degradation.noise > 0)
     driver.click("Reset")
     driver.until(lambda: bench.run.degradation == CLEAN)
+    bench.probe._rise.setDuration(1)
+    driver.click("Sweep")
+    driver.see("The candidate's place against face noise")
+    driver.settle()
+    assert bench.run.degradation == Degradation(noise=1)
+    assert bench.sweep.card.figure.chart.texts[2][0] == "1"
+    opened(driver, ada)
+    assert bench.sweep.sweep is None
 
 
 @pytest.mark.parametrize(("drops", "expected"), [(False, [0, 3]), (True, [3])])

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from station.engine.result import Ranking
-from station.fusion.ranks import Rule
 from station.lab.experiment import Run
+from station.lab.orders import OrderName
+from station.lab.standings import Standings
 from station.ui.theme.scale import BODY, font
 from station.ui.widgets.painting import smooth_painter
 from station.ui.widgets.text import plain_tip
@@ -17,20 +18,26 @@ from station.ui.widgets.text import plain_tip
 
 @dataclass(frozen=True)
 class Selection:
-    """A run, with the rule and the candidate that are selected in it."""
+    """One probe's standings, with the rule and the candidate that are selected in them."""
 
-    run: Run
-    rule: Rule | None
-    """The one that is selected. None is the SVM."""
+    standings: Standings
+    rule: OrderName
     row: int
     """The selected candidate's."""
+
+    def name(self, row: int | None = None) -> str:
+        return self.standings.name(self.row if row is None else row)
+
+
+@dataclass(frozen=True)
+class RunSelection(Selection):
+    """A selection in a search that the station made itself."""
+
+    run: Run
 
     @property
     def ranking(self) -> Ranking:
         return self.run.result.ranking
-
-    def name(self, row: int | None = None) -> str:
-        return self.ranking.people[self.row if row is None else row].name
 
 
 class Canvas(QWidget):
@@ -75,8 +82,15 @@ class Canvas(QWidget):
         return next(((tip, act) for box, tip, act in self.spots if box.contains(point)), ("", None))
 
 
-def rule_name(rule: Rule | None) -> str:
-    return "SVM" if rule is None else rule[0].upper() + rule[1:]
+def sideways(widget: QWidget) -> QScrollArea:
+    """Wrap `widget` in an area that scrolls sideways, for more systems than fit."""
+    area = QScrollArea(widgetResizable=True)
+    widget.setProperty("role", "scrolled")
+    area.setWidget(widget)
+    widget.setAutoFillBackground(False)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return area
 
 
 def text_width(text: str, size: int = BODY, *, bold: bool = False) -> float:
@@ -85,6 +99,6 @@ def text_width(text: str, size: int = BODY, *, bold: bool = False) -> float:
 
 def name_within(selection: Selection, row: int, width: float, size: int) -> str:
     """The name in `row`, without any remark in brackets if a leader's would not fit `width`."""
-    longest = max(map(selection.name, selection.run.orders[None].leaders), key=len)
+    longest = max(map(selection.name, selection.standings.leaders), key=len, default="")
     fits = text_width(longest, size, bold=True) <= width
     return selection.name(row) if fits else selection.name(row).partition(" (")[0]

@@ -7,8 +7,11 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen
 
-from station.lab.orders import LEADERS, Order, order_by
+from station.evaluation.charts.chart import Bars
+from station.lab.charts import rank_table
+from station.lab.orders import LEADERS, Order
 from station.ui.pages.lab.canvas import Canvas, Selection, name_within, text_width
+from station.ui.plots.chart_menu import ChartMenu
 from station.ui.theme.colours import faded
 from station.ui.theme.current import colours
 from station.ui.theme.icons import draw_icon
@@ -16,6 +19,8 @@ from station.ui.theme.scale import BODY, CAPTION, CONTROL_RADIUS, XS, S
 from station.ui.widgets.painting import CENTRE, draw_text, fill_rounded
 
 HEAD, LEAST_PITCH, MOST_PITCH = 26, 26, 48
+LEAST_WIDTH = 104
+"""Of a column and its links."""
 LINK = 0.42
 """The room for the links, as a share of a column's width."""
 
@@ -37,6 +42,15 @@ class RankLinks(Canvas):
     def __init__(self) -> None:
         super().__init__("Ranks in each modality, linked to the fused rank")
         self.setMinimumSize(240, HEAD + 4 * LEAST_PITCH)
+        self.menu = ChartMenu(self, self._chart, "Ranks")
+
+    def _chart(self) -> Bars | None:
+        shown = self.selection
+        return None if shown is None else rank_table(shown.standings, shown.rule)
+
+    def show_selection(self, selection: Selection) -> None:
+        self.setMinimumWidth(LEAST_WIDTH * (len(selection.standings.voters) + 1))
+        super().show_selection(selection)
 
     def draw(self, painter: QPainter, selection: Selection) -> None:
         columns = self._columns(selection)
@@ -48,23 +62,25 @@ class RankLinks(Canvas):
             x, ink = column.area.left() + XS, column.colour
             draw_icon(painter, column.icon, QRectF(x, 2, 16, 16), ink)
             title = QRectF(x + 22, 0, column.area.width() - 26, 20)
+            title.setRight(min(title.right(), self.menu.x() - XS))
             draw_text(painter, title, column.title, colours().text, bold=True)
             for row in column.boxes:
                 self._draw_person(painter, selection, column, row)
 
     def _columns(self, selection: Selection) -> list[_Column]:
-        c, ranking = colours(), selection.ranking
-        found = [(m.capitalize(), str(m), c.of(m), order_by(ranking, m)) for m in ranking.readings]
-        found.insert(1, ("Fused", "merge", c.accent, selection.run.orders[selection.rule]))
+        c, standings = colours(), selection.standings
+        found = [(v.title, v.icon, getattr(c, v.colour), v.order) for v in standings.voters]
+        fused = ("Fused", "merge", c.accent, standings.orders[selection.rule])
+        found.insert(max(len(found) // 2, 1), fused)
         width = self.width() / (len(found) + LINK * (len(found) - 1))
         room = self.height() - HEAD
-        count = min(room // LEAST_PITCH, LEADERS, len(ranking.people))
+        count = min(room // LEAST_PITCH, LEADERS, standings.size)
         pitch = min(room / count, MOST_PITCH)
         columns = []
         for place, (title, icon, colour, order) in enumerate(found):
             area = QRectF(place * width * (1 + LINK), HEAD, width, count * pitch)
             rows = list(order.leaders[:count])
-            if selection.row not in rows and order.place(selection.row):
+            if rows and selection.row not in rows and order.place(selection.row):
                 rows[-1] = selection.row  # However far they fall, they stay in sight.
             gap = pitch / 6
             boxes = {
@@ -84,7 +100,7 @@ class RankLinks(Canvas):
             painter.setPen(QPen(QColor(column.colour), 1.5))
             painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), CONTROL_RADIUS, CONTROL_RADIUS)
         level = column.order.tied_with(row)
-        place = f"{'=' if level else ''}{column.order.place(row):,}"
+        place = column.order.place_text(row)
         size = BODY if box.width() > 150 else BODY - 1 if box.width() > 100 else CAPTION
         indent = max(text_width(text, size, bold=True) for text in (place, "=8", "88")) + S
         figure = QRectF(box.left() + 2, box.top(), indent, box.height())

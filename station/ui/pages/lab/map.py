@@ -9,7 +9,7 @@ from station.evaluation.charts.chart import Series
 from station.evaluation.charts.svm_map import MapPlane
 from station.lab.charts import trail_series, variant_series
 from station.lab.svm_variant import SvmVariant
-from station.ui.pages.lab.canvas import Selection
+from station.ui.pages.lab.canvas import RunSelection
 from station.ui.plots.svm_map import SvmMap
 
 ZOOM = 0.5
@@ -22,7 +22,7 @@ class LabMap(SvmMap):
     def __init__(self) -> None:
         super().__init__()
         self._variant: SvmVariant | None = None
-        self._selection: Selection | None = None
+        self._selection: RunSelection | None = None
         self._zoom, self._errors, self._vectors = boxes = [
             QCheckBox(text) for text in ("Zoom in", "Errors", "Support vectors")
         ]
@@ -35,7 +35,7 @@ class LabMap(SvmMap):
         self._variant = variant
         self.show_selection(self._selection)
 
-    def show_selection(self, selection: Selection | None) -> None:
+    def show_selection(self, selection: RunSelection | None) -> None:
         self._selection = selection
         if (variant := self._variant) is None:
             return

@@ -1,8 +1,10 @@
 """The Fusion lab: why the station decided as it did, and what would change the decision."""
 
 from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
@@ -12,13 +14,14 @@ from station.core.biometrics import Take
 from station.core.progress import Progress
 from station.engine.probe import Probe
 from station.engine.result import Result
-from station.errors import MediaError
-from station.lab.experiment import Experiment, Run
+from station.lab.corpus import LabCorpus, experiment_on
+from station.lab.experiment import Experiment
+from station.lab.score_files import SUFFIXES, ScoreFiles
+from station.lab.sweep import Sweep, sweep_corpus
 from station.media.files import read_take
-from station.media.takes import TakeFiles, find_takes
-from station.ui.newest import Newest
 from station.ui.pages.lab.bench import Bench
-from station.ui.pages.lab.corpus import choose_take
+from station.ui.pages.lab.choosing import choose_probe
+from station.ui.pages.lab.score_files import ScoreFilesView
 from station.ui.session.feed import Feed
 from station.ui.session.navigation import Navigation
 from station.ui.session.recognizers import Recognizers
@@ -30,10 +33,21 @@ from station.ui.widgets.dialogs import choose_files, choose_folder
 from station.ui.widgets.layout import Card, Page, add
 from station.ui.widgets.states import EmptyState
 
+T = TypeVar("T")
 _ADVICE = (
-    "Give it a probe, then add noise, blur and dimness, and watch the ranks, the nine rules and "
-    "the SVM respond. Nothing tried here changes the station's decisions."
+    "Give it a probe, then degrade the face and the voice, and watch the ranks, the nine rules and "
+    "the SVM respond. It also opens a corpus, or other systems' scores. Nothing tried here changes "
+    "the station's decisions."
 )
+
+
+@dataclass(frozen=True)
+class _Source:
+    """Where the probe on the bench comes from, so that it can be searched for again."""
+
+    about: str
+    search: Callable[[Progress], Experiment]
+    """Searches with the method and the settings of the moment."""
 
 
 class LabPage(Page):
@@ -49,13 +63,14 @@ class LabPage(Page):
         super().__init__("Fusion lab")
         self._records, self._recognizers, self._results = records, recognizers, results
         self._feed, self._tasks = feed, tasks
-        self._experiment: Experiment | None = None
-        self._source: tuple[Callable[[], Probe], str] | None = None
+        self._source: _Source | None = None
+        self._corpus: LabCorpus | None = None
         self._is_stale = False
         self._task: Task | None = None
         self.bench = Bench(tasks)
-        self._runs: Newest[Run] = Newest(tasks, self, self.bench.show_run)
+        self.score_files: ScoreFilesView | None = None
         self._last = Button("Last probe", self._open_last, icon="history")
+        self._probes = Button("Corpus probe…", self._choose_probe, icon="search")
         start = (
             Button("Open files…", self._choose_files, role="primary"),
             Button("Go to Identify", lambda: navigation.page_requested.emit("Identify")),
@@ -63,10 +78,17 @@ class LabPage(Page):
         self._stack = QStackedWidget()
         self._stack.addWidget(Card("", EmptyState("lab", "See why it decides", _ADVICE, *start)))
         self._stack.addWidget(self.bench)
-        files = Button("Files…", self._choose_files, icon="file")
-        add(self.header, self._last, files, Button("Corpus…", self._choose_corpus, icon="folder"))
+        add(
+            self.header,
+            self._probes,
+            self._last,
+            Button("Files…", self._choose_files, icon="file", tip="Open the files of one probe"),
+            Button("Corpus…", self._choose_corpus, icon="folder", tip="It has its own gallery"),
+            Button("Scores…", self._choose_scores, icon="merge", tip="Fuse other systems' scores"),
+        )
         add(self.body, (self._stack, 1))
-        self.bench.probe.degraded.connect(self._degrade)
+        self._probes.hide()
+        self.bench.sweep.corpus_requested.connect(self._sweep_corpus)
         results.added.connect(self._offer_last)
         for signal in (records.people_changed, recognizers.changed, records.settings_changed):
             signal.connect(self._start_afresh)
@@ -74,12 +96,16 @@ class LabPage(Page):
 
     def show_result(self, result: Result) -> None:
         method, presentation = result.ranking.method, result.presentation
-        self._open(partial(method.extract, presentation), presentation.name or "The last probe")
+        self._open_probe(
+            partial(method.extract, presentation), presentation.name or "The last probe"
+        )
 
     def take_files(self, paths: list[Path]) -> None:
-        """All the files are one probe. A folder is a corpus to choose from."""
+        """A folder is a corpus, and tables are scores. Any other files are together one probe."""
         if len(paths) == 1 and paths[0].is_dir():
-            self._list(paths[0])
+            self._open_corpus(paths[0])
+        elif all(path.suffix.lower() in SUFFIXES for path in paths):
+            self._open_scores(paths)
         else:
             self._open_take(partial(read_take, paths), ", ".join(path.name for path in paths))
 
@@ -87,7 +113,7 @@ class LabPage(Page):
         example = self._feed.source.example
         if self._is_stale and self._source is not None:
             self._start_afresh()
-        elif self._source is not None or self._is_opening:
+        elif self._stack.currentIndex() or self._is_opening:
             return
         elif example is not None:  # The last visitor may be a stranger, who makes a dull start.
             self._open_take(example, "An example take")
@@ -108,66 +134,122 @@ class LabPage(Page):
     def _choose_files(self) -> None:
         choose_files(self, "Open a probe in the lab", self.take_files)
 
-    def _choose_corpus(self) -> None:
-        choose_folder(self, "Choose a folder of takes", self._list)
+    def _choose_corpus(self, then: Callable[[], object] | None = None) -> None:
+        title = "Choose a corpus, or a folder with one folder a person"
+        choose_folder(self, title, partial(self._open_corpus, then=then))
 
-    def _list(self, folder: Path) -> None:
-        def work(progress: Progress) -> list[TakeFiles]:
-            if not (takes := find_takes(folder)):
-                raise MediaError(f"There are no photos, recordings or videos in {folder}.")
-            return takes
+    def _choose_probe(self) -> None:
+        if (corpus := self._corpus) is not None:
+            about = f"It is searched for among the people of {corpus.name}."
+            names = [corpus.label(probe) for probe in corpus.probes]
+            choose_probe(self, about, names, lambda index: self._open(self._in(corpus, index)))
 
-        def offer(takes: list[TakeFiles]) -> None:
-            choose_take(self, takes, lambda take: self._open_take(take.read, take.name))
-
-        self._tasks.run(work, done=offer, owner=self, title="Reading the folder")
+    def _choose_scores(self) -> None:
+        title = "Choose a file of scores for each system"
+        choose_files(self, title, self._open_scores, kind="Scores", suffixes=SUFFIXES)
 
     def _open_take(self, read: Callable[[], Take], name: str) -> None:
-        self._open(lambda: self._recognizers.method.probe(read()), name)
+        self._open_probe(lambda: self._recognizers.method.probe(read()), name)
 
-    def _open(self, find: Callable[[], Probe], name: str, *, is_new: bool = True) -> None:
-        engine, fpir = self._recognizers.engine, self._records.settings.fpir
+    def _open_probe(self, find: Callable[[], Probe], name: str) -> None:
+        """Search for a probe in the station's gallery."""
+        find = cache(find)
 
-        def work(progress: Progress) -> tuple[Probe, Experiment]:
-            probe = find()
+        def search(progress: Progress) -> Experiment:
+            engine, probe = self._recognizers.engine, find()
             progress("Comparing", 0, 0)
             # The search finds the samples again if the method has changed since the probe was made.
             clean = engine.identify(probe).presentation
-            return probe, Experiment(engine.watchlist(), clean, fpir=fpir)
+            return Experiment(engine.watchlist(), clean, fpir=self._records.settings.fpir)
 
-        def done(found: tuple[Probe, Experiment]) -> None:
-            if task.is_cancelled:
-                return
-            probe, self._experiment = found
-            self._source = (lambda: probe), name
-            self._runs.drop()
-            self.subtitle.setText(
-                f"{name}. Degrade it with the sliders, and watch the rules respond."
-            )
-            self._stack.setCurrentWidget(self.bench)
-            self.bench.begin(self._experiment.first)
-            if is_new:
-                self.bench.probe.reset()
-            self._degrade()
+        self._open(_Source(f"{name}. Degrade it, and watch the rules respond.", search))
+
+    def _in(self, corpus: LabCorpus, index: int) -> _Source:
+        """One of a corpus's probes, which is searched for in the corpus's own gallery."""
+        probe = corpus.probes[index]
+
+        def search(progress: Progress) -> Experiment:
+            gallery = corpus.gallery(self._recognizers.method, progress)
+            return experiment_on(probe, gallery, fpir=self._records.settings.fpir)
+
+        return _Source(f"{corpus.label(probe)}, in the gallery of {corpus.name}", search)
+
+    def _open_corpus(self, folder: Path, then: Callable[[], object] | None = None) -> None:
+        """Enroll a corpus and open its first probe. `then` keeps the controls, and is called."""
+
+        def work(progress: Progress) -> tuple[LabCorpus, Experiment]:
+            corpus = LabCorpus(folder)
+            return corpus, self._in(corpus, 0).search(progress)
+
+        def done(found: tuple[LabCorpus, Experiment]) -> None:
+            self._corpus, experiment = found
+            self._probes.show()
+            self.bench.sweep.offer_corpus()
+            if then is not None:
+                then()
+            self._show(self._in(self._corpus, 0), experiment, keep_controls=then is not None)
+
+        self._start(work, done, "Opening the corpus")
+
+    def _sweep_corpus(self) -> None:
+        if (corpus := self._corpus) is None:
+            self._choose_corpus(then=self._sweep_corpus)
+            return
+        method, fpir = self._recognizers.method, self._records.settings.fpir
+        ramp, held = self.bench.sweep.ramp, self.bench.probe.degradation
+
+        def work(progress: Progress) -> Sweep:
+            return sweep_corpus(corpus, method, ramp, held, fpir=fpir, progress=progress)
+
+        self.bench.sweep.start(work, f"{method.name}: {method.description}", is_of_probe=False)
+
+    def _open_scores(self, paths: list[Path]) -> None:
+        def done(files: ScoreFiles) -> None:
+            if self.score_files is not None:
+                self._stack.removeWidget(self.score_files)
+                self.score_files.deleteLater()
+            self.score_files = ScoreFilesView(files, self._tasks)
+            self._stack.setCurrentIndex(self._stack.addWidget(self.score_files))
+            self.subtitle.setText(", ".join(path.name for path in paths))
+
+        self._start(partial(ScoreFiles, paths), done, "Fusing the scores")
+
+    def _open(self, source: _Source) -> None:
+        self._start(source.search, partial(self._show, source), "Opening the probe")
+
+    def _show(
+        self, source: _Source, experiment: Experiment, *, keep_controls: bool = False
+    ) -> None:
+        self._source = source
+        self.subtitle.setText(source.about)
+        self._stack.setCurrentWidget(self.bench)
+        if not keep_controls:
+            self.bench.probe.reset()
+        self.bench.begin(experiment)
+
+    def _start(
+        self, work: Callable[[Progress], T], done: Callable[[T], object], title: str
+    ) -> None:
+        """Open something, in place of whatever is still being opened."""
+
+        def deliver(found: T) -> None:
+            if not task.is_cancelled:
+                done(found)
 
         def ended() -> None:
-            # The station changed meanwhile. `done` comes first.
-            if self._is_stale and self._source is not None:
+            # The station changed meanwhile. `deliver` comes first.
+            if self._is_stale:
                 QTimer.singleShot(0, self, self._start_afresh)
 
         if self._task is not None:
             self._task.cancel()
         task = self._task = self._tasks.run(
-            work, done=done, ended=ended, owner=self, title="Opening the probe"
+            work, done=deliver, ended=ended, owner=self, title=title
         )
-
-    def _degrade(self) -> None:
-        if self._experiment is not None:
-            self._runs.ask(partial(self._experiment.run, self.bench.probe.degradation))
 
     def _start_afresh(self) -> None:
         """Search for the same probe again, as soon as the page is in view."""
         self._is_stale = self._source is not None or self._is_opening
         if self._source is not None and self.isVisible() and not self._is_opening:
             self._is_stale = False
-            self._open(*self._source, is_new=False)
+            self._start(self._source.search, self.bench.begin, "Opening the probe")

@@ -7,10 +7,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QWidget
 
+from station.lab.charts import step_table
 from station.lab.formula import number
 from station.lab.steps import Step, Trace, evidence_trace, is_two_level, two_level_trace
-from station.ui.pages.lab.canvas import Canvas, Selection, text_width
+from station.ui.pages.lab.canvas import Canvas, RunSelection, Selection, text_width
 from station.ui.pages.lab.scores import ScoreCards
+from station.ui.plots.chart_menu import ChartMenu
 from station.ui.theme.colours import faded
 from station.ui.theme.current import colours
 from station.ui.theme.icons import draw_icon
@@ -26,16 +28,18 @@ HEAD, LEAST_PITCH, MOST_PITCH = 20, 30, 96
 class ScoresTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        self._selection: RunSelection | None = None
         self.sorted, self.lanes = ScoreCards(), Lanes()
         self._title, self._note = Label("", "strong", elide=True), Label("", "caption", wrap=True)
         ways = [("As the station fuses", False), ("As two-level fusion would", True)]
         self._pipeline = Choice("Pipeline", ways, lambda _: self._show_trace())
         self._pipeline.setProperty("role", "quiet")
-        head = row((self._title, 1), self._pipeline)
+        head = row((self._title, 1), self._pipeline, self.lanes.menu)
         card = Card("", head, (self.lanes, 1), self._note, gap=XS, margin=M)
         self.setLayout(column((self.sorted, 1), (card, 1), gap=M))
 
-    def show_selection(self, selection: Selection) -> None:
+    def show_selection(self, selection: RunSelection) -> None:
+        self._selection = selection
         self.sorted.show_selection(selection)
         self.lanes.show_selection(selection)
         self._pipeline.setVisible(not is_two_level(selection.ranking))
@@ -43,7 +47,7 @@ class ScoresTab(QWidget):
         self._show_trace()
 
     def _show_trace(self) -> None:
-        if (selection := self.lanes.selection) is not None:
+        if (selection := self._selection) is not None:
             staged = self._pipeline.value or is_two_level(selection.ranking)
             trace = (two_level_trace if staged else evidence_trace)(
                 selection.ranking, selection.row
@@ -58,6 +62,7 @@ class Lanes(Canvas):
     def __init__(self) -> None:
         super().__init__("Score pipeline")
         self.trace = Trace((), (), None, "")
+        self.menu = ChartMenu(self, lambda: step_table(self.trace) if self.trace.lanes else None)
 
     def show_trace(self, trace: Trace) -> None:
         self.trace = trace

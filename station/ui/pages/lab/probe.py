@@ -1,13 +1,14 @@
 """The probe as it is being degraded, and the sliders that degrade it."""
 
-from dataclasses import asdict
+from collections.abc import Callable
+from typing import Any
 
-from PySide6.QtCore import QRectF, QVariantAnimation, Signal
+from PySide6.QtCore import QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QHideEvent, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
-from station.core.biometrics import Audio
-from station.lab.degradation import CLEAN, Degradation
+from station.core.biometrics import Audio, Modality
+from station.lab.degradation import CLEAN, MODALITY_OF, Degradation
 from station.lab.experiment import Run
 from station.media import speaker
 from station.ui.pages.lab.slider import Slider
@@ -27,65 +28,96 @@ from station.ui.widgets.painting import (
 )
 from station.ui.widgets.pictures import Picture
 
-SWEEP_MILLISECONDS = 6000
-_NAMES = {
+SWEEP_MILLISECONDS = 4000
+_ONE_WAY = {
     "noise": "Face noise",
     "blur": "Blur",
     "dimness": "Dimness",
     "speech_noise": "Speech noise",
 }
+_TWO_WAY = {"pitch": "Pitch", "tempo": "Tempo"}
+_SWITCHES = {"mask": "Mask", "telephone": "Telephone line"}
 
 
 class ProbeCard(Card):
     degraded = Signal()
+    sweep_requested = Signal()
+    swept = Signal()
+    """The sliders have been moved to the end of a sweep."""
 
     def __init__(self, tasks: Tasks) -> None:
-        super().__init__(margin=M)
+        super().__init__(margin=M, gap=XS)
         self._tasks = tasks
+        self._path: Callable[[float], Degradation] = lambda share: CLEAN
         self.face, self.sound = _Face("The face as it is compared"), _Sound()
-        self.sliders = {key: Slider(name, self._moved) for key, name in _NAMES.items()}
+        self.sliders = {key: Slider(name, self._moved) for key, name in _ONE_WAY.items()} | {
+            key: Slider(name, self._moved, limits=(-1, 1), steps=20)
+            for key, name in _TWO_WAY.items()
+        }
+        self.switches = {key: QCheckBox(name) for key, name in _SWITCHES.items()}
         self._play = Button("", self._listen, icon="play", tip="Play the speech")
         self._sweep = Button(
-            "Sweep", self._toggle_sweep, role="primary", tip="Raise the noise slowly, to ruin"
+            "Sweep",
+            self._toggle_sweep,
+            role="primary",
+            tip="Raise the noise to ruin, and chart what each rule makes of it",
         )
         self._reset = Button("Reset", self.reset)
         self._rise = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._rise.setDuration(SWEEP_MILLISECONDS)
-        self._rise.valueChanged.connect(self._raise)
+        self._rise.valueChanged.connect(lambda share: self._put(self._path(share)))
         self._rise.stateChanged.connect(self._relabel)
+        self._rise.finished.connect(self.swept)
         for control in self.sliders.values():
             control.slider.actionTriggered.connect(self._rise.stop)
             control.slider.sliderPressed.connect(self._rise.stop)
-        *visual, speech = self.sliders.values()
-        heard = row((self.sound, 1), self._play)
-        add(self.body, (self.face, 100), *visual, None, (heard, 10), speech, None)
+        for switch in self.switches.values():
+            switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            switch.clicked.connect(self._rise.stop)
+            switch.clicked.connect(self._moved)
+        self._controls: dict[str, QWidget] = {**self.sliders, **self.switches}
+        seen, heard = (
+            [control for key, control in self._controls.items() if MODALITY_OF[key] is modality]
+            for modality in (Modality.FACE, Modality.VOICE)
+        )
+        add(self.body, (self.face, 100), *seen, XS, None)
+        add(self.body, (row((self.sound, 1), self._play), 10), *heard, XS, None)
         add(self.body, row(self._sweep, self._reset))
         self._label()
 
     @property
     def degradation(self) -> Degradation:
-        return Degradation(**{key: control.value for key, control in self.sliders.items()})
+        amounts: dict[str, Any] = {key: control.value for key, control in self.sliders.items()}
+        return Degradation(**amounts | {key: box.isChecked() for key, box in self.switches.items()})
 
     def reset(self) -> None:
         self._rise.stop()
         self._put(CLEAN)
 
+    def follow(self, path: Callable[[float], Degradation]) -> None:
+        """Move the sliders slowly along `path`, which gives the degradation from 0 to 1."""
+        self._path = path
+        self._rise.start()
+
     def show_run(self, run: Run) -> None:
         self.face.set_image(None if run.face is None else to_qimage(run.face))
         self.sound.audio = run.speech
         self.sound.update()
-        for key, control in self.sliders.items():
-            control.setEnabled((run.speech if key == "speech_noise" else run.face) is not None)
+        for key, control in self._controls.items():
+            control.setEnabled(MODALITY_OF[key] in run.degradable)
         self._play.setEnabled(run.speech is not None)
-        self._sweep.setEnabled(run.speech is not None or run.face is not None)
+        self._sweep.setEnabled(bool(run.degradable and run.clean_orders))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._rise.stop()
 
     def _put(self, degradation: Degradation) -> None:
-        if degradation != self.degradation:
-            for key, value in asdict(degradation).items():
-                self.sliders[key].put(value)
+        before = self.degradation
+        for key, control in self.sliders.items():
+            control.put(getattr(degradation, key))
+        for key, switch in self.switches.items():
+            switch.setChecked(getattr(degradation, key))
+        if self.degradation != before:
             self._moved()
 
     def _moved(self) -> None:
@@ -95,22 +127,14 @@ class ProbeCard(Card):
     def _label(self) -> None:
         amounts = self.degradation.amounts
         for key, control in self.sliders.items():
-            control.reading.setText(amounts.get(key, "none"))
+            control.reading.setText(amounts.get(key, "as spoken" if key in _TWO_WAY else "none"))
         self._reset.setEnabled(bool(amounts))
 
     def _toggle_sweep(self) -> None:
         if self._rise.state() is QVariantAnimation.State.Running:
             self._rise.stop()
         else:
-            self._put(CLEAN)
-            self._rise.start()
-
-    def _raise(self, share: float) -> None:
-        """Degrade the face first and then the voice, so that the effect of each shows."""
-        face, voice = (self.sliders[key].isEnabled() for key in ("noise", "speech_noise"))
-        halves = (min(2 * share, 1), max(2 * share - 1, 0)) if face and voice else (share, share)
-        noise, speech_noise = (round(half, 2) for half in halves)
-        self._put(Degradation(noise=noise * face, speech_noise=speech_noise * voice))
+            self.sweep_requested.emit()
 
     def _relabel(self, state: QVariantAnimation.State) -> None:
         self._sweep.relabel("Stop" if state is QVariantAnimation.State.Running else "Sweep")

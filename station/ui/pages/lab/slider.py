@@ -10,14 +10,23 @@ from station.ui.widgets.text import Label
 
 
 class Slider(QWidget):
-    """Calls `moved` as its value moves between `limits`, in hundredths."""
+    """Calls `moved` as its value moves between `limits`, by `steps` to the unit."""
 
     def __init__(
-        self, name: str, moved: Callable[[], object], *, limits: tuple[float, float] = (0, 1)
+        self,
+        name: str,
+        moved: Callable[[], object],
+        *,
+        limits: tuple[float, float] = (0, 1),
+        steps: int = 100,
     ) -> None:
         super().__init__()
+        self._steps = steps
         self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setRange(*(round(100 * limit) for limit in limits))
+        self.slider.setRange(*(round(steps * limit) for limit in limits))
+        self.slider.setPageStep(steps // 10)
+        if limits[0] < 0:  # A bar from the left end would make 0 look half on.
+            self.slider.setStyleSheet("QSlider::sub-page:horizontal { background: transparent; }")
         self.slider.setAccessibleName(name)
         self.slider.valueChanged.connect(lambda _: moved())
         self.reading = Label("", "caption")
@@ -25,10 +34,10 @@ class Slider(QWidget):
 
     @property
     def value(self) -> float:
-        return self.slider.value() / 100
+        return self.slider.value() / self._steps
 
     def put(self, value: float) -> None:
         """Set the value without calling `moved`."""
         self.slider.blockSignals(True)
-        self.slider.setValue(round(100 * value))
+        self.slider.setValue(round(self._steps * value))
         self.slider.blockSignals(False)

@@ -13,7 +13,7 @@ from station.lab.formula import number
 from station.lab.steps import is_two_level
 from station.lab.svm_variant import Kernel, SvmSettings, SvmVariant, fit_variant, pairs_of
 from station.ui.newest import Newest
-from station.ui.pages.lab.canvas import Selection
+from station.ui.pages.lab.canvas import RunSelection
 from station.ui.pages.lab.map import LabMap
 from station.ui.pages.lab.slider import Slider
 from station.ui.tasks import Tasks
@@ -88,7 +88,7 @@ class SvmTab(QWidget):
         self._pair.setEnabled(len(pairs) > 1)
         self._change(pair=best)
 
-    def show_selection(self, selection: Selection | None) -> None:
+    def show_selection(self, selection: RunSelection | None) -> None:
         self.map.show_selection(selection)
 
     def _restore(self) -> None:

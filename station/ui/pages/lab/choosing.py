@@ -1,25 +1,25 @@
-"""Choosing one take from a corpus."""
+"""Choosing one probe among many."""
 
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSortFilterProxyModel, QStringListModel, Qt
 from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 
-from station.media.takes import TakeFiles
 from station.ui.widgets.dialogs import Dialog
 
 
-def choose_take(
-    parent: QWidget, takes: Sequence[TakeFiles], then: Callable[[TakeFiles], object]
+def choose_probe(
+    parent: QWidget, about: str, names: Sequence[str], then: Callable[[int], object]
 ) -> None:
+    """Offer `names` under the words `about`, and call `then` with the index of the chosen one."""
     search, view = QLineEdit(placeholderText="Search"), QListView(uniformItemSizes=True)
     search.setAccessibleName("Search")
-    view.setAccessibleName("Takes")
+    view.setAccessibleName("Probes")
     view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
     view.setStyleSheet("QListView::item { padding: 5px; }")
     view.setMinimumHeight(260)
     found = QSortFilterProxyModel(view)
-    found.setSourceModel(QStringListModel([take.name for take in takes], view))
+    found.setSourceModel(QStringListModel(list(names), view))
     found.setFilterCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
     view.setModel(found)
 
@@ -29,12 +29,11 @@ def choose_take(
 
     def answer() -> str | None:
         if not view.currentIndex().isValid():
-            return "No take has that in its name."
-        then(takes[found.mapToSource(view.currentIndex()).row()])
+            return "No probe has that in its name."
+        then(found.mapToSource(view.currentIndex()).row())
         return None
 
-    about = "It is searched for among the people who are enrolled here."
-    dialog = Dialog(parent, "Choose a take", about, search, view, verb="Open", answer=answer)
+    dialog = Dialog(parent, "Choose a probe", about, search, view, verb="Open", answer=answer)
     search.textChanged.connect(narrow)
     view.doubleClicked.connect(dialog.submit)
     narrow("")
