@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import TypeVar
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QStackedWidget
 
@@ -70,7 +70,9 @@ class EvaluatePage(Page):
         self._stack.addWidget(Card("", empty))
         self._stack.addWidget(self.results)
         add(self.header, self._save, self._run)
-        add(self.body, self.options, self._progress, self._notice, (self._stack, 1))
+        add(self.body, self._progress, self._notice, None)
+        # Styling and painting these takes as long as building them, so the window gets a turn.
+        QTimer.singleShot(10, self, self._fill)
         results.dropped.connect(self._forget)
         self._set_busy(False)
 
@@ -79,6 +81,11 @@ class EvaluatePage(Page):
             self.options.set_corpus(paths[0])
         else:
             self._say("Drop one folder here: a corpus, or one that holds a folder a person.")
+
+    def _fill(self) -> None:
+        self.body.takeAt(self.body.count() - 1)
+        self.body.insertWidget(1, self.options)
+        add(self.body, (self._stack, 1))
 
     def _evaluate(self) -> None:
         options = self.options.options
