@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from station.core.biometrics import Modality
     from station.engine.result import Decision, Result
     from station.errors import StationError
+    from station.evaluation.study import Study, evaluate
     from station.gallery.records import Person
 
 _HOMES = {
@@ -36,7 +37,9 @@ _HOMES = {
     "Person": "gallery.records",
     "Result": "engine.result",
     "StationError": "errors",
+    "Study": "evaluation.study",
     "calibrate": "app.calibration",
+    "evaluate": "evaluation.study",
     "give_consent": "app.consent",
     "open": "app.desk",
 }
@@ -48,7 +51,9 @@ __all__ = [
     "Person",
     "Result",
     "StationError",
+    "Study",
     "calibrate",
+    "evaluate",
     "give_consent",
     "open",
 ]

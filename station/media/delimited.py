@@ -47,7 +47,7 @@ def split_lines(text: str, delimiter: str) -> Iterator[Line]:
     """The lines that are not blank. Raises `csv.Error` for a cell of absurd length."""
     lines = (found[0] for found in re.finditer(r"[^\r\n]*(?:\r*\n|\r|\Z)", text))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    return ((reader.line_num, cells) for cells in reader if width_of(cells))
+    return ((reader.line_num, cells) for cells in reader if "".join(cells).strip())
 
 
 def width_of(cells: Sequence[str]) -> int:
