@@ -1,5 +1,7 @@
 """Brighten, smooth and sharpen a poor picture until it is like those the networks learnt from."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -15,7 +17,11 @@ def grain(grey: Array) -> float:
     """The deviation of white noise. Immerkær's mask answers to it, and hardly at all to edges."""
     second = np.array([1, -2, 1], np.float32)
     response = np.abs(cv2.sepFilter2D(grey, cv2.CV_32F, second, second))[1:-1:2, 1:-1:2]
-    return float(np.median(response)) / (6 * 0.6745) if response.size else 0.0
+    if not (count := response.size):
+        return 0.0
+    # A vectorized sort is several times as fast as the selection in `np.median`.
+    ordered = np.sort(response, axis=None)
+    return float(ordered[(count - 1) // 2] + ordered[count // 2]) / 2 / (6 * 0.6745)
 
 
 def blur(grey: Array) -> float:
@@ -25,16 +31,23 @@ def blur(grey: Array) -> float:
     square in the exponent, down to the floor that noise sets.
     """
     side = len(grey)
-    window = np.hanning(side)
-    power = np.abs(np.fft.rfft2((grey - grey.mean()) * np.outer(window, window))) ** 2
-    rings = np.hypot(np.fft.fftfreq(side)[:, None], np.fft.rfftfreq(side)) * side
-    ring = np.rint(rings).astype(int).ravel()
-    profile = (np.bincount(ring, power.ravel()) / np.bincount(ring))[4 : side // 2] + 1e-6
+    window, ring, sizes = _rings(side)
+    power = np.abs(np.fft.rfft2((grey - grey.mean()) * window)) ** 2
+    profile = (np.bincount(ring, power.ravel()) / sizes)[4 : side // 2] + 1e-6
     # Leakage from the window and rounding both leave a floor, above which the fall is fitted.
     count = max(int(np.argmax(profile < 8 * profile.min())), 6)
     frequency = np.arange(4, 4 + count) / side
-    slope = np.polyfit(frequency**2, np.log(profile[:count] * frequency**3), 1)[0]
+    squares = frequency**2 - np.mean(frequency**2)
+    slope = squares @ np.log(profile[:count] * frequency**3) / (squares @ squares)
     return float(np.sqrt(max(-slope, 0)) / (2 * np.pi))
+
+
+@cache
+def _rings(side: int) -> tuple[Array, Array, Array]:
+    """A square window, the ring of each frequency in its spectrum, and the size of each ring."""
+    radii = np.hypot(np.fft.fftfreq(side)[:, None], np.fft.rfftfreq(side)) * side
+    ring = np.rint(radii).astype(int).ravel()
+    return np.outer(np.hanning(side), np.hanning(side)), ring, np.bincount(ring)
 
 
 def restore(image: Image) -> Image:

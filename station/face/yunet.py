@@ -106,31 +106,30 @@ def _views(image: Image) -> Iterator[tuple[Array, tuple[int, int]]]:
 
 def _decode(outputs: dict[str, Array], width: int) -> list[Face]:
     """Each cell of three grids proposes a face, as offsets from its corner in strides."""
-    faces = []
+    grids = []
     for stride in STRIDES:
         likelihood = outputs[f"cls_{stride}"][0, :, 0] * outputs[f"obj_{stride}"][0, :, 0]
-        for cell in np.flatnonzero(likelihood > LEAST**2):
-            corner = np.array(divmod(cell, width // stride)[::-1])
-            box = outputs[f"bbox_{stride}"][0, cell]
-            size = np.exp(box[2:]) * stride
-            faces.append(
-                Face(
-                    np.concatenate([(corner + box[:2]) * stride - size / 2, size]),
-                    (outputs[f"kps_{stride}"][0, cell].reshape(5, 2) + corner) * stride,
-                    float(likelihood[cell]) ** 0.5,
-                )
-            )
-    return list(_merged(faces))
+        if len(cells := np.flatnonzero(likelihood > LEAST**2)):
+            corners = np.transpose(divmod(cells, width // stride)[::-1])
+            boxes = outputs[f"bbox_{stride}"][0, cells]
+            points = outputs[f"kps_{stride}"][0, cells].reshape(-1, 5, 2) + corners[:, None]
+            columns = [corners + boxes[:, :2], np.exp(boxes[:, 2:]), points.reshape(-1, 10)]
+            confidences = np.sqrt(likelihood[cells, None], dtype=float)
+            grids.append(np.hstack([confidences, np.hstack(columns) * stride]))
+    return list(_merged(np.concatenate(grids))) if grids else []
 
 
-def _merged(faces: list[Face]) -> Iterator[Face]:
-    """One face for each cluster of proposals. Their mean is steadier than the surest alone."""
-    while faces:
-        surest = max(faces, key=lambda face: face.confidence)
-        offsets = np.array([face.centre for face in faces]) - surest.centre
-        near = np.linalg.norm(offsets, axis=1) < surest.width / 2
-        weights = np.array([face.confidence**8 for face in faces]) * near
-        box = np.average([face.box for face in faces], axis=0, weights=weights)
-        points = np.average([face.points for face in faces], axis=0, weights=weights)
-        yield Face(box, points, surest.confidence)
-        faces = [face for face, taken in zip(faces, near, strict=True) if not taken]
+def _merged(proposals: Array) -> Iterator[Face]:
+    """One face for each cluster of proposals. Their mean is steadier than the surest alone.
+
+    Args:
+        proposals: (n, 15): each one's confidence, centre, size and five landmarks.
+    """
+    while len(proposals):
+        surest = proposals[proposals[:, 0].argmax()]
+        near = np.hypot(*(proposals[:, 1:3] - surest[1:3]).T) < surest[3] / 2
+        weights = proposals[:, 0] ** 8 * near
+        mean = weights @ proposals / weights.sum()
+        box = np.concatenate([mean[1:3] - mean[3:5] / 2, mean[3:5]])
+        yield Face(box, mean[5:].reshape(5, 2), float(surest[0]))
+        proposals = proposals[~near]

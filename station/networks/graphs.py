@@ -15,7 +15,7 @@ import openvino.passes  # noqa: E402
 # Two threads that both make the first call of this deadlock, over a C++ static and the GIL.
 _ = ov.Tensor(ov.Type.f32, [1]).data
 
-__all__ = ["Graph", "constant", "ops", "ov"]
+__all__ = ["Graph", "constant", "ops", "ov", "source"]
 
 Graph = Any
 """An `openvino.Model`, or one of its nodes or ports."""
@@ -26,3 +26,10 @@ ops = ov.opset14
 def constant(values: ArrayLike) -> Graph:
     """A node that holds a copy of these numbers, as float32."""
     return ops.constant(np.array(values, np.float32, order="C"))
+
+
+def source(node: Graph, kind: str) -> Graph:
+    """The nearest node of this kind, going back through first inputs."""
+    while node.get_type_name() != kind:
+        node = node.input_value(0).node
+    return node

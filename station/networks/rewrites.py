@@ -1,16 +1,39 @@
 """Quicker graphs for the published networks, which compute the very same function."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from station.networks.catalogue import CAMPPLUS, SFACE, Model
-from station.networks.graphs import Graph, constant, ops
+from station.networks.catalogue import CAMPPLUS, SFACE, YUNET, Model
+from station.networks.graphs import Graph, constant, ops, source
 
 BLOCKS = (12, 24, 16)
 """How many layers each of CAM++'s dense blocks has."""
 SEGMENT = 100
 """For how many frames one of its context masks holds."""
+# A convolution's strides, padding before and after, and dilations.
+_UNPADDED, _PADDED = ([[1, 1], [pad, pad], [pad, pad], [1, 1]] for pad in (0, 1))
+
+
+def rewrite_yunet(graph: Graph) -> None:
+    """Join each grid's four heads into one. Apart, those with a single channel are very slow."""
+    for stride in (8, 16, 32):
+        outputs = [graph.output(f"{head}_{stride}") for head in ("cls", "obj", "bbox", "kps")]
+        turns = [source(output.node, "Transpose") for output in outputs]
+        # Each head mixes the channels, adds a bias, filters each channel, and adds a bias.
+        filtered = [turn.input_value(0).node for turn in turns]
+        mixed = [node.input_value(0).node.input_value(0).node for node in filtered]
+        mixers, filters = ([n.input_value(0).node for n in some] for some in (mixed, filtered))
+
+        features = mixers[0].input_value(0)
+        values = ops.convolution(features, _joined(mixers, -1, 64, 1, 1), *_UNPADDED)
+        values = ops.add(values, _joined(mixed, 1, -1, 1, 1))
+        values = ops.group_convolution(values, _joined(filters, -1, 1, 1, 3, 3), *_PADDED)
+        values = ops.add(values, _joined(filtered, 1, -1, 1, 1))
+        cells = ops.reshape(ops.transpose(values, [0, 2, 3, 1]), [1, -1, 16], special_zero=False)
+        parts = ops.variadic_split(cells, 2, [1, 1, 4, 10]).outputs()
+        for output, part in zip(outputs, parts, strict=True):
+            source(output.node, "Reshape").output(0).replace(part)
 
 
 def rewrite_sface(graph: Graph) -> None:
@@ -18,7 +41,7 @@ def rewrite_sface(graph: Graph) -> None:
     product = _by_name(graph)["pre_fc1/WithoutBiases"]
     features = product.input_value(0).node.input_value(0)
     weights = product.input_value(1).node.data.reshape(-1, *list(features.shape)[1:])
-    whole = ops.convolution(features, constant(weights), [1, 1], [0, 0], [0, 0], [1, 1])
+    whole = ops.convolution(features, constant(weights), *_UNPADDED)
     whole.friendly_name = "pre_fc1/Conv"
     product.output(0).replace(ops.squeeze(whole, [2, 3]).output(0))
 
@@ -81,7 +104,17 @@ def rewrite_campplus(graph: Graph) -> None:
     last.output(0).replace(ops.squeeze(ops.relu(values), 2).output(0))
 
 
-REWRITES: dict[Model, Callable[[Graph], None]] = {SFACE: rewrite_sface, CAMPPLUS: rewrite_campplus}
+REWRITES: dict[Model, Callable[[Graph], None]] = {
+    YUNET: rewrite_yunet,
+    SFACE: rewrite_sface,
+    CAMPPLUS: rewrite_campplus,
+}
+
+
+def _joined(nodes: Sequence[Graph], *shape: int) -> Graph:
+    """The weights or biases of these nodes, one after another."""
+    values = [node.input_value(1).node.data.ravel() for node in nodes]
+    return constant(np.concatenate(values).reshape(shape))
 
 
 def _by_name(graph: Graph) -> dict[str, Graph]:

@@ -15,14 +15,14 @@ import numpy as np
 from station.core.biometrics import Array
 from station.core.parallel import WORKERS
 from station.networks.cache import recall, remember
-from station.networks.catalogue import Model, damaged, sha256_of
+from station.networks.catalogue import CAMPPLUS, SFACE, Model, damaged, sha256_of
 from station.networks.graphs import Graph, ov
 from station.networks.quantization import quantize, ranges_path
 from station.networks.rewrites import REWRITES
 
 __all__ = ["Graph", "Network", "ov"]
 
-RECIPE = 2
+RECIPE = 3
 """Raise it with any change to how a graph is prepared."""
 SETTINGS: dict[str, object] = {"ENABLE_CPU_PINNING": False}
 _HINT = "INFERENCE_PRECISION_HINT"
@@ -81,9 +81,14 @@ class Network:
         except Empty:
             with self._compiling:
                 request = self._compiled.create_infer_request()
-        outputs = request.infer(list(inputs))
+        outputs = request.infer(list(inputs)).to_tuple()
         self._idle.put(request)
-        return {name: value for port, value in outputs.items() for name in port.names}
+        return {name: outputs[place] for name, place in self._places.items()}
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        ports = enumerate(self._compiled.outputs)
+        return {name: place for place, port in ports for name in port.names}
 
     @cached_property
     def _compiled(self) -> Any:
@@ -107,7 +112,7 @@ class Network:
             return self._part(graph)
         published = next((m for m in REWRITES if m.is_published(self.fingerprint)), None)
         graph = prepared(graph, self._shape, published)
-        if published and numbers == "int8":
+        if published in (SFACE, CAMPPLUS) and numbers == "int8":
             with np.load(ranges_path(published)) as ranges:
                 quantize(graph, ranges)
         return graph

@@ -23,8 +23,12 @@ def test_threads_get_what_opencv_gets_compiled_or_recalled(models):
     batch = np.random.default_rng(0).uniform(0, 255, (1, 3, 96, 128)).astype(np.float32)
     reference = cv2.dnn.readNet(str(models / YUNET.file))
     reference.setInput(batch)
-    expected = reference.forward("cls_8")
+    names = reference.getUnconnectedOutLayersNames()
+    expected = dict(zip(names, reference.forward(names), strict=True))
     for _ in range(2):
         network = Network(models / YUNET.file, shape=[1, 3, -1, -1])
         for outputs in in_parallel(network, [batch] * 8):
-            assert outputs["cls_8"] == pytest.approx(expected, abs=0.03)
+            assert outputs.keys() == expected.keys()
+            for name, values in expected.items():
+                tolerance = 0.03 if name.startswith(("cls", "obj")) else 0.2
+                assert np.abs(outputs[name] - values).max() < tolerance, name
