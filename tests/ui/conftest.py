@@ -4,6 +4,7 @@ import threading
 import time
 
 import pytest
+from PySide6.QtCore import QLocale
 
 from station.core.folders import settings_folder
 from station.demo.people import CAST
@@ -17,6 +18,7 @@ from tests.enrolling import enroll
 from tests.ui.driver import Driver, spin, write_takes
 
 NAMES = ("Ada", "Grace", "Edith")
+QLocale.setDefault(QLocale.c())  # The tests read English, whatever this computer does.
 
 
 @pytest.fixture

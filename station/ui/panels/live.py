@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from station.core.biometrics import Modality
 from station.live.activity import Activity
-from station.live.guidance import Message
+from station.live.guidance import Cue, Message
 from station.live.view import LiveView
 from station.live.wording import say
 from station.ui.plots.sound import SoundView
 from station.ui.session.feed import Feed
+from station.ui.session.language import system_language
 from station.ui.theme.colours import Tone
 from station.ui.theme.scale import M
 from station.ui.widgets.camera import CameraView, Words
@@ -27,7 +28,7 @@ class LivePane(QWidget):
         super().__init__()
         self._feed = feed
         self._activity: Activity | None = None
-        self._hint = ""
+        self._hint, self._language = "", system_language()
         self.camera = CameraView(is_mirrored=feed.source.is_real)
         self.sound = SoundView()
         self.no_picture = EmptyState("camera", "No picture", "", *remedies, tone=Tone.WARNING)
@@ -45,7 +46,9 @@ class LivePane(QWidget):
 
     def prompt(self, prompt: Message | None, digits: str, heard: int = 0) -> None:
         """Show a prompt over the picture, with the first `heard` of its digits lit."""
-        self.camera.say(Words(self._hint, say(prompt), digits, heard))
+        is_for_operator = prompt is not None and prompt.cue is Cue.PROBLEM
+        words = say(prompt, None if is_for_operator else self._language)
+        self.camera.say(Words(self._hint, words, digits, heard))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The sound takes what a 4:3 picture leaves, so that little of the picture is cropped."""
@@ -74,7 +77,8 @@ class LivePane(QWidget):
         if self._feed.holder is not self:
             return
         is_watching = self._activity is not None and Modality.FACE in self._activity.modalities
-        self._hint = say(view.hint) if is_watching else "Voice only: the camera is off"
+        hint = say(view.hint, self._language)
+        self._hint = hint if is_watching else "Voice only: the camera is off"
         self._stack.setCurrentIndex(bool(view.camera_problem))
         self.no_picture.advice.setText(view.camera_problem)
         self.camera.show_frame(view.frame, view.face, view.others)

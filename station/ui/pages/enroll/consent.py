@@ -23,6 +23,7 @@ from station.gallery.names import MAX_NAME, Details, folded
 from station.gallery.records import Consent, Person
 from station.ui.newest import Newest
 from station.ui.panels.people_list import byline, choose_person
+from station.ui.session.language import system_language
 from station.ui.session.records import Records
 from station.ui.tasks import Tasks
 from station.ui.theme.colours import Tone
@@ -168,7 +169,7 @@ class ConsentForm(QWidget):
     def _follow_settings(self) -> None:
         if not self.agreed.isChecked():
             settings = self._records.settings
-            self.text.setPlainText(consent_words(settings))
+            self.text.setPlainText(consent_words(settings, system_language()))
             self.retention.offer(retention_options(settings.retention_days))
             self.retention.select(settings.retention_days)
 

@@ -9,6 +9,7 @@ from station.app.desk import Desk
 from station.core.biometrics import Modality
 from station.core.phrases import listed
 from station.gallery.records import Consent, Person
+from station.ui.session.language import system_language
 from station.ui.session.records import Records
 from station.ui.widgets.controls import Choice
 from station.ui.widgets.dialogs import Dialog
@@ -46,11 +47,13 @@ def ask_to_renew(
     def renew() -> str | None:
         if not ticks.ticked:
             return "Tick at least one of face, voice and iris."
-        consent = give_consent(consent_words(settings), retention.value, ticks.ticked)
+        consent = give_consent(
+            consent_words(settings, system_language()), retention.value, ticks.ticked
+        )
         records.change(lambda: desk.people.renew(person, consent), "Renewed.")
         return None
 
-    words = scrolling(column(Label(consent_words(settings), wrap=True), None))
+    words = scrolling(column(Label(consent_words(settings, system_language()), wrap=True), None))
     words.setFixedHeight(96)
     hint = "To withdraw one that is stored, delete its samples first." if stored else ""
     Dialog(
