@@ -9,9 +9,12 @@ from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 
+from station.app.link import Link
+from station.app.preferences import computer_id
 from station.core.progress import Progress, silent
-from station.errors import CancelledError, GalleryError
+from station.errors import CancelledError, GalleryError, OutOfReachError
 from station.gallery import archive
+from station.gallery.location import Server
 from station.gallery.records import Action
 from station.gallery.store import Gallery
 
@@ -24,11 +27,21 @@ RETRY_SECONDS = 3600.0
 
 
 class Backups:
-    """A gallery's backups, in the folder that the setting `backup_folder` names."""
+    """A gallery's backups, in the folder that the setting `backup_folder` names.
 
-    def __init__(self, gallery: Gallery, warn: Callable[[str], None]) -> None:
-        self._gallery, self._warn = gallery, warn
+    Of the computers that share a gallery, only the one that chose the folder makes them.
+    """
+
+    def __init__(self, gallery: Gallery, link: Link, warn: Callable[[str], None]) -> None:
+        self._gallery, self._link, self._warn = gallery, link, warn
         self._failed: tuple[Path, float] | None = None
+
+    @property
+    def are_made_elsewhere(self) -> bool:
+        """Whether the folder is that of another computer."""
+        settings = self._link.settings
+        is_shared = isinstance(self._gallery.location, Server) and bool(settings.backup_folder)
+        return is_shared and settings.backup_computer != computer_id()
 
     def files(self) -> dict[date, Path]:
         """This gallery's backups by day, oldest first. Other files in the folder are ignored."""
@@ -44,6 +57,8 @@ class Backups:
     def make(self, *, progress: Progress = silent) -> Path:
         """Write today's backup, in place of any earlier one of today, and delete the oldest."""
         if (folder := self._folder()) is None:
+            if self.are_made_elsewhere:
+                raise GalleryError("Another desk makes the backups; choose a folder to take over.")
             raise GalleryError("No folder is chosen for backups.")
         # It is never created: an unplugged drive's folder would then fill this disk, unnoticed.
         if not os.path.isdir(folder):  # noqa: PTH112 (no OSError for a drive that fails)
@@ -66,6 +81,8 @@ class Backups:
             return
         try:
             self.make(progress=progress)
+        except OutOfReachError:
+            pass  # The link has said so, and the next check tries again.
         except GalleryError as error:
             self._failed = folder, time.monotonic() + RETRY_SECONDS
             self._warn(f"Today's backup was not made. {error}")
@@ -101,8 +118,9 @@ class Backups:
             thread.join()
 
     def _folder(self) -> Path | None:
-        chosen = self._gallery.settings().backup_folder
-        return Path(chosen) if chosen and self._gallery.folder else None
+        chosen = self._link.read_settings().backup_folder
+        is_ours = chosen and self._gallery.location and not self.are_made_elsewhere
+        return Path(chosen) if is_ours else None
 
     def _tag(self) -> str:
         """Tells galleries apart that share a folder, and gives nothing of the key away."""

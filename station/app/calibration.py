@@ -5,7 +5,7 @@ from pathlib import Path
 
 from station.app.guard import Ask
 from station.app.inputs import PathLike
-from station.app.storage import require_operator
+from station.app.storage import Where, require_operator
 from station.core.biometrics import Modality
 from station.core.folders import models_folder
 from station.core.progress import Progress, silent
@@ -36,7 +36,7 @@ def calibrate(
     corpus: PathLike,
     *,
     models: PathLike | None = None,
-    gallery: PathLike | None = None,
+    gallery: Where = None,
     ask: Ask | None = None,
     progress: Progress = silent,
 ) -> Calibrated:

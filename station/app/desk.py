@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -18,10 +18,11 @@ from station.app.history import History
 from station.app.importing.plan import Plan, make_plan
 from station.app.importing.storing import Imported, Importer
 from station.app.inputs import Inputs, PathLike, as_probe
+from station.app.link import Link, ServerLink
 from station.app.models import Models, Warn
 from station.app.people import People, Who
-from station.app.preferences import desk_name
-from station.app.storage import Storage, open_gallery
+from station.app.preferences import computer_id, desk_name
+from station.app.storage import Storage, Where, open_gallery
 from station.core.folders import models_folder
 from station.core.parallel import in_parallel
 from station.core.progress import Progress, silent
@@ -30,8 +31,10 @@ from station.engine.probe import Probe
 from station.engine.result import Result
 from station.engine.search import Engine
 from station.engine.warm_up import loading
-from station.errors import GalleryError, LockedError, MediaError
+from station.errors import GalleryError, LockedError, MediaError, OutOfReachError
 from station.gallery.keys import Key
+from station.gallery.location import Server
+from station.gallery.names import folded, spelled_id
 from station.gallery.records import AuditEntry, Consent, Person, Source
 from station.gallery.settings import Settings
 from station.gallery.store import Gallery
@@ -50,7 +53,8 @@ class Desk:
         history: The attempts that were made, their correction, and who came on each day.
         events: What tells other systems of decisions and corrections.
         models: The method in use, and the pretrained models.
-        storage: The gallery's folder, its recovery key, and exports.
+        storage: Where the gallery is, its recovery key, and exports.
+        link: Whether the gallery's server, if it has one, is within reach.
         backups: Its daily backups.
         guard: What asks for the operator's passphrase, if one is set.
     """
@@ -66,13 +70,16 @@ class Desk:
     ) -> None:
         self._gallery, self._warn = gallery, warn
         gallery.audit.desk_name = desk_name
-        self.guard = Guard(lambda: gallery.settings().passphrase_hash, ask)
+        is_shared = isinstance(gallery.location, Server)
+        self.link = ServerLink(gallery, warn) if is_shared else Link(gallery)
+        self.guard = Guard(lambda: self.link.settings.passphrase_hash, ask)
         self.people = People(gallery, self.guard)
         self.events = Events(gallery, self.guard, warn)
-        self.history = History(gallery, self.events, self.guard)
-        self.models = Models(gallery, Path(models or models_folder()), method, warn)
+        self.history = History(gallery, self.link, self.events, self.guard)
+        self.models = Models(self.link, Path(models or models_folder()), method, warn)
         self.storage = Storage(gallery, self.guard)
-        self.backups = Backups(gallery, warn)
+        self.backups = Backups(gallery, self.link, warn)
+        self.link.start(self.history.store)
 
     @classmethod
     def temporary(
@@ -96,6 +103,7 @@ class Desk:
 
     def close(self) -> None:
         """Stop sending events, and release the gallery."""
+        self.link.close()
         self.events.close()
         self._gallery.close()
 
@@ -108,7 +116,7 @@ class Desk:
     @property
     def settings(self) -> Settings:
         """The operator's rules. They are kept in the gallery, so every program obeys them."""
-        return self._gallery.settings()
+        return self.link.read_settings()
 
     def configure(self, **changes: object) -> None:
         """Change settings by name, as in `configure(fpir=0.001)`. A bad value changes nothing."""
@@ -117,9 +125,12 @@ class Desk:
             raise GalleryError("The passphrase is not changed as a setting; set it by itself.")
         if folder := changes.get("backup_folder"):
             changes["backup_folder"] = os.path.abspath(str(folder))  # noqa: PTH100 (keeps links)
+            if self.storage.server:
+                changes["backup_computer"] = computer_id()
         if "history_days" in changes:
             self.history.require_harmless(changes["history_days"])
         self._gallery.configure(**changes)
+        self.link.refresh_settings()
 
     def set_passphrase(self, passphrase: str | None, *, recovery_key: str | None = None) -> None:
         """Set, change or, with None, remove the operator's passphrase.
@@ -134,6 +145,7 @@ class Desk:
             raise LockedError("That recovery key is another gallery's.")
         stored = "" if passphrase is None else hash_passphrase(passphrase)
         self._gallery.configure(passphrase_hash=stored)
+        self.link.refresh_settings()
         self.guard.unlock(passphrase or "")
 
     def audit(self, limit: int = 1000) -> list[AuditEntry]:
@@ -263,7 +275,7 @@ class Desk:
         self, who: Who, inputs: Inputs = (), *, irises: Inputs = (), prompt: str = ""
     ) -> Result:
         """As `identify`, but compare the probe with this one person."""
-        person = self.people.find(who)
+        person = self.people.find(who) if self.link.answers() else self._remembered(who)
         return self.search(self._probe(inputs, irises, prompt), Source.COMMAND, claimed=person)
 
     def identify_each(self, folder: PathLike, *, progress: Progress = silent) -> Iterator[Result]:
@@ -285,7 +297,10 @@ class Desk:
         return self.record(result, source)
 
     def record(self, result: Result, source: Source) -> Result:
-        """The result with its `attempt_id`. A full disk costs a warning, and not the result."""
+        """The result with its `attempt_id`, which is None if the attempt is kept for later.
+
+        A full disk costs a warning, and not the result.
+        """
         try:
             return replace(result, attempt_id=self.history.record(result, source))
         except GalleryError as error:
@@ -318,8 +333,21 @@ class Desk:
     def engine(self, progress: Progress = silent) -> Engine:
         """The search engine, once it has templates of everyone, whoever enrolled them."""
         engine = self.models.engine(progress)
-        engine.build_templates(progress=progress)
+        if self.link.answers():
+            with suppress(OutOfReachError):  # Those in memory serve meanwhile.
+                engine.build_templates(progress=progress)
         return engine
+
+    def _remembered(self, who: Who) -> Person:
+        """As `People.find`, among those in memory, for while the server is out of reach."""
+        people = self.models.engine().watchlist().people
+        if isinstance(who, str):
+            text, id = folded(who), spelled_id(who.strip())
+            found = [p for p in people if text and text in (folded(p.name), folded(p.reference))]
+        else:
+            found, id = [], who.id if isinstance(who, Person) else who
+        found += [person for person in people if person.id == id and person not in found]
+        return found[0] if len(found) == 1 else self.people.find(who)
 
     def _consent(self, consent: Consent | bool) -> Consent:
         if isinstance(consent, Consent):
@@ -337,7 +365,7 @@ class Desk:
 
 
 def open(
-    gallery: PathLike | None = None,
+    gallery: Where = None,
     *,
     models: PathLike | None = None,
     method: str = "standard",
@@ -348,13 +376,18 @@ def open(
     """Open a desk on a gallery.
 
     Args:
-        gallery: Its folder. By default it is the user's own, which the window also uses.
+        gallery: Its folder, or its address on a server: `postgresql://USER@HOST/DATABASE`. By
+            default it is the one that the window uses.
         models: The folder of the pretrained models. By default it is `STATION_MODELS`, or where
             `station models` puts them. If they are not there, the built-in recognizers serve.
         method: `standard`, `alam2014` or `agrawal2007`.
-        create: Create the gallery if there is none. Otherwise a named folder must hold one.
+        create: Create the gallery if there is none. Otherwise a named place must hold one.
         warn: Is told of faults that the work went on in spite of, such as a full disk.
         ask: Returns the operator's passphrase when one is needed, as `getpass.getpass` does.
     """
     opened = open_gallery(gallery, create=create)
-    return Desk(opened, models=models, method=method, warn=warn, ask=ask)
+    with ExitStack() as undo:
+        undo.callback(opened.close)
+        desk = Desk(opened, models=models, method=method, warn=warn, ask=ask)
+        undo.pop_all()
+    return desk

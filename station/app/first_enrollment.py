@@ -3,8 +3,8 @@
 from station.app.consent import in_absence
 from station.app.desk import Desk
 from station.app.enrollment import Enrolled, Enrollment
-from station.app.inputs import Inputs, PathLike
-from station.app.storage import open_gallery
+from station.app.inputs import Inputs
+from station.app.storage import Where, open_gallery
 from station.core.progress import silent
 from station.engine.search import Engine
 from station.gallery.names import Details
@@ -12,7 +12,7 @@ from station.gallery.names import Details
 
 def enroll_first(
     empty: Desk,
-    folder: PathLike | None,
+    where: Where,
     name: str,
     inputs: Inputs,
     *,
@@ -26,14 +26,14 @@ def enroll_first(
 
     Args:
         empty: A temporary desk, whose recognizers check the inputs.
-        folder: Where the gallery is to be, or None for the user's own.
+        where: Where the gallery is to be, or None for the user's own.
     """
     Details.clean(name, reference, "")
     given = in_absence(empty.settings, held_by_operator=consent)
     review = empty.enrollment().review_inputs(
         inputs, irises, person=None, consent=given, confirm=confirm, progress=silent
     )
-    with open_gallery(folder, create=True) as gallery:
+    with open_gallery(where, create=True) as gallery:
         steps = Enrollment(Engine(gallery, empty.models.method))
         if gallery.revision():  # Another program has created it meanwhile.
             review = steps.with_lookalike(review)

@@ -10,9 +10,11 @@ from typing import Any
 
 from station.app import attendance
 from station.app.attendance import Attendance, period
+from station.app.backlog import NewAttempt
 from station.app.events.dispatch import Events
 from station.app.guard import Guard
 from station.app.inputs import PathLike
+from station.app.link import Link
 from station.app.people import People, Who
 from station.app.preferences import desk_name
 from station.app.spreadsheets import export_csv
@@ -22,6 +24,7 @@ from station.core.progress import Progress, silent
 from station.engine.result import Decision, Result
 from station.errors import GalleryError, UnconfirmedError
 from station.gallery import clock
+from station.gallery.attempts import decode_reason
 from station.gallery.listing import Selection
 from station.gallery.names import searchable
 from station.gallery.records import AT_THE_DESK, Action, Attempt, Person, Sort, Source
@@ -35,6 +38,8 @@ _HEADER = (
 _ERASED_WITH_EACH = 10
 """Expired attempts that go with each new one, for programs that never call `erase_expired`."""
 _ERASED_AT_ONCE = 500
+_RECENT_ENTRIES = 1000
+"""How much of the audit log is searched for a merge."""
 _PAUSE_SECONDS = 0.02
 """Between batches of erasure. The gallery's lock is not fair, so a visitor needs this gap."""
 
@@ -46,34 +51,47 @@ class History:
     of this computer's time zone.
     """
 
-    def __init__(self, gallery: Gallery, events: Events, guard: Guard) -> None:
-        self._gallery, self._stored = gallery, gallery.history
+    def __init__(self, gallery: Gallery, link: Link, events: Events, guard: Guard) -> None:
+        self._gallery, self._stored, self._link = gallery, gallery.history, link
         self._events, self._guard, self._people = events, guard, People(gallery, guard)
 
-    def record(self, result: Result, source: Source) -> int:
-        """Add an attempt with its event, and return its ID."""
-        return self._add(
-            decision=result.decision,
-            reason=result.reason,
-            method=result.ranking.method.name,
-            person_id=result.subject.id if result.subject else None,
-            score=result.candidates[0].score if result.candidates else None,
-            source=source,
-            live=result.live,
-            digits=result.digits,
-        )
+    def record(self, result: Result, source: Source) -> int | None:
+        """Add an attempt with its event, and return its ID.
+
+        None means that the gallery's server did not take it in time, and that it is kept for later.
+        """
+        return self._link.record(NewAttempt.of(result, source, self._events.named), self.store)
+
+    def store(self, attempt: NewAttempt) -> int:
+        """Add an attempt with its event, unless it is there already, and return its ID."""
+        uuid = bytes.fromhex(attempt.uuid)
+        with self._gallery.transaction():
+            if (attempt_id := self._stored.id_of(uuid)) is not None:
+                return attempt_id
+            attempt_id = self._stored.record(
+                decision=attempt.decision,
+                reason=decode_reason(attempt.reason),
+                method=attempt.method,
+                person_id=attempt.person_id and self._successor(attempt.person_id),
+                score=attempt.score,
+                source=Source(attempt.source),
+                desk=attempt.desk,
+                live=attempt.live,
+                digits=attempt.digits,
+                uuid=uuid,
+                at=attempt.at,
+            )
+            self._events.announce(attempt_id, attempt.receivers)
+            clock.note(self._gallery.database)
+            self._erase_some(_ERASED_WITH_EACH)
+        return attempt_id
 
     def check_in(self, who: Who) -> Attempt:
         """Record on the operator's word that someone is here now. They need have no samples."""
         with self._gallery.transaction():
             person = self._active(who)
-            attempt_id = self._add(
-                decision=Decision.MATCH,
-                reason=None,
-                method="",
-                person_id=person.id,
-                score=None,
-                source=Source.BY_HAND,
+            attempt_id = self.store(
+                NewAttempt(Decision.MATCH, Source.BY_HAND, person.id, receivers=self._events.named)
             )
             self._gallery.audit.record(Action.CHECKED_IN, person.id)
             return self._stored.get(attempt_id)
@@ -236,13 +254,13 @@ class History:
         with self._gallery.transaction():  # The retention may have been lengthened meanwhile.
             return self._stored.erase_before(self._cutoff(self._days), limit)
 
-    def _add(self, **attempt: Any) -> int:
-        with self._gallery.transaction():
-            attempt_id = self._stored.record(desk=desk_name(), **attempt)
-            self._events.announce(attempt_id)
-            clock.note(self._gallery.database)
-            self._erase_some(_ERASED_WITH_EACH)
-        return attempt_id
+    def _successor(self, person_id: int) -> int:
+        """Whom this person has been merged into since an attempt named them, or else their ID."""
+        if not self._gallery.sample_counts(person_id):
+            for entry in reversed(self._gallery.audit.recent(_RECENT_ENTRIES)):
+                if (entry.action, entry.other_id) == (Action.MERGED, person_id):
+                    person_id = entry.person_id or person_id
+        return person_id
 
     def _active(self, who: Who) -> Person:
         if not (person := self._people.find(who)).active:

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from station.app.link import Link
 from station.core.progress import Progress, silent
 from station.engine.method import Method
 from station.engine.methods import load_method
 from station.engine.search import Engine
 from station.engine.warm_up import run_finder, run_recognizers
 from station.errors import ModelError
-from station.gallery.store import Gallery
 from station.networks.catalogue import is_installed, missing
 from station.networks.download import download
 
@@ -32,9 +32,9 @@ class Models:
     calls `warm_up` first, which falls back on the built-in recognizers and warns.
     """
 
-    def __init__(self, gallery: Gallery, folder: Path, method: str, warn: Warn) -> None:
-        self.folder = folder
-        self._gallery, self._name, self._warn = gallery, method, warn
+    def __init__(self, link: Link, folder: Path, method: str, warn: Warn) -> None:
+        self.folder, self._link = folder, link
+        self._name, self._warn = method, warn
         self._engine: Engine | None = None
         self._lock = threading.RLock()
 
@@ -109,6 +109,6 @@ class Models:
 
     def _start(self, method: Method, progress: Progress) -> None:
         if self._engine is None:
-            self._engine = Engine(self._gallery, method, progress=progress)
+            self._engine = self._link.engine(method, progress)
         elif method is not self._engine.method:
             self._engine.use(method, progress=progress)

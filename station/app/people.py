@@ -180,7 +180,9 @@ class People:
         for done, person in enumerate(expired):
             progress("Erasing", done, len(expired))
             with self._gallery.transaction():
-                if self.find(person).is_expired():  # Unless they were renewed meanwhile.
+                # Another desk may have renewed or erased them meanwhile.
+                is_there = self._gallery.sample_counts(person.id)
+                if is_there and self.find(person).is_expired():
                     self._gallery.remove(person.id)
                     removed += 1
         return removed

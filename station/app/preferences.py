@@ -5,6 +5,7 @@ import platform
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
+from uuid import uuid4
 
 from station.core.folders import settings_folder
 from station.gallery.files import replacing
@@ -44,6 +45,16 @@ class Preferences:
 def desk_name() -> str:
     """What this desk is called now."""
     return Preferences.load().desk.strip() or platform.node()
+
+
+def computer_id() -> str:
+    """A random name for this computer. Unlike its own name and the desk's, it never changes."""
+    path = settings_folder() / "computer-id"
+    if not path.exists():
+        settings_folder().mkdir(parents=True, exist_ok=True)
+        with replacing(path) as draft:
+            draft.write_text(uuid4().hex, encoding="ascii")
+    return path.read_text(encoding="ascii", errors="replace")
 
 
 def _file() -> Path:

@@ -1,48 +1,83 @@
-"""Where a gallery is kept: opening it, its recovery key, and moving it through an export."""
+"""Where a gallery is kept: opening it, its recovery key, moving it, and exports."""
 
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
+from station.app import connection
 from station.app.guard import Ask, Guard
 from station.app.inputs import PathLike
-from station.app.preferences import desk_name
+from station.app.preferences import computer_id, desk_name
 from station.core.folders import gallery_folder
 from station.core.progress import Progress, silent
-from station.errors import GalleryError, NoGalleryError
-from station.gallery import archive, keys
+from station.errors import GalleryError, KeyMissingError, NoGalleryError
+from station.gallery import archive, keys, moving, opening
 from station.gallery.files import replacing
+from station.gallery.location import Location, Server, locate
 from station.gallery.records import Action, Restored
 from station.gallery.store import Gallery
 
-
-def has_gallery(folder: PathLike | None) -> bool:
-    """Whether there is a gallery in `folder`, or for None the user's own."""
-    return Gallery.exists(_folder(folder))
+Where = PathLike | Server | None
+"""A gallery's folder, its `postgresql://` address, or None for the one that this computer uses."""
 
 
-def open_gallery(folder: PathLike | None, *, create: bool) -> Gallery:
-    """The gallery in `folder`, or the user's own.
+def location_of(where: Where) -> Location:
+    """The folder or the server that `where` stands for."""
+    if where == "":
+        raise GalleryError("The gallery's path is empty.")
+    if where is None:
+        return connection.usual_gallery()
+    return connection.with_saved_password(locate(where))
+
+
+def has_gallery(where: Where) -> bool:
+    """Whether there is a gallery there. The server that this computer uses must have one."""
+    location = location_of(where)
+    if not (exists := Gallery.exists(location)) and where is None and isinstance(location, Server):
+        raise NoGalleryError(f"There is no gallery at {location} any more.")
+    return exists
+
+
+def open_gallery(where: Where, *, create: bool) -> Gallery:
+    """The gallery there.
 
     Without `create`, the user's own counts as empty until someone is enrolled in it. A named
-    folder that holds none is an error, since its name is most likely mistyped.
+    place that holds none is an error, since its name is most likely mistyped.
     """
-    if create or has_gallery(folder):
-        gallery = Gallery.open(_folder(folder))
+    if has_gallery(where) or create:
+        gallery = Gallery.open(location_of(where))
         gallery.audit.desk_name = desk_name
         return gallery
-    if folder is not None:
-        raise NoGalleryError(f"There is no gallery in {folder}.")
+    if where is not None:
+        location = locate(where)
+        at = "at" if isinstance(location, Server) else "in"
+        raise NoGalleryError(f"There is no gallery {at} {location}.")
     return Gallery.temporary()
 
 
-def require_operator(named: PathLike | None, ask: Ask | None) -> None:
+def connect(server: Server | None, *, recovery_key: Ask = str, ask: Ask | None = None) -> None:
+    """Make the gallery on `server`, or for None the user's own, the one that this computer uses.
+
+    Args:
+        server: It must hold a gallery. Any password that it has is kept, encrypted.
+        recovery_key: Returns that gallery's. It is called only if this computer lacks the key.
+        ask: Returns the operator's passphrase of the gallery that was used so far.
+
+    Raises:
+        KeyMissingError: The recovery key is needed.
+    """
+    with suppress(GalleryError):  # One that no longer opens must not keep the desk from leaving.
+        require_operator(None, ask)
+    _connect(server, recovery_key)
+
+
+def require_operator(named: Where, ask: Ask | None) -> None:
     """Ask for the operator's passphrase of the user's own gallery, and of any that is `named`.
 
     It guards what serves every gallery of this computer. Naming another must not get round it.
     """
     stored = set()
-    for where in {None, named}:
+    for where in (None,) if named is None else (None, named):
         with open_gallery(where, create=False) as gallery:
             stored.add(gallery.settings().passphrase_hash)
     for passphrase_hash in stored:
@@ -50,7 +85,7 @@ def require_operator(named: PathLike | None, ask: Ask | None) -> None:
 
 
 def restore_into(
-    folder: PathLike | None,
+    where: Where,
     file: PathLike,
     passphrase: str,
     *,
@@ -65,9 +100,9 @@ def restore_into(
     with ExitStack() as opened:
 
         def open_target() -> Gallery:
-            return opened.enter_context(open_gallery(folder, create=True))
+            return opened.enter_context(open_gallery(where, create=True))
 
-        existing = open_target() if has_gallery(folder) else None
+        existing = open_target() if has_gallery(where) else None
         if existing is not None:
             Guard(lambda: existing.settings().passphrase_hash, ask).require()
         return archive.restore(
@@ -100,9 +135,9 @@ def describe_key_storage() -> str:
     return keys.describe_key_storage()
 
 
-def recover_key(folder: PathLike | None, recovery_key: str) -> None:
-    """Put a recovery key in the place of a gallery's lost key."""
-    keys.recover(_folder(folder), recovery_key)
+def recover_key(where: Where, recovery_key: str) -> None:
+    """Give this computer a gallery's key: in place of a lost one, or to join it on a server."""
+    opening.recover(location_of(where), recovery_key)
 
 
 def require_strong(passphrase: str) -> None:
@@ -122,13 +157,18 @@ class Storage:
 
     @property
     def folder(self) -> Path | None:
-        """None for a gallery that is only in memory."""
+        """None for a gallery that is on a server, or only in memory."""
         return self._gallery.folder
+
+    @property
+    def server(self) -> Server | None:
+        """The server that the gallery is on, if any. As text it has no password."""
+        return location if isinstance(location := self._gallery.location, Server) else None
 
     @property
     def is_saved(self) -> bool:
         """False for a gallery that is only in memory."""
-        return self.folder is not None
+        return self._gallery.location is not None
 
     def recovery_key(self) -> str:
         """What opens the gallery if this computer loses its key. Keep it away from here."""
@@ -142,6 +182,35 @@ class Storage:
         """Write it to a text file that only this user can read."""
         with replacing(Path(file), spare=self._gallery.database.path) as draft:
             draft.write_text(self.recovery_key() + "\n", encoding="ascii")
+
+    def connect(self, server: Server | None, *, recovery_key: Ask = str) -> None:
+        """As the function `connect`, on the word of this desk's operator."""
+        self._guard.require()
+        _connect(server, recovery_key)
+
+    def move(self, to: PathLike | Server, *, progress: Progress = silent) -> int:
+        """Move the gallery, whole and with its IDs and its key. Then close the desk.
+
+        If it was the one that this computer uses, it still is on a server or in the user's own
+        folder. Returns how many people were moved.
+
+        Args:
+            to: From a folder, a `postgresql://` address; from a server, a folder. It must hold
+                no other gallery.
+            progress: Called with (stage, done, total).
+        """
+        self._guard.require()
+        gallery, target = self._gallery, location_of(to)
+        key = keys.Key.parse(gallery.recovery_key())
+        was_usual = _is_same(gallery.location, connection.usual_gallery())
+        if self.folder and gallery.settings().backup_folder:
+            gallery.configure(backup_computer=computer_id())
+        count = moving.move(gallery, target, progress=progress)
+        if was_usual and isinstance(target, Server):
+            connection.remember(target, key)
+        elif was_usual and _is_same(target, gallery_folder()):
+            connection.forget()
+        return count
 
     def export(
         self,
@@ -194,7 +263,25 @@ class Storage:
         )
 
 
-def _folder(folder: PathLike | None) -> Path:
-    if folder == "":
-        raise GalleryError("The gallery's path is empty.")
-    return gallery_folder() if folder is None else Path(folder)
+def _connect(server: Server | None, recovery_key: Ask) -> None:
+    if server is None:
+        connection.forget()
+        return
+    if not has_gallery(server):
+        raise NoGalleryError(f"There is no gallery at {server} yet; move one there first.")
+    try:
+        gallery = open_gallery(server, create=False)
+    except KeyMissingError:
+        if not (typed := recovery_key()):
+            raise
+        recover_key(server, typed)
+        gallery = open_gallery(server, create=False)
+    with gallery:
+        assert isinstance(gallery.location, Server)
+        connection.remember(gallery.location, keys.Key.parse(gallery.recovery_key()))
+
+
+def _is_same(one: Location | None, other: Location) -> bool:
+    if isinstance(one, Path) and isinstance(other, Path):
+        return one.resolve() == other.resolve()
+    return str(one) == str(other)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 
 import click
@@ -11,6 +12,7 @@ from station.cli import (
     archive,
     calibrate,
     care,
+    desks,
     enroll,
     evaluate,
     events,
@@ -23,6 +25,9 @@ from station.cli import (
     window,
 )
 from station.cli.common import ERROR, say
+
+_ADDRESS = re.compile(r"\w+://?\S*(@|password=)\S*")
+"""Click quotes an argument that is out of place, and an address may hold a password."""
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -58,6 +63,9 @@ for command in (
     archive.export,
     archive.restore,
     archive.key,
+    desks.move,
+    desks.connect,
+    desks.desk,
     care.backup,
     care.passphrase,
     care.audit,
@@ -83,7 +91,7 @@ def main() -> None:
     except click.ClickException as error:
         context = error.ctx if isinstance(error, click.UsageError) else None
         hint = f" See `{context.command_path} --help`." if context else ""
-        say(error.format_message() + hint)
+        say(_ADDRESS.sub("an address", error.format_message()) + hint)
         status = ERROR
     except SystemExit as stop:
         # Click and Rich answer a closed pipe with 1, which here would mean "no match".

@@ -18,6 +18,7 @@ from station.cli.common import (
     shared_options,
     show,
 )
+from station.gallery.location import Location
 
 
 @click.command()
@@ -42,7 +43,7 @@ def export(file: Path, overwrite: bool, as_json: bool, **where: Any) -> None:
 @click.option("--bring-back-removed", is_flag=True, help="Restore people removed here, too.")
 @shared_options
 def restore(
-    file: Path, bring_back_removed: bool, gallery: Path | None, as_json: bool, **unused: object
+    file: Path, bring_back_removed: bool, gallery: Location | None, as_json: bool, **unused: object
 ) -> None:
     """Add an export's people to the gallery. The passphrase is given as for `export`.
 
@@ -69,7 +70,7 @@ def restore(
 
 
 @click.command()
-@click.option("--recover", is_flag=True, help="Enter a recovery key, to replace a lost key.")
+@click.option("--recover", is_flag=True, help="Enter the recovery key, if this computer lacks it.")
 @shared_options
 def key(recover: bool, as_json: bool, **where: Any) -> None:
     """Print the gallery's recovery key. Keep it away from this machine."""

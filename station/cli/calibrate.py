@@ -12,13 +12,14 @@ from station.cli.common import (
     shared_options,
     show,
 )
+from station.gallery.location import Location
 
 
 @click.command()
 @click.argument("corpus", type=FOLDER)
 @shared_options
 def calibrate(
-    corpus: Path, gallery: Path | None, models: Path | None, method: str | None, as_json: bool
+    corpus: Path, gallery: Location | None, models: Path | None, method: str | None, as_json: bool
 ) -> None:
     """Fit new thresholds on CORPUS, for your own face.onnx or voice.onnx, or for your site.
 

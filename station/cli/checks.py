@@ -13,12 +13,13 @@ import numpy as np
 
 import station
 from station.app.logs import explain
-from station.app.storage import describe_key_storage
+from station.app.storage import describe_key_storage, has_gallery, location_of
 from station.cli.common import say
 from station.core import wording
 from station.core.biometrics import RATE
 from station.core.reasons import Code, Reason
-from station.errors import DeviceError, ModelError, NoGalleryError, StationError
+from station.errors import DeviceError, ModelError, StationError
+from station.gallery.location import Location
 from station.media import picture_monitor
 from station.media.camera import NO_CAMERA, OpenCvCamera, list_cameras
 from station.media.camera_list import is_last_resort
@@ -49,8 +50,8 @@ class Finding:
     detail: str
 
 
-def run_checks(gallery: Path, models: Path) -> Iterator[Finding]:
-    """Run each check in turn, on the gallery and the models in these folders."""
+def run_checks(gallery: Location | None, models: Path) -> Iterator[Finding]:
+    """Run each check in turn, on this gallery, or the usual one, and these models."""
     checks: dict[str, Callable[[], str]] = {
         "window libraries": _qt,
         "camera": _camera,
@@ -179,10 +180,9 @@ def _models(folder: Path) -> str:
     return f"all four run, from {folder}"
 
 
-def _gallery(folder: Path) -> str:
-    try:
-        desk = station.open(folder, create=False)
-    except NoGalleryError:
-        return f"none yet; the first enrollment makes one in {folder}"
-    with desk:
-        return f"{len(desk.people)} enrolled in {folder}"
+def _gallery(named: Location | None) -> str:
+    location = location_of(named)
+    if not has_gallery(named):
+        return f"none yet; the first enrollment makes one in {location}"
+    with station.open(location, create=False, warn=say) as desk:
+        return f"{len(desk.people)} enrolled in {location}"

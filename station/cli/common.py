@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import station
-from station.core.folders import gallery_folder, models_folder
+from station.core.folders import models_folder
 from station.core.progress import Progress, silent
 from station.errors import LockedError
+from station.gallery.location import Location, Server, locate
 
 if TYPE_CHECKING:
     from station import Desk, Person
@@ -35,8 +36,23 @@ PATH = _NamedPath(path_type=Path, readable=False)
 """Unchecked here: whoever reads it says what is wrong with it, in one line."""
 FOLDER = _NamedPath(path_type=Path, file_okay=False)
 
+
+class _GalleryLocation(_NamedPath):
+    """A folder, or a server's address, which must never be taken for a path."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if isinstance(location := locate(value), Server):
+            return location
+        return super().convert(value, param, ctx)
+
+
+GALLERY = _GalleryLocation(path_type=Path, file_okay=False)
+
 gallery_option = click.option(
-    "--gallery", type=FOLDER, metavar="DIR", help="The gallery's folder, if not the usual one."
+    "--gallery",
+    type=GALLERY,
+    metavar="DIR|URL",
+    help="The gallery's folder or postgresql:// address, if not the usual one.",
 )
 models_option = click.option(
     "--models", type=FOLDER, metavar="DIR", help="The pretrained models' folder [STATION_MODELS]."
@@ -122,11 +138,13 @@ def operator_passphrase() -> str:
 
 def existing(where: dict[str, Any]) -> dict[str, Any]:
     """The shared options with the gallery named, so that an absent one is an error."""
-    return where | {"gallery": where["gallery"] or gallery_folder()}
+    from station.app.storage import location_of
+
+    return where | {"gallery": location_of(where["gallery"])}
 
 
 def open_desk(
-    gallery: Path | None, models: Path | None, method: str | None, *, create: bool = False
+    gallery: Location | None, models: Path | None, method: str | None, *, create: bool = False
 ) -> "Desk":
     """The desk that the shared options name. A command that only reads creates no gallery."""
     return station.open(
@@ -141,7 +159,7 @@ def open_desk(
 
 @contextmanager
 def recognizing_desk(
-    gallery: Path | None, models: Path | None, method: str | None, *, create: bool = False
+    gallery: Location | None, models: Path | None, method: str | None, *, create: bool = False
 ) -> Iterator["Desk"]:
     """`open_desk` for a command that recognizes, with a bar while templates are built."""
     with open_desk(gallery, models, method, create=create) as desk:

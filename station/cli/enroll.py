@@ -24,6 +24,7 @@ from station.cli.common import (
 from station.core import wording
 from station.core.folders import models_folder
 from station.errors import NameTakenError, NoGalleryError, UnconfirmedError
+from station.gallery.location import Location
 
 if TYPE_CHECKING:
     from station import Desk
@@ -50,7 +51,7 @@ def enroll(
     files: tuple[Path, ...],
     add: bool,
     new: bool,
-    gallery: Path | None,
+    gallery: Location | None,
     models: Path | None,
     method: str | None,
     as_json: bool,

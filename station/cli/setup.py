@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from station.cli.common import ERROR, progress_bar, shared_options, show
-from station.core.folders import gallery_folder, models_folder
+from station.core.folders import models_folder
 from station.errors import ModelError
+from station.gallery.location import Location
 
 
 @click.command()
@@ -33,12 +34,12 @@ def models(models: Path | None, as_json: bool, **unused: object) -> None:
 
 @click.command()
 @shared_options
-def doctor(gallery: Path | None, models: Path | None, as_json: bool, **unused: object) -> None:
+def doctor(gallery: Location | None, models: Path | None, as_json: bool, **unused: object) -> None:
     """Check the libraries, devices, models and key storage, and say how to mend each."""
     from station.cli.checks import Health, run_checks
 
     findings = []
-    for finding in run_checks(gallery or gallery_folder(), models or models_folder()):
+    for finding in run_checks(gallery, models or models_folder()):
         findings.append(finding)
         show(
             f"{finding.health:8} {finding.what}: {finding.detail}", asdict(finding), as_json=as_json

@@ -5,8 +5,9 @@ from pathlib import Path
 import click
 
 from station.cli.common import PATH, gallery_option, method_option, models_option
-from station.core.folders import gallery_folder, models_folder
+from station.core.folders import models_folder
 from station.errors import StationError
+from station.gallery.location import Location
 
 
 def window_options(command: click.decorators.FC) -> click.decorators.FC:
@@ -14,7 +15,7 @@ def window_options(command: click.decorators.FC) -> click.decorators.FC:
 
 
 def open_window(
-    gallery: Path | None,
+    gallery: Location | None,
     models: Path | None,
     method: str | None,
     *,
@@ -28,15 +29,16 @@ def open_window(
             f"Qt cannot start ({error}); `station doctor` says how to mend it."
         ) from error
 
-    folders = {"gallery": gallery or gallery_folder(), "models": models or models_folder()}
-    raise click.exceptions.Exit(run(**folders, method=method, demo=demo, corpus=corpus))
+    models = models or models_folder()
+    status = run(gallery=gallery, models=models, method=method, demo=demo, corpus=corpus)
+    raise click.exceptions.Exit(status)
 
 
 @click.command()
 @click.argument("corpus", type=PATH, required=False)
 @window_options
 def demo(
-    corpus: Path | None, gallery: Path | None, models: Path | None, method: str | None
+    corpus: Path | None, gallery: Location | None, models: Path | None, method: str | None
 ) -> None:
     """Open the window on a throwaway gallery, with replayed devices.
 

@@ -27,6 +27,8 @@ MAX_DAYS = 30
 """How long an event waits before it is given up."""
 CLAIM_SECONDS = 3.0
 """How long a claim lasts unless it is renewed, and so how long a killed sender holds others up."""
+SERVER_FACTOR = 3
+"""On a server it lasts so many times longer, since a network can delay its renewal for seconds."""
 
 _IN_QUEUE = outbox.c.receiver == bindparam("queue")
 _NEXT = select(outbox).where(_IN_QUEUE, outbox.c.id > bindparam("after")).order_by(outbox.c.id)
@@ -88,20 +90,33 @@ class Outbox:
         """How many events wait in a queue."""
         return int(self._database.value(_COUNT, {"queue": queue}))
 
-    def claim(self, queue: str, sender: str) -> bool:
-        """Take or renew the right to send from a queue. False if it is empty, or another's."""
-        row = self._next(queue)
-        if row is None or _seconds_left(row) > (
-            CLAIM_SECONDS / 2 if row.claimed_by == sender else 0
-        ):
-            return row is not None and row.claimed_by == sender
+    def claim(self, queue: str, sender: str, *, take_over: bool = True) -> int | None:
+        """Take or renew the right to send a queue's first event, and return that event's ID.
+
+        None if the queue is empty or another's. With `take_over`, a lapsed claim is no obstacle.
+        """
+
+        def is_free(row: Any) -> bool:
+            return row.claimed_by in (None, sender) or (take_over and self._seconds_left(row) <= 0)
+
+        if (row := self._next(queue)) is None or not is_free(row):
+            return None
+        if row.claimed_by == sender and self._seconds_left(row) > self._claim_seconds * 0.75:
+            return int(row.id)
         with self._database.transaction():
             row = self._next(queue)  # Another program may have been first.
-            if row is None or (row.claimed_by != sender and _seconds_left(row) > 0):
-                return False
-            until = time.time() + CLAIM_SECONDS
+            if row is None or not is_free(row):
+                return None
+            until = self._database.now() + self._claim_seconds
             self._database.update(outbox, {"id": row.id}, claimed_by=sender, claimed_until=until)
-            return True
+            return int(row.id)
+
+    def release(self, queue: str, sender: str) -> None:
+        """Give up any claim on a queue, so that others need not wait for it to lapse."""
+        if (row := self._next(queue)) is not None and row.claimed_by == sender:
+            mine = {"id": row.id, "claimed_by": sender}
+            with self._database.transaction():
+                self._database.update(outbox, mine, claimed_by=None, claimed_until=None)
 
     def first_id(self, queue: str, after: int = 0) -> int | None:
         """The ID of the first event of a queue, or of the first whose ID is above `after`."""
@@ -159,6 +174,15 @@ class Outbox:
         with self._database.transaction():
             self._store(queue, replace(self.delivery(queue), tried_at=time.time(), failure=failure))
 
+    @property
+    def _claim_seconds(self) -> float:
+        return CLAIM_SECONDS * (1 if self._database.path else SERVER_FACTOR)
+
+    def _seconds_left(self, row: Any) -> float:
+        """Of the claim on a row. One that would outlast any real claim dates from a wrong clock."""
+        left: float = (row.claimed_until or 0) - self._database.now()
+        return left if left < 10 * self._claim_seconds else 0
+
     def _next(self, queue: str, after: int = 0) -> Any:
         return next(iter(self._database.rows(_NEXT, {"queue": queue, "after": after})), None)
 
@@ -183,9 +207,3 @@ class Outbox:
             )
             self._database.delete(tables.settings, name=name)
             self._database.insert(tables.settings, {"name": name, "value": sealed})
-
-
-def _seconds_left(row: Any) -> float:
-    """Of the claim on a row. One that would outlast any real claim dates from a wrong clock."""
-    left: float = (row.claimed_until or 0) - time.time()
-    return left if left < 10 * CLAIM_SECONDS else 0

@@ -46,6 +46,7 @@ _BLAMELESS = {
     Code.MUTED,
     Code.DEVICE_FAILED,
     Code.NOBODY_ENROLLED,
+    Code.SERVER_LOST,
 }
 """Refusals that do not slow further tries."""
 _STEP_UP = Message(Cue.STEP_UP)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from station.app.logs import explain, start_log
+from station.gallery.location import Location
 from station.ui.session.launch import Launch, Mode
 from station.ui.shell.window import Window
 from station.ui.theme.colours import Tone
@@ -16,7 +17,7 @@ from station.ui.theme.icons import LOGO
 
 def run(
     *,
-    gallery: Path,
+    gallery: Location | None,
     models: Path,
     method: str | None,
     demo: bool = False,

@@ -14,7 +14,8 @@ def ash(run, folders):
 
 
 def test_a_passphrase_guards_removal_until_the_key_lifts_it(run, typed, monkeypatch, tmp_path):
-    assert run("settings", "fpir=0.1", "--gallery", other := tmp_path / "unguarded").status == 0
+    other = tmp_path / "unguarded"
+    assert run("settings", "fpir=0.1", "--gallery", other).status == 0
     key = run("key").out.strip()
     typed("sesame")
     assert run("passphrase").status == 0

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from functools import partial
 from threading import Lock
@@ -60,6 +60,11 @@ class Events:
         """Whether this program sends what waits in the gallery."""
         return WEBHOOK in self._senders
 
+    @property
+    def named(self) -> dict[str, str]:
+        """The addresses that were given to `start`, by kind."""
+        return dict(self._named)
+
     def start(self, *, webhook: str | None = None, mqtt: str | None = None) -> None:
         """Send what waits in the gallery, until the desk is closed. A new event starts this too.
 
@@ -85,17 +90,20 @@ class Events:
             sender = Sender(self._gallery, lambda: subscriber, self._warn)
             self._senders = self._senders | {subscriber.queue: sender}
 
-    def announce(self, attempt_id: int) -> None:
-        """Queue the event of a new attempt. Call it in the transaction that adds the attempt."""
-        self._announce(attempt_id, event.of_attempt)
+    def announce(self, attempt_id: int, named: Mapping[str, str] | None = None) -> None:
+        """Queue the event of a new attempt. Call it in the transaction that adds the attempt.
+
+        `named` is what the property of that name was when the attempt was made.
+        """
+        self._announce(attempt_id, event.of_attempt, self._named if named is None else named)
 
     def announce_dispute(self, attempt_id: int) -> None:
         """Queue "not this person" or its undoing. Call it in the transaction that changes that."""
-        self._announce(attempt_id, event.of_dispute)
+        self._announce(attempt_id, event.of_dispute, self._named)
 
     def announce_replay(self, result: Result) -> None:
         """Queue the decision on a recorded take, for the receivers that this program named."""
-        self._queue(event.of_replay(result), self._queues(with_settings=False))
+        self._queue(event.of_replay(result), self._queues(self._named, with_settings=False))
 
     def secret(self, *, renew: bool = False) -> str:
         """What a webhook checks signatures with. After `renew`, the old one signs nothing more."""
@@ -155,18 +163,21 @@ class Events:
         return network_receiver(self._gallery, kind, self._named.get(kind))
 
     def _announce(
-        self, attempt_id: int, make: Callable[[int, EncodedAttempt, int | None], Entry]
+        self,
+        attempt_id: int,
+        make: Callable[[int, EncodedAttempt, int | None], Entry],
+        named: Mapping[str, str],
     ) -> None:
-        if not (queues := self._queues(with_settings=True)):
+        if not (queues := self._queues(named, with_settings=True)):
             return
         attempt, person_id = self._outbox.attempt(attempt_id)
         if attempt.decision == Decision.MATCH and person_id is None:
             return  # They were erased while the decision was made, so no door may open.
         if attempt.source not in AT_THE_DESK:
-            queues = self._queues(with_settings=False)
+            queues = self._queues(named, with_settings=False)
         self._queue(make(attempt_id, attempt, person_id), queues)
 
-    def _queues(self, *, with_settings: bool) -> dict[str, str]:
+    def _queues(self, named: Mapping[str, str], *, with_settings: bool) -> dict[str, str]:
         """The queues of this program's own receivers, and `with_settings` of the gallery's too.
 
         Each is given under the key that its sender has in `_senders`.
@@ -174,7 +185,7 @@ class Events:
         settings = self._gallery.settings()
         queues = {key: key for key in self._senders if key not in KINDS}
         for kind in KINDS:
-            if url := self._named.get(kind):
+            if url := named.get(kind):
                 queues[kind] = queue_for_one_run(self._gallery, kind, url)
             elif with_settings and url is None and getattr(settings, kind):
                 queues[kind] = kind
@@ -187,7 +198,7 @@ class Events:
             self._outbox.add(queue, entry)
             if sender := self._senders.get(key):
                 # In the attempt's own transaction, the claim needs no second write to the disk.
-                self._outbox.claim(queue, sender.name)
+                self._outbox.claim(queue, sender.name, take_over=False)
                 sender.wake()
 
     def _flush(
@@ -195,7 +206,8 @@ class Events:
     ) -> int:
         if not (senders := {key: self._senders[key] for key in keys}):
             return 0
-        queues = {k: q for k, q in self._queues(with_settings=True).items() if k in senders}
+        queues = self._queues(self._named, with_settings=True)
+        queues = {key: queue for key, queue in queues.items() if key in senders}
         began = moved_at = time.monotonic()
         before: dict[str, int] = {}
         while True:

@@ -1,5 +1,6 @@
 """A thread that takes one receiver's events from the outbox to it, in order."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -13,13 +14,15 @@ from station.app.events.receivers import Receiver
 from station.app.events.transport import RefusedError, Transport
 from station.app.logs import explain
 from station.app.models import Warn
-from station.errors import CancelledError, GalleryError
+from station.errors import CancelledError, GalleryError, OutOfReachError
 from station.gallery.store import Gallery
 
 POLL_SECONDS = 1.0
 """How often an idle sender reads the outbox. A new event also cuts a longer pause to this."""
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.25, 30.0
 """The pause after a failure. It doubles with each further one."""
+RETURN_SECONDS = 3.0
+"""After an outage, other desks get this long to take out of the outbox what they sent meanwhile."""
 _EXPIRY_SECONDS = 3600.0
 _MOST_EARLY_TRIES = 10
 
@@ -66,6 +69,9 @@ class Sender:
         self._refusal: _Refusal | None = None
         self._accepted_id = 0
         """The last event that was taken ahead of a refused one."""
+        self._delivered: tuple[str, int] | None = None
+        """The queue and the ID of an event that has arrived, and is still in the outbox."""
+        self._out_of_reach_at = -math.inf
         self._wake, self._is_stopped = threading.Event(), False
         self._thread = threading.Thread(target=self._run, name="event sender", daemon=True)
         self._thread.start()
@@ -98,13 +104,19 @@ class Sender:
                     continue
             except CancelledError:
                 break
+            except OutOfReachError:  # It is no fault of the receiver's, and the link reports it.
+                self._out_of_reach_at = time.monotonic()
             except Exception as error:  # The thread must outlive a full disk, and any fault.
                 self._fail(explain(error))
             self._wake.wait(min(self._pause_left() or POLL_SECONDS, POLL_SECONDS))
         self._disconnect()
+        if self._receiver and time.monotonic() - self._out_of_reach_at > RETURN_SECONDS:
+            with suppress(GalleryError):
+                self._outbox.release(self._receiver.queue, self.name)
 
     def _step(self) -> bool:
         """Try the first event, if it is due and ours to send. Returns whether it is done with."""
+        self._settle()
         if (receiver := self._ask()) != self._receiver:
             self._adopt(receiver)
         if receiver is None or self._pause_left():
@@ -113,14 +125,14 @@ class Sender:
         if self._transport is None:  # Ahead of any event, so that no visitor waits for it.
             self._transport = receiver.transport()
             self._transport.supervise(self._transport.connect, self._check_stopped)
-        if not self._outbox.claim(receiver.queue, self.name):
+        take_over = time.monotonic() - self._out_of_reach_at > RETURN_SECONDS
+        if not (first := self._outbox.claim(receiver.queue, self.name, take_over=take_over)):
             return False
-        if first := self._outbox.first_id(receiver.queue):
-            with suppress(_ErasedError):
-                try:
-                    self._send(receiver, first)
-                except RefusedError as error:
-                    self._get_past(receiver, first, error)
+        with suppress(_ErasedError):
+            try:
+                self._send(receiver, first)
+            except RefusedError as error:
+                self._get_past(receiver, first, error)
         return True
 
     def _get_past(self, receiver: Receiver, first: int, error: RefusedError) -> None:
@@ -150,7 +162,8 @@ class Sender:
     def _send(self, receiver: Receiver, waiting_id: int) -> None:
         def tick() -> None:
             self._check_stopped()
-            self._outbox.claim(receiver.queue, self.name)
+            with suppress(OutOfReachError):  # To break off now would send the event twice.
+                self._outbox.claim(receiver.queue, self.name, take_over=False)
 
         def event() -> Event:
             if (found := self._outbox.read(waiting_id)) is None:
@@ -159,11 +172,18 @@ class Sender:
 
         assert self._transport is not None
         self._transport.supervise(partial(self._transport.send, event), tick)
-        self.failures = 0
-        with self._gallery.transaction():  # One write to the disk for all three.
-            self._outbox.remove(waiting_id)
-            self._outbox.note(receiver.queue)
-            self._outbox.claim(receiver.queue, self.name)
+        self.failures, self._delivered = 0, (receiver.queue, waiting_id)
+        self._settle()
+
+    def _settle(self) -> None:
+        """Take the event that was delivered out of the outbox. It is tried until that works."""
+        if self._delivered:
+            queue, waiting_id = self._delivered
+            with self._gallery.transaction():  # One write to the disk for all three.
+                self._outbox.remove(waiting_id)
+                self._outbox.note(queue)
+                self._outbox.claim(queue, self.name, take_over=False)
+            self._delivered = None
 
     def _adopt(self, receiver: Receiver | None) -> None:
         self._disconnect()

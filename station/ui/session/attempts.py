@@ -1,19 +1,21 @@
 """Follows the desk's history, so that the GUI thread never waits for it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import date
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from station.app.history import History
+from station.app.desk import Desk
 from station.core.progress import Progress
+from station.errors import OutOfReachError
 from station.gallery.records import Attempt, Person
 from station.ui.session.notices import Notices
+from station.ui.session.records import refresh_interval
 from station.ui.tasks import Tasks
 
 LATEST = 4
 """How many of today's arrivals are kept at hand."""
-REFRESH_MILLISECONDS = 1000
 ERASE_MILLISECONDS = 60_000
 
 
@@ -23,14 +25,15 @@ class Attempts(QObject):
     changed = Signal()
     """Any program has changed the history, or a new day has begun."""
 
-    def __init__(self, history: History, notices: Notices, tasks: Tasks) -> None:
+    def __init__(self, desk: Desk, notices: Notices, tasks: Tasks) -> None:
         super().__init__(tasks)
         self.latest: Sequence[Attempt] = ()
         """See `History.latest_arrivals`."""
-        self._history, self._notices, self._tasks = history, notices, tasks
+        self._history, self._notices, self._tasks = desk.history, notices, tasks
+        self._link = desk.link
         self._revision: object = None
         self._is_reading = self._must_read_again = False
-        self._refreshing = QTimer(self, interval=REFRESH_MILLISECONDS)
+        self._refreshing = QTimer(self, interval=refresh_interval(desk))
         self._refreshing.timeout.connect(self.refresh)
         self._refreshing.start()
         self._erasing = QTimer(self, interval=ERASE_MILLISECONDS, singleShot=True)
@@ -65,7 +68,7 @@ class Attempts(QObject):
     def refresh(self) -> None:
         """Look for changes now."""
         self._must_read_again = self._is_reading
-        if not self._is_reading:
+        if not (self._is_reading or self._link.outage):
             self._is_reading = True
             # A gallery that cannot be read is reported once, by `Records`.
             self._tasks.run(self._read, done=self._adopt, failed=lambda _: self._adopt(None))
@@ -85,11 +88,11 @@ class Attempts(QObject):
             self.refresh()
 
     def _erase_expired(self) -> None:
-        self._tasks.run(
-            lambda progress: self._history.erase_expired(progress=progress),
-            done=lambda _: self._erasing.start(),
-            failed=self._fail_to_erase,
-        )
+        def erase(progress: Progress) -> None:
+            with suppress(OutOfReachError):
+                self._history.erase_expired(progress=progress)
+
+        self._tasks.run(erase, done=lambda _: self._erasing.start(), failed=self._fail_to_erase)
 
     def _fail_to_erase(self, sentence: str) -> None:
         self._notices.complain(f"Old attempts were not erased. {sentence}")

@@ -5,6 +5,8 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from station.gallery.location import Location
+
 if TYPE_CHECKING:
     from station.app.desk import Desk
     from station.app.roster import Roster
@@ -26,7 +28,8 @@ class Mode(Enum):
 class Launch:
     """What the command line asked for."""
 
-    gallery: Path
+    gallery: Location | None
+    """None for the one that this computer uses."""
     models: Path
     method: str | None = None
     corpus: Path | None = None

@@ -18,3 +18,5 @@ class Navigation(QObject):
     """List the people whose retention has expired."""
     mode_requested = Signal(object)
     """Close this session, and open one in this `Mode`."""
+    gallery_requested = Signal(object)
+    """Close this session, and open the gallery at this `Location`, or for None the usual one."""

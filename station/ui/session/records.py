@@ -1,12 +1,15 @@
 """A copy of the desk's people and settings, so that the GUI thread never waits for the gallery."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from station.app.desk import Desk
+from station.app.link import Outage
 from station.app.roster import Roster
 from station.core.progress import Progress
+from station.errors import OutOfReachError
 from station.gallery.records import Person
 from station.gallery.settings import Settings
 from station.ui.session.notices import Notices
@@ -17,25 +20,33 @@ from station.ui.tasks import Tasks
 REFRESH_MILLISECONDS = 1000
 
 
+def refresh_interval(desk: Desk) -> int:
+    """Milliseconds between readings. Another desk's change must show within a second."""
+    return REFRESH_MILLISECONDS // 4 if desk.storage.server else REFRESH_MILLISECONDS
+
+
 class Records(QObject):
-    """The people and settings, read again each second, whichever program changed them."""
+    """The people and settings, read again and again, whichever program changed them."""
 
     people_changed = Signal()
     people_removed = Signal()
     """Comes before `people_changed` when someone was erased or merged away."""
     settings_changed = Signal()
+    outage_changed = Signal()
 
     def __init__(
         self, desk: Desk, roster: Roster, recognizers: Recognizers, notices: Notices, tasks: Tasks
     ) -> None:
         super().__init__(tasks)
         self.roster = roster
+        self.outage: Outage | None = None
+        """While the gallery's server is out of reach. The copy then stays as it was."""
         self.portraits = Portraits(desk.people, tasks)
         self._desk, self._recognizers = desk, recognizers
         self._notices, self._tasks = notices, tasks
         self._is_reading = self._must_read_again = False
         self._fault = ""
-        timer = QTimer(self, interval=REFRESH_MILLISECONDS)
+        timer = QTimer(self, interval=refresh_interval(desk))
         timer.timeout.connect(self.refresh)
         timer.start()
 
@@ -73,15 +84,20 @@ class Records(QObject):
 
     def refresh(self) -> None:
         """Start to bring the copy up to date now."""
+        if (outage := self._desk.link.outage) != self.outage:
+            self.outage = outage
+            self.outage_changed.emit()
         self._must_read_again = self._is_reading
-        if not self._is_reading:
+        if not (self._is_reading or outage):
             self._is_reading = True
             self._tasks.run(self._read, done=self._adopt, failed=self._fail)
 
     def _read(self, progress: Progress) -> Roster:
-        if not self._recognizers.is_busy:
-            self._desk.engine(progress)  # Builds the templates of anyone enrolled elsewhere.
-        return self._desk.people.roster(self.roster)
+        with suppress(OutOfReachError):  # `outage` tells of it.
+            if not self._recognizers.is_busy:
+                self._desk.engine(progress)  # Builds the templates of anyone enrolled elsewhere.
+            return self._desk.people.roster(self.roster)
+        return self.roster
 
     def _adopt(self, new: Roster) -> None:
         old, self.roster = self.roster, new

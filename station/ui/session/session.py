@@ -29,7 +29,7 @@ class Session(QObject):
         self.preferences = PreferencesModel(preferences, self.notices, are_saved=source.is_real)
         self.recognizers = Recognizers(self.desk.models, self.notices, self.tasks)
         self.records = Records(self.desk, opened.roster, self.recognizers, self.notices, self.tasks)
-        self.attempts = Attempts(self.desk.history, self.notices, self.tasks)
+        self.attempts = Attempts(self.desk, self.notices, self.tasks)
         self.feed = Feed(self.recognizers.engine, source, self.preferences, self.tasks)
         self.walk_ups = WalkUps(self.desk, source, self.records)
         backups = QTimer(self, interval=1000 * CHECK_SECONDS)

@@ -21,7 +21,7 @@ DECLINED = "declined, with digits"
 
 
 class Banners(QWidget):
-    """Shows the mode, the offer of the models and the count of expired people, as each applies."""
+    """Shows the mode, an outage, the offer of the models and the count of expired people."""
 
     def __init__(
         self,
@@ -57,10 +57,12 @@ class Banners(QWidget):
             Button("Review", navigation.expired_requested.emit, role="link"),
             Button("Later", self._dismiss_expiry, role="link"),
         )
-        box = column(self.mode, self.models, self.expiry, gap=XS)
+        self.outage = Notice()
+        box = column(self.mode, self.outage, self.models, self.expiry, gap=XS)
         box.setContentsMargins(XL, S, XL, 0)
         self.setLayout(box)
-        for signal in (records.people_changed, recognizers.changed, preferences.changed):
+        changes = (records.people_changed, records.outage_changed, recognizers.changed)
+        for signal in (*changes, preferences.changed):
             signal.connect(self._refresh)
 
     def _dismiss_expiry(self) -> None:
@@ -68,6 +70,9 @@ class Banners(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
+        outage = self._records.outage
+        tone = Tone.WARNING if outage and outage.is_naming else Tone.BAD
+        self.outage.say(outage.describe() if outage else "", tone)
         offers = (
             self._mode is Mode.OWN
             and self._preferences.current.download != DECLINED

@@ -75,7 +75,9 @@ def _evaluate() -> Builder:
 def _settings() -> Builder:
     from station.ui.pages.settings.page import SettingsPage
 
-    return lambda s: SettingsPage(s.desk, s.records, s.recognizers, s.feed, s.preferences, s.tasks)
+    return lambda s: SettingsPage(
+        s.desk, s.records, s.recognizers, s.feed, s.preferences, s.navigation, s.tasks
+    )
 
 
 PAGES = {

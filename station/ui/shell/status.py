@@ -76,7 +76,11 @@ class StatusBar(QFrame):
         else:
             tip = "A video of an enrolled person can pass for them. See Settings."
             self._show("verify", DIGIT_STATUS[status], Tone.WARNING, tip)
-        self._show("people", counted(len(self._records.people), "person", "people"))
+        people = counted(len(self._records.people), "person", "people")
+        if outage := self._records.outage:
+            self._show("people", f"{people}, server out of reach", Tone.WARNING, outage.describe())
+        else:
+            self._show("people", people)
 
     def _show(self, name: str, text: str, tone: Tone = Tone.NEUTRAL, tip: str = "") -> None:
         self._glyphs[name].set_icon(name, tone)

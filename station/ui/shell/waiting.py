@@ -1,11 +1,11 @@
 """What the window shows while a station opens, and when it cannot."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtSvgWidgets import QSvgWidget
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from station.gallery.location import Location
 from station.ui.tasks import Task, Tasks
 from station.ui.theme.colours import Tone
 from station.ui.theme.icons import LOGO
@@ -31,9 +31,16 @@ class Opening(QWidget):
 class NotOpen(EmptyState):
     """Says `why` the desk did not open. Its main button calls `retry`."""
 
-    def __init__(self, why: str, retry: Callable[[], object], leave: Callable[[], object] | None):
+    def __init__(
+        self,
+        why: str,
+        retry: Callable[[], object],
+        leave: Callable[[], object] | None,
+        change_server: Callable[[], object] | None = None,
+    ) -> None:
         """`leave` goes back to the real gallery, where it was another that failed to open."""
         back = [Button("Open my gallery", leave)] if leave else []
+        back += [Button("Change the server…", change_server)] if change_server else []
         others = "Nothing was changed. Guest mode and the demo work without the gallery."
         super().__init__(
             "warning",
@@ -46,11 +53,13 @@ class NotOpen(EmptyState):
 
 
 class KeyMissing(QWidget):
-    """Asks for the recovery key of the `gallery` folder, stores it, and then calls `retry`."""
+    """Asks for the recovery key of `gallery`, stores it, and then calls `retry`."""
 
-    def __init__(self, why: str, gallery: Path, tasks: Tasks, retry: Callable[[], object]) -> None:
+    def __init__(
+        self, why: str, gallery: Location | None, tasks: Tasks, retry: Callable[[], object]
+    ) -> None:
         super().__init__()
-        self._folder, self._tasks, self._retry = gallery, tasks, retry
+        self._location, self._tasks, self._retry = gallery, tasks, retry
         self.key = QLineEdit(placeholderText="ABCD-EFGH-…")
         self.key.returnPressed.connect(self._recover)
         self.error = Label("", "error", wrap=True)
@@ -78,7 +87,7 @@ class KeyMissing(QWidget):
 
         typed = self.key.text()
         self._tasks.run(
-            lambda progress: recover_key(self._folder, typed),
+            lambda progress: recover_key(self._location, typed),
             done=lambda _: self._retry(),
             failed=self.error.say,
             owner=self,

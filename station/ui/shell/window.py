@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,7 +19,8 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
 from station.app.preferences import Preferences
 from station.core.progress import Progress
-from station.errors import KeyMissingError
+from station.errors import KeyMissingError, MovedError
+from station.gallery.location import Location, Server
 from station.ui.session.launch import Launch, Mode, Opened
 from station.ui.shell.pages import PAGES
 from station.ui.shell.sidebar import Sidebar
@@ -79,18 +81,26 @@ class Window(QMainWindow):
         stored = self._passphrase_hash
         launch, preferences = self._launch, self._preferences
 
+        is_on_server = False
+
         def work(progress: Progress) -> Opened | str:
+            nonlocal is_on_server
             if leaving is not None:
                 leaving.close()
             _import_engine()
+            from station.app.connection import is_connected
             from station.ui.session.opening import open_desk
 
+            is_on_server = isinstance(launch.gallery, Server) or is_connected()
             try:
                 self._unclaimed.append(
                     open_desk(launch, mode, preferences, stored, self._warned.emit, progress)
                 )
             except KeyMissingError as error:
                 return str(error)
+            except MovedError:
+                is_on_server = True
+                raise
             return self._unclaimed[-1]
 
         def ended() -> None:
@@ -100,7 +110,8 @@ class Window(QMainWindow):
 
         def stopped(why: str = "Opening was cancelled.") -> None:
             back = None if mode is Mode.OWN else lambda: self.enter(Mode.OWN)
-            self._show(NotOpen(why, lambda: self.enter(mode), back))
+            change = self._ask_for_server if back is None and is_on_server else None
+            self._show(NotOpen(why, lambda: self.enter(mode), back, change))
             self.sidebar.setEnabled(True)
 
         self.setWindowTitle(_TITLES[mode])
@@ -151,6 +162,7 @@ class Window(QMainWindow):
         session.setParent(self)  # So that no other thread's garbage collection deletes it.
         session.notices.posted.connect(self.toast.say)
         session.navigation.mode_requested.connect(self._ask_to_enter)
+        session.navigation.gallery_requested.connect(self._open_gallery)
         session.tasks.locked.connect(self._unlock)
         self.workspace = Workspace(session)
         self.workspace.page_shown.connect(self.sidebar.mark)
@@ -158,6 +170,15 @@ class Window(QMainWindow):
         self.sidebar.set_mode(session.mode)
         self.sidebar.mark(self.workspace.current)
         session.recognizers.warm_up()
+
+    def _open_gallery(self, gallery: Location | None) -> None:
+        self._launch = replace(self._launch, gallery=gallery)
+        self.enter(Mode.OWN)
+
+    def _ask_for_server(self) -> None:
+        from station.ui.panels.server import ServerDialog
+
+        ServerDialog(self, self._tasks, None, lambda: self._open_gallery(None)).open()
 
     def _warn(self, sentence: str) -> None:
         self.toast.say(sentence, Tone.WARNING)

@@ -1,7 +1,6 @@
 """Looking after the gallery: its key, backups, the operator's passphrase and the audit log."""
 
-from datetime import date, datetime, time
-from pathlib import Path
+from datetime import datetime, time
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -31,7 +30,7 @@ class CareCard(Card):
     def __init__(self, desk: Desk, records: Records, tasks: Tasks) -> None:
         super().__init__("Gallery", gap=M)
         self._desk, self._records, self._tasks = desk, records, tasks
-        if (folder := desk.storage.folder) is None:
+        if not desk.storage.is_saved:
             about = "This gallery is only in memory. It has no file, and needs no key."
             add(self.body, Label(about, "muted", wrap=True))
             return
@@ -43,11 +42,12 @@ class CareCard(Card):
         self._remove = Button("Remove", lambda: self._set_passphrase(None), role="quiet")
         self._set = Button("", self._ask_for_passphrase, icon="lock")
         about = "It is encrypted. If this computer loses the key, only the recovery key opens it."
+        place = str(desk.storage.server or desk.storage.folder)
         add(self.header, Button("Audit log…", self._read_audit, icon="history", role="quiet"))
         add(
             self.body,
             Label(about, "muted", wrap=True),
-            row((Label(str(folder), "caption", elide=True), 1), key),
+            row((Label(place, "caption", elide=True), 1), key),
             rule(),
             row((column(self.backups, self._backup_folder, gap=XS), 1), self._stop, self._choose),
             rule(),
@@ -56,7 +56,7 @@ class CareCard(Card):
         records.settings_changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._desk.storage.folder is not None:
+        if self._desk.storage.is_saved:
             self._refresh()
 
     def _refresh(self) -> None:
@@ -69,17 +69,16 @@ class CareCard(Card):
         self._backup_folder.setText(
             settings.backup_folder or f"Encrypted; the last {KEPT} days are kept"
         )
-        self._tasks.run(lambda _: self._desk.backups.files(), done=self._show_last, owner=self)
+        self._tasks.run(self._describe_backups, done=self.backups.setText, owner=self)
 
-    def _show_last(self, files: dict[date, Path]) -> None:
-        last = (
-            f"Last backup: {day(datetime.combine(max(files), time(12)))}"
-            if files
-            else "No backup is found in this folder"
-        )
-        self.backups.setText(
-            last if self._records.settings.backup_folder else "Daily backups are off"
-        )
+    def _describe_backups(self, progress: Progress) -> str:
+        if not self._records.settings.backup_folder:
+            return "Daily backups are off"
+        if self._desk.backups.are_made_elsewhere:
+            return "Another desk makes the daily backups"
+        if files := self._desk.backups.files():
+            return f"Last backup: {day(datetime.combine(max(files), time(12)))}"
+        return "No backup is found in this folder"
 
     def _show_key(self) -> None:
         show_recovery_key(self, self._desk, self._records, self._tasks)

@@ -1,12 +1,11 @@
 """Who is told of each decision, and how the last delivery went."""
 
-import platform
 from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from station.app.desk import Desk
 from station.app.events.status import Status
@@ -14,13 +13,14 @@ from station.app.events.transport import DeliveryError
 from station.core.progress import Progress
 from station.gallery.addresses import KINDS
 from station.ui.pages.settings.receiver import TITLES, edit_receiver
+from station.ui.pages.settings.server import desk_name_field
 from station.ui.session.preferences import PreferencesModel
 from station.ui.session.records import REFRESH_MILLISECONDS, Records
 from station.ui.tasks import Tasks
 from station.ui.theme.colours import Tone
 from station.ui.theme.scale import XS, M
 from station.ui.widgets.controls import Button, Glyph
-from station.ui.widgets.layout import Card, add, column, field, row
+from station.ui.widgets.layout import Card, add, column, row
 from station.ui.widgets.text import Label
 
 
@@ -36,15 +36,10 @@ class EventsCard(Card):
             add(self.body, Label(about, "muted", wrap=True))
             return
         self._rows = {kind: _ReceiverRow(kind, desk, records, tasks) for kind in KINDS}
-        name = QLineEdit(preferences.current.desk, placeholderText=platform.node(), maxLength=100)
-        name.textEdited.connect(lambda text: preferences.change(desk=text.strip()))
         about = "Tell a door, an attendance system or Home Assistant of each visitor."
-        add(
-            self.body,
-            Label(about, "muted", wrap=True),
-            *self._rows.values(),
-            field("This desk's name", name, "It goes into the history and into each event."),
-        )
+        add(self.body, Label(about, "muted", wrap=True), *self._rows.values())
+        if desk.storage.server is None:  # Otherwise it is beside the server's address.
+            add(self.body, desk_name_field(preferences))
         timer = QTimer(self, interval=REFRESH_MILLISECONDS)
         timer.timeout.connect(self._read)
         timer.start()

@@ -7,7 +7,9 @@ from station.ui.pages.settings.events import EventsCard
 from station.ui.pages.settings.history import HistoryCard
 from station.ui.pages.settings.privacy import ConsentCard
 from station.ui.pages.settings.recognition import ModelsCard, RecognitionCard
+from station.ui.pages.settings.server import ServerCard
 from station.ui.session.feed import Feed
+from station.ui.session.navigation import Navigation
 from station.ui.session.preferences import PreferencesModel
 from station.ui.session.recognizers import Recognizers
 from station.ui.session.records import Records
@@ -27,6 +29,7 @@ class SettingsPage(Page):
         recognizers: Recognizers,
         feed: Feed,
         preferences: PreferencesModel,
+        navigation: Navigation,
         tasks: Tasks,
     ) -> None:
         super().__init__("Settings", "Changes are saved as you make them")
@@ -49,7 +52,10 @@ class SettingsPage(Page):
         add(appearance.header, self.theme)
         events = EventsCard(desk, records, preferences, tasks)
         history = HistoryCard(desk.history, records, tasks)
-        left = column(self.devices, self.recognition, history, appearance, None, gap=M)
+        cards = [self.devices, self.recognition, history, appearance]
+        if desk.storage.is_saved:
+            cards.append(ServerCard(desk, records, preferences, navigation, tasks))
+        left = column(*cards, None, gap=M)
         care = CareCard(desk, records, tasks)
         right = column(self.consent, self.models, events, care, None, gap=M)
         columns = holder(row((left, 1), (right, 1), gap=M))
