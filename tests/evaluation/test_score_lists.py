@@ -95,6 +95,11 @@ def test_without_pairs_a_probe_is_called_by_its_person_s_name(read):
     assert matrix.scores[0].tolist() == [11, 12, 13]
 
 
+def test_a_stranger_on_the_first_line_is_no_matrix_s_corner(read):
+    [matrix] = read("zed,a,0.1\na,a,0.9\na,b,0.2\nb,a,0.3\nb,b,0.8\n")
+    assert (matrix.rows, matrix.columns) == (("zed", "a", "b"), ("a", "b"))
+
+
 def test_a_numbered_stranger_is_not_the_template_of_that_number(read):
     scores = "".join(f"{i} {j} 0.{i}{j}\n" for i in (1, 2, 3) for j in (1, 2, 3))
     [matrix] = read(scores, "1 2\n2 3\n")

@@ -43,6 +43,7 @@ SAVED = {
     "labels last": "".join(
         "{2},{0}\n".format(*line.partition(",")) for line in CLEAN.split()
     ).encode(),
+    "totals": (CLEAN + "Total,1234.625,1.3775,13\n").encode(),
     "decomposed accent": CLEAN.replace("ë", "e\u0308", 1).encode(),
 }
 
@@ -79,6 +80,7 @@ def test_three_decimals_throughout_are_decimals(tmp_path):
         (b"PK\3\4....", "workbook"),
         (b"1,2,3,4,5,6,7,8,9\n" * 9, "where its labels should start"),
         (b",a,b\nx,1,2\ny,3,4\n", "no label that is both"),
+        (b"id,a,b\nx,0.1,0.2\ny,0.3,0.4\n", "no label that is both"),
         (b",a,a\na,1,2\nb,3,4\n", "more than one column for 'a'"),
         (b",a,b\na,1,2\n,3,4\n", "row with no label"),
         (b",a,b\na,1,2\nb,3", "1 scores in line 3, but 2 people in line 1"),

@@ -100,11 +100,14 @@ def has_header(text: str) -> bool:
 
 
 def starts_like_a_list(text: str) -> bool:
-    """Whether `text` has few columns, and no blank corner as a matrix has."""
+    """Whether `text` has few columns, and neither a matrix's blank corner nor its many scores."""
     head = [cells for _, cells in islice(_split(text)[1], HEAD)]
     width = _usual_width(head)
-    full = next((cells for cells in head if width_of(cells) >= width), [""])
-    return 1 < width <= WIDEST and (width == 2 or bool(full[0].strip()))
+    if not 2 < width <= WIDEST:
+        return width == 2
+    full = next(cells for cells in head if width_of(cells) >= width)
+    first, last = (sum(map(_is_fraction, cells)) for cells in (full, head[-1]))
+    return bool(full[0].strip()) and (first > 0 or last < 2)
 
 
 def parse_listing(text: str) -> Listing:
@@ -164,6 +167,10 @@ def _split(text: str) -> tuple[str, Iterator[Line]]:
     return " ", split_lines(text.replace("\t", " "), " ")
 
 
+def _is_fraction(cell: str) -> bool:
+    return is_number(cell) and bool(re.search(r"[.,%]|\de", cell, re.IGNORECASE))
+
+
 def _usual_width(rows: Sequence[Sequence[str]]) -> int:
     return max(Counter(map(width_of, rows)).items(), key=lambda x: x[::-1], default=(0, 0))[0]
 
@@ -206,7 +213,7 @@ def _score_places(rows: list[list[str]], free: list[int], width: int) -> list[in
         own = Counter(cells[place] for cells in rows if place < len(cells))
         if any(map(is_number, own)) and 2 * sum(own[c] for c in own if is_text(c)) < own.total():
             numeric.append(place)
-            if any(re.search(r"[.,%]|\de", cell) for cell in own if is_number(cell)):
+            if any(map(_is_fraction, own)):
                 fractional.append(place)
     if width == 2 and fractional:
         raise UnreadableError(

@@ -22,6 +22,8 @@ from station.evaluation.scores.matrix import Matrix
 from station.media.delimited import HEAD, Line, delimiters, split_lines, usual_width, width_of
 
 LAYOUT = "The first row must name the enrolled people, and the first column whose each probe is."
+SUMMARIES = ("total", "sum", "mean", "average")
+"""A last row with one of these labels is no stranger's probe."""
 
 
 class NoMatrixError(UnreadableError):
@@ -53,12 +55,10 @@ def parse_matrix(name: str, text: str) -> Matrix:
     whose = _label_column(header, aside, first)
     rows = tuple(map(label, aside[whose]))
     named = set(map(folded, rows)) - {""}
-    notes = {
-        place
-        for place, own in aside.items()
-        if folded(header[place]) not in named and any(map(is_text, own))
-        if not any(map(is_number, own))
+    texts = {
+        p for p, own in aside.items() if any(map(is_text, own)) and not any(map(is_number, own))
     }
+    notes = {place for place in texts if folded(header[place]) not in named}
     end = max(width_of(header), whose + 1, max(notes, default=0) + 1)
     places = [place for place in range(first, end) if place != whose and place not in notes]
 
@@ -71,7 +71,7 @@ def parse_matrix(name: str, text: str) -> Matrix:
                 )
             yield [number] * len(places), [cells[place] for place in places]
 
-    if len(places) < 2 or named.isdisjoint(folded(header[place]) for place in places):
+    if len({*places} - texts) < 2 or named.isdisjoint(folded(header[place]) for place in places):
         raise NoMatrixError(_unrelated(rows[0], header[first + 1 :]))
     mark = decimal_mark(blocks(), delimiter)
     scores = np.array([numbers(block, mark) for block in blocks()])
@@ -135,11 +135,13 @@ def _unrelated(row: str, columns: list[str]) -> str:
 
 
 def _checked(matrix: Matrix) -> Matrix:
-    """Check the labels, and drop blank columns."""
+    """Check the labels, and drop blank columns and a last row of totals."""
     kept = np.array([bool(name) for name in matrix.columns]) | ~np.isnan(matrix.scores).all(0)
     columns = tuple(name for name, keep in zip(matrix.columns, kept, strict=True) if keep)
     if "" in (*matrix.rows, *columns):
         raise UnreadableError(f"has a {'column' if '' in columns else 'row'} with no label.")
     if twice := [name for name, count in Counter(columns).items() if count > 1]:
         raise UnreadableError(f"has more than one column for {twice[0]!r}.")
-    return Matrix(matrix.name, matrix.rows, columns, matrix.scores[:, kept])
+    last = matrix.rows[-1].casefold()
+    rows = slice(-1 if last in SUMMARIES and last not in map(str.casefold, columns) else None)
+    return Matrix(matrix.name, matrix.rows[rows], columns, matrix.scores[rows, kept])

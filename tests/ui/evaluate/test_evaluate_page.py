@@ -73,6 +73,23 @@ def test_a_corpus_under_another_method_leaves_the_stations_alone(start, tmp_path
     assert driver.session.recognizers.method.name == "standard"
 
 
+def test_methods_are_set_side_by_side_and_each_has_its_own_report(driver):
+    page = driver.go("Evaluate")
+    driver.choose("Compare with", "Alam")
+    driver.choose("Method", "Alam")
+    assert page.options.options.methods == ("alam2014",)
+    driver.choose("Compare with", "Standard")
+    assert list(finished(driver, page).evaluations) == ["alam2014", "standard"]
+    assert not page.study["alam2014"].noise
+    driver.see("Each method on the same takes")
+    driver.visible(QTabBar)[0].setCurrentIndex(1)
+    driver.see("could be chance")
+    driver.choose("Report", "alam2014 on")
+    driver.see("Named when left out (FPIR)")
+    driver.see("and no strangers")
+    assert not [text for text in driver.texts() if "Strangers named" in text]
+
+
 def test_cancel_stops_it_and_it_can_run_again(driver, monkeypatch):
     page, evaluate, gate = driver.go("Evaluate"), evaluate_page.evaluate, threading.Event()
 
