@@ -15,7 +15,7 @@ from station.face.sample import FaceSample
 from station.face.warp import warp
 from station.networks.catalogue import SFACE
 from station.networks.embeddings import Remembered, cosine_matcher, pool
-from station.networks.runtime import Network
+from station.networks.network import Network
 
 POOLED = 4
 """How many of a probe's frames are used, the best first."""

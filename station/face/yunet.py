@@ -12,7 +12,7 @@ from station.face.restore import restore
 from station.face.symmetry import tilt_by_symmetry
 from station.face.warp import view, warp
 from station.networks.catalogue import YUNET
-from station.networks.runtime import Network
+from station.networks.network import Network
 
 STRIDES = (8, 16, 32)
 LEAST, SURE = 0.4, 0.885

@@ -15,7 +15,7 @@ from station.core.biometrics import RATE, Array, Audio, Matcher, Modality, Quali
 from station.core.subspace import unit
 from station.networks.catalogue import CAMPPLUS
 from station.networks.embeddings import Remembered, cosine_matcher, pool
-from station.networks.runtime import Network
+from station.networks.network import Network
 from station.voice.rooms import in_some_room
 from station.voice.sample import VoiceSample
 from station.voice.spectrum import filter_banks
