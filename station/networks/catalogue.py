@@ -19,7 +19,8 @@ class Model:
     size: int
     """In bytes, roughly: for progress, and for telling people what to expect."""
     licence: str
-    revision: str = "main"
+    revision: str
+    """The commit of the repository to fetch it from."""
     subfolder: str = ""
     """Where the file lies in its repository."""
     copies: tuple[str, ...] = ()
@@ -49,6 +50,7 @@ YUNET = Model(
     sha256="49f000ec501fef24739071fc7e68267d32209045b6822c0c72dce1da25726f10",
     size=122_489,
     licence="MIT",
+    revision="3cc26e7f1014a5ee5d74a42acee58bafc9d0a310",
 )
 SFACE = Model(
     role="face recognizer",
@@ -57,6 +59,7 @@ SFACE = Model(
     sha256="fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
     size=10_667_852,
     licence="Apache-2.0",
+    revision="3d7082438a6e4551e840c9b2bb60b71e8da4b524",
     own_file="face.onnx",
 )
 CAMPPLUS = Model(

@@ -1,12 +1,16 @@
-"""Fetch the pretrained networks. This is the only code that opens a network connection."""
+"""Fetch the pretrained networks."""
 
 import logging
 import os
+import re
+import traceback
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from station.core.folders import log_folder
 from station.core.progress import Progress, silent
 from station.errors import ModelError, StationError
 from station.networks.catalogue import MODELS, Model, missing, sha256_of
@@ -14,6 +18,8 @@ from station.networks.catalogue import MODELS, Model, missing, sha256_of
 PATIENCE = 5
 """Seconds to wait for the hub's first answer."""
 STAGE = "Downloading the models"
+
+_log = logging.getLogger(__name__)
 
 
 def download(
@@ -37,7 +43,9 @@ def download(
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".download-", dir=folder) as scratch:
             fetched = _fetch(model, Path(scratch), endpoint, advance)
-            if sha256_of(fetched) != model.sha256:
+            if (digest := sha256_of(fetched)) != model.sha256:
+                size = fetched.stat().st_size
+                _log.error("%s arrived as %d bytes with the SHA-256 %s", model.file, size, digest)
                 raise ModelError(f"{model.file} arrived damaged, and was not kept. Try again.")
             fetched.replace(folder / model.file)
 
@@ -76,9 +84,20 @@ def _fetch(
     except StationError:
         raise
     except Exception as error:  # The client's errors have no common base.
+        _log.error("%s could not be fetched at %s: %s", model.file, model.revision, _causes(error))
         status = getattr(getattr(error, "response", None), "status_code", None)
+        if status == 404 and model.revision != "main":
+            # A repository's history can be rewritten. The hash still admits only the same file.
+            return _fetch(replace(model, revision="main"), scratch, endpoint, advance)
         why = f"it answered {status}" if status else "it is out of reach, or the transfer broke"
         raise ModelError(
-            f"{model.file} could not be fetched from huggingface.co: {why}."
+            f"{model.file} could not be fetched from huggingface.co: {why}. "
+            f"The details are in the log, in {log_folder()}."
         ) from error
     return Path(path)
+
+
+def _causes(error: Exception) -> str:
+    """An error and those behind it, without the password of any address, such as a proxy's."""
+    chain = "".join(traceback.format_exception(error, limit=0))
+    return re.sub(r"(?<=://)[^/\s]*@", "", chain.strip())

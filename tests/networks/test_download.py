@@ -1,4 +1,5 @@
 import hashlib
+import re
 import socket
 import threading
 from dataclasses import replace
@@ -7,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from station.errors import CancelledError, ModelError
-from station.networks.catalogue import YUNET
+from station.networks.catalogue import MODELS, YUNET
 from station.networks.download import download
 
 CONTENT = bytes(range(256)) * 2000
@@ -19,7 +20,7 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_HEAD(self):
         self.server.requests.append(self)
-        self.send_response(self.server.status)
+        self.send_response(404 if self.server.lost in self.path else self.server.status)
         self.send_header("X-Repo-Commit", "0" * 40)
         self.send_header("ETag", f'"{MODEL.sha256}"')
         self.send_header("Content-Length", str(len(CONTENT)))
@@ -38,6 +39,7 @@ def hub(monkeypatch):
     monkeypatch.setattr("time.sleep", lambda seconds: None)  # The client's pauses between tries.
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.status, server.body, server.requests = 200, lambda: CONTENT, []
+        server.lost = "nothing"
         server.url = f"http://127.0.0.1:{server.server_port}"
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
@@ -55,7 +57,9 @@ def test_a_model_arrives_once_with_progress_and_without_a_token(hub, tmp_path, m
     ]
     assert len(seen) > 4
     assert seen[-1][1:] == (len(CONTENT), len(CONTENT))
-    assert {r.path for r in hub.requests} == {f"/{MODEL.repository}/resolve/main/{MODEL.file}"}
+    assert {r.path for r in hub.requests} == {
+        f"/{MODEL.repository}/resolve/{MODEL.revision}/{MODEL.file}"
+    }
     assert not any("Authorization" in request.headers for request in hub.requests)
     hub.requests.clear()
     download(tmp_path, models=[MODEL], endpoint=hub.url)
@@ -109,3 +113,23 @@ def test_a_hub_that_never_answers_is_given_up(tmp_path, monkeypatch):
         pytest.raises(ModelError, match="of reach"),
     ):
         download(tmp_path, models=[MODEL], endpoint=f"http://127.0.0.1:{mute.getsockname()[1]}")
+
+
+def test_every_model_is_pinned_to_a_commit():
+    assert all(re.fullmatch("[0-9a-f]{40}", model.revision) for model in MODELS)
+
+
+def test_the_same_file_is_still_found_once_its_commit_is_gone(hub, tmp_path, caplog):
+    hub.lost = MODEL.revision
+    download(tmp_path, models=[MODEL], endpoint=hub.url)
+    assert (tmp_path / MODEL.file).read_bytes() == CONTENT
+    assert "404" in caplog.text
+
+
+def test_the_log_has_the_cause_of_a_failure_and_no_password(hub, tmp_path, caplog):
+    hub.status = 403
+    with pytest.raises(ModelError, match="in the log"):
+        download(tmp_path, models=[MODEL], endpoint=hub.url.replace("//", "//ada:hunter2@"))
+    assert "403 Forbidden" in caplog.text
+    assert hub.url in caplog.text
+    assert "hunter2" not in caplog.text
