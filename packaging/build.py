@@ -16,14 +16,13 @@ def main():
     if sys.platform == "linux":
         # The app takes copies of these libraries along.
         launch.provide(launch.WINDOW_NEEDS)
-    uv = launch.find_uv()
+    launch.install_locked(WORK / "venv", "--no-dev")
     spec = launch.ROOT / "packaging" / "station.spec"
     for command in (
-        [uv, "sync", "--locked", "--no-dev", "--inexact", "--python", sys.executable],
-        [uv, "pip", "install", "--python", PYTHON, *BUILDERS],
+        [launch.find_uv(), "pip", "install", "--python", PYTHON, *BUILDERS],
         [PYTHON, "-m", "PyInstaller", "--noconfirm", "--workpath", WORK, spec],
     ):
-        if not launch.succeeds(command, UV_PROJECT_ENVIRONMENT=str(WORK / "venv")):
+        if not launch.succeeds(list(map(str, command))):
             sys.exit("The app could not be built.")
     launch.say(f"The app is in {launch.ROOT / 'dist'}.")
 

@@ -5,22 +5,27 @@
     python packaging/launch.py lint
 
 It needs only Python, and once set up, no network. Its messages go to standard error.
-The packages go into .venv, or into the folder that STATION_VENV names.
+The packages go into .venv, or into the folder that STATION_VENV names. If this Python does not
+serve, another is found or fetched; STATION_PYTHON=3.12 asks for that one.
+
+This file must run on Python 3.6, so it uses nothing newer.
 """
 
 import ctypes
 import hashlib
 import importlib.util
 import os
-import shlex
+import platform
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
-OLDEST_PYTHON = (3, 11)
 # sqlcipher3, which encrypts the gallery, is not built for anything newer.
-NEWEST_PYTHON = (3, 14)
+PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
+# Nor are ONNX Runtime and Numba there.
+PYTHONS_ON_INTEL_MAC = PYTHONS[:3]
 UV = "uv==0.14.0"
 ROOT = Path(__file__).resolve().parents[1]
 VENV = Path(os.environ.get("STATION_VENV") or ROOT / ".venv").absolute()
@@ -56,6 +61,13 @@ WINDOW_NEEDS = {
     "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
     "/usr/share/fonts/**/*.[ot]t[fc]": ("fonts-dejavu-core", "dejavu-sans-fonts", "ttf-dejavu"),
 }
+# The kiosk offers a language only if some font can show it.
+FONT_NEEDS = {
+    "fc-list": ("fontconfig", "fontconfig", "fontconfig"),
+    ":lang=ar": ("fonts-noto-core", "google-noto-sans-arabic-fonts", "noto-fonts"),
+    ":lang=hi": ("fonts-noto-core", "google-noto-sans-devanagari-fonts", "noto-fonts"),
+    ":lang=zh-cn": ("fonts-noto-cjk", "google-noto-sans-cjk-fonts", "noto-fonts-cjk"),
+}
 # Tests play a recording into PortAudio through a private PulseAudio server.
 SOUND_NEEDS = {
     "pulseaudio": ("pulseaudio", "pulseaudio", "pulseaudio"),
@@ -66,34 +78,37 @@ SOUND_NEEDS = {
         "alsa-plugins",
     ),
 }
-# Tests of events start a broker of their own. Debian puts it outside a user's PATH.
-TEST_NEEDS = {"/usr/*bin/mosquitto": ("mosquitto", "mosquitto", "mosquitto")}
+# Tests start a broker and a database server of their own. Debian puts both outside a user's PATH.
+TEST_NEEDS = {
+    "mosquitto|/usr/sbin/mosquitto": ("mosquitto", "mosquitto", "mosquitto"),
+    "initdb|/usr/lib/postgresql/*/bin/initdb": ("postgresql", "postgresql-server", "postgresql"),
+}
 PIP_NEEDS = [("python3-pip", "python3-pip", "python-pip")]
 
 
 def main(arguments):
-    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
-        oldest, newest, this = (
-            f"{version[0]}.{version[1]}"
-            for version in (OLDEST_PYTHON, NEWEST_PYTHON, sys.version_info)
-        )
-        sys.exit(
-            f"Station needs Python {oldest} to {newest}, and this is {this}. "
-            f"Run it with one of those, such as python{newest}."
-        )
     job = arguments[0] if arguments else ""
-    if sys.platform == "linux" and job != "lint":
-        # On a desktop that runs PipeWire, PulseAudio would take its place.
-        for_tests = {**TEST_NEEDS, **({} if shutil.which("pipewire") else SOUND_NEEDS)}
-        provide({**WINDOW_NEEDS, **(for_tests if job == "test" else {})})
     sync(dev=job in ("test", "lint"))
+    if sys.platform == "linux" and job != "lint":
+        provide(needs_of(job))
     if job == "lint":
         checks = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
         return int(any([subprocess.call(in_venv(*check), cwd=ROOT) for check in checks]))  # noqa: C419
     if job == "test":
         os.chdir(ROOT)
-        return become(in_venv("pytest", "-n", "2", *arguments[1:]))
+        return become(in_venv("pytest", "-n", "2", "--dist", "worksteal", *arguments[1:]))
     return become(in_venv("station", *arguments))
+
+
+def needs_of(job):
+    needs = dict(WINDOW_NEEDS)
+    if job in ("", "demo", "test", "--gallery", "--models", "--method"):
+        needs.update(FONT_NEEDS)
+    if job == "test":
+        needs.update(TEST_NEEDS)
+        # On a desktop that runs PipeWire, PulseAudio would take its place.
+        needs.update({} if shutil.which("pipewire") else SOUND_NEEDS)
+    return needs
 
 
 def in_venv(program, *arguments):
@@ -118,27 +133,113 @@ def succeeds(command, **variables):
     return subprocess.call(command, cwd=ROOT, env=environment, stdout=sys.stderr) == 0
 
 
+def answer(command, **variables):
+    """What a command prints, or nothing if it fails."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    done = subprocess.run(command, env={**os.environ, **variables}, check=False, **pipes)
+    return "" if done.returncode else os.fsdecode(done.stdout).strip()
+
+
 def sync(*, dev):
     """Install the packages that uv.lock names, unless they are there. `dev` adds the tools."""
     recipe = b"".join((ROOT / name).read_bytes() for name in ("uv.lock", "pyproject.toml"))
     # The environment holds the clone's path, so a clone that has moved needs a new one.
     place = hashlib.sha256(os.fsencode(ROOT)).hexdigest()
-    version = hashlib.sha256(recipe).hexdigest()
+    version = hashlib.sha256(recipe + os.environ.get("STATION_PYTHON", "").encode()).hexdigest()
     stamp = VENV / "launched"
     done = stamp.read_text().split() if stamp.exists() else []
     has_python = Path(in_venv("python")[0]).exists()
     if has_python and done[:2] == [place, version] and ("dev" in done or not dev):
         return
     say("Setting up the station's Python packages. This happens once.")
-    command = [find_uv(), "sync", "--locked", "--inexact", "--python", sys.executable]
-    command += [] if dev else ["--no-dev"]
-    command += ["--reinstall"] if done and done[0] != place else []
-    if not succeeds(command, UV_PROJECT_ENVIRONMENT=str(VENV), UV_PYTHON_DOWNLOADS="never"):
-        sys.exit(
-            "The packages could not be installed; the lines above say why. It needs the network, "
-            "and one of the systems that docs/install.md lists."
-        )
+    options = [] if dev else ["--no-dev"]
+    options += ["--reinstall"] if done and done[0] != place else []
+    install_locked(VENV, *options)
     stamp.write_text(f"{place} {version} {'dev' if dev else ''}")
+
+
+def install_locked(venv, *options):
+    """Install what uv.lock names into the environment `venv`, with more `options` for uv."""
+    command = [find_uv(), "sync", "--inexact", "--all-extras", "--python", find_python(), *options]
+    settings = {"UV_PROJECT_ENVIRONMENT": str(venv), "UV_PYTHON_DOWNLOADS": "never"}
+    # A rehearsal with no network, which can fail only for lack of a wheel.
+    rehearsal = ["--frozen", "--dry-run", "--offline", "--no-build", "--no-install-project", "-q"]
+    if not succeeds(command + rehearsal, **settings):
+        sys.exit(
+            f"A library that Station needs is not built for this system ({platform.platform()}); "
+            "the lines above name it. docs/install.md lists the systems that serve."
+        )
+    if not succeeds([*command, "--locked"], **settings):
+        sys.exit("The packages could not be installed; the lines above say why.")
+
+
+def find_python():
+    """The path of a Python for which every library is built: this one, if it is."""
+    is_intel_mac = sys.platform == "darwin" and platform.machine() == "x86_64"
+    versions = PYTHONS_ON_INTEL_MAC if is_intel_mac else PYTHONS
+    needed = f"Python {versions[0]} to {versions[-1]}" + (" on an Intel Mac" * is_intel_mac)
+    asked = os.environ.get("STATION_PYTHON")
+    if asked:
+        if asked not in versions:
+            sys.exit(f"Station needs {needed}, and STATION_PYTHON is {asked}.")
+        versions, needed = [asked], f"Python {asked}"
+    this = this_python()
+    if this in versions:
+        return sys.executable
+    say(f"Station needs {needed}, and this is {this}. Looking for one.")
+    found = installed_python(versions) or fetch_python(versions[-1])
+    if not found:
+        sys.exit(
+            f"Station needs {needed}, and this is {this}. None is installed, and none could be "
+            f"fetched. Install Python {versions[-1]} from python.org or your system's packages, "
+            "and run this again."
+        )
+    say(f"Using {found}")
+    return found
+
+
+def this_python():
+    """Its version, such as "3.12", followed by whatever else would keep it from serving."""
+    version = "{}.{}".format(*sys.version_info)
+    if sys.implementation.name != "cpython":
+        return f"{version} ({sys.implementation.name}, not CPython)"
+    if sysconfig.get_config_var("Py_GIL_DISABLED"):
+        return f"{version} (free-threaded)"
+    # OpenCV 4 and soxr are not built for Windows on ARM, which runs x86-64 programs as well.
+    if sys.platform == "win32" and sysconfig.get_platform() != "win-amd64":
+        return f"{version} ({sysconfig.get_platform()}, not x86-64)"
+    return version
+
+
+def python_request(version):
+    """uv's name for that version."""
+    return f"cpython-{version}" + ("-windows-x86_64" if sys.platform == "win32" else "")
+
+
+def installed_python(versions):
+    """The newest of `versions` that the system has, or that was fetched before."""
+    find = [find_uv(), "python", "find", "--system", "--no-project"]
+    for version in reversed(versions):
+        from_conda = TOOLS / f"python-{version}" / "bin" / "python"
+        if from_conda.exists():
+            return str(from_conda)
+        found = answer([*find, python_request(version + "+gil")])  # Not free-threaded.
+        if found:
+            return found
+    return ""
+
+
+def fetch_python(version):
+    """Fetch a Python, which goes on no PATH: with conda if the user has that, or else with uv."""
+    say(f"Fetching Python {version}.")
+    conda = next(filter(shutil.which, ("micromamba", "mamba", "conda")), None)
+    prefix = TOOLS / f"python-{version}"
+    create = [conda, "create", "--quiet", "--yes", "--prefix", str(prefix), "--override-channels"]
+    create += ["--channel", "conda-forge", f"python={version}", "python-gil"]
+    if not (conda and os.name == "posix" and succeeds(create)):
+        request = python_request(version)
+        succeeds([find_uv(), "python", "install", "--no-bin", "--no-registry", request])
+    return installed_python([version])
 
 
 def find_uv():
@@ -150,10 +251,12 @@ def find_uv():
         trusted = os.environ.get("SSL_CERT_FILE")
         command = [find_python_with_pip(), "-m", "pip", "install", "--quiet", "--upgrade", UV]
         command += ["--target", str(folder), "--only-binary", ":all:", "--no-user"]
+        # uv is no Python program, so any Python can fetch it.
+        command += ["--ignore-requires-python"]
         command += ["--cert", trusted] if trusted else []
         quiet = {"PIP_ROOT_USER_ACTION": "ignore", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
         if not succeeds(command, PIP_REQUIRE_VIRTUALENV="0", **quiet):
-            sys.exit("uv could not be installed. Check the network, and run this again.")
+            sys.exit("pip could not fetch uv, which installs the rest; the lines above say why.")
     return str(uv)
 
 
@@ -179,11 +282,18 @@ def provide(needs):
     if not install([needs[need] for need in missing], attempt=is_new):
         TOOLS.mkdir(exist_ok=True)
         failed.write_text(" ".join(missing))
-        say("Carrying on, though the window or the microphone may not work.")
+        say("Carrying on, though the window, its languages or the microphone may not work.")
 
 
 def is_present(need):
-    """Whether the system has `need`: a pattern of files, a shared library or a program."""
+    """Whether the system has `need`: a pattern of files, a shared library, a program or a font.
+
+    Any one of several that are joined by `|` will do.
+    """
+    if "|" in need:
+        return any(map(is_present, need.split("|")))
+    if need.startswith(":lang="):
+        return bool(shutil.which("fc-list") and answer(["fc-list", need, "family"]))
     if need.startswith("/"):
         return any(Path("/").glob(need[1:]))
     if ".so." not in need:
@@ -207,12 +317,12 @@ def install(choices, *, attempt=True):
         # With no terminal to ask for a password in, sudo must fail and not wait.
         prefix = [] if is_root else ["sudo"] if sys.stdin.isatty() else ["sudo", "-n"]
         prefix += ["env", "DEBIAN_FRONTEND=noninteractive"]
-        say(f"Running: {shlex.join(command)}")
+        say(f"Running: {' '.join(command)}")
         if manager == "apt-get":
             succeeds([*prefix, "apt-get", "update", "-qq"])
         if succeeds([*prefix, *command]):
             return True
-    say(f"To install what is missing, run: {'' if is_root else 'sudo '}{shlex.join(command)}")
+    say(f"To install what is missing, run: {'' if is_root else 'sudo '}{' '.join(command)}")
     return False
 
 
