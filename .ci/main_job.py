@@ -1,11 +1,14 @@
-"""The main job, through an installed `station`: enroll people from videos, then name them.
+"""The main job, through an installed `station`: fetch models, enroll people, then name them.
 
-Run it with the Python of the environment under test. It uses the real people of
+    python .ci/main_job.py [STATION]
+
+STATION is the command to try, by default the one beside this Python. It uses the real people of
 ../shared/corpora/walk-up where they are at hand, and otherwise generated ones.
 """
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
+STATION = Path(sys.argv[1]) if sys.argv[1:] else Path(sys.executable).with_name("station")
 MISS_RATE = 0.03
 """The share of enrolled people's visits that may go unnamed at the first try."""
 
@@ -22,7 +26,11 @@ def main():
         home = Path(folder)
         os.environ["STATION_HOME"] = folder
         os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
-        os.environ["STATION_MODELS"] = str(SHARED / "models" if SHARED.is_dir() else home / "none")
+        os.environ["STATION_MODELS"] = str(home / "models")
+        if SHARED.is_dir():
+            shutil.copytree(SHARED / "models", home / "models")
+            (home / "models").chmod(0o700)
+        subprocess.check_call([STATION, "models"])
         corpus = SHARED / "corpora" / "walk-up" if SHARED.is_dir() else generate(home / "corpus")
         station("import", corpus / "enroll")
         results = station("watch", "--replay", corpus / "probe")
@@ -30,8 +38,8 @@ def main():
 
 
 def station(*arguments):
-    """Run the command that is installed beside this Python, and return its JSON objects."""
-    command = [Path(sys.executable).with_name("station"), *arguments, "--json"]
+    """Run the command, and return its JSON objects."""
+    command = [STATION, *arguments, "--json"]
     return [json.loads(line) for line in subprocess.check_output(command).splitlines()]
 
 
