@@ -10,16 +10,21 @@ from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, co
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
+sys.path.insert(0, SPECPATH)
+import notices
+import slimming
+
 HERE = Path(SPECPATH)
 LOGO = HERE.parent / "station" / "ui" / "theme" / "logo.svg"
 IS_MAC = sys.platform == "darwin"
 
 # The converter is what reports to OpenVINO's makers; the rest is never imported by the station.
 LEFT_OUT = ["openvino.tools", "openvino_telemetry", "hf_xet", "tkinter", "pyqtgraph.examples"]
+LEFT_OUT += ["setuptools", "readline", "PySide6.QtNetwork", "sklearn.datasets"]
+# plain_numba.py takes their place.
+LEFT_OUT += ["numba", "llvmlite"]
 # OpenVINO loads these by name as it runs, so PyInstaller cannot see that they are needed.
 OPENVINO_PARTS = ("openvino.", "cpu_plugin", "onnx_frontend", "ir_frontend", "tbb", "hwloc")
-# These look for plugins, drivers and settings where the system that built them keeps its own.
-SYSTEMS_OWN = ("libasound.so", "libstdc++.so", "libgcc_s.so", "libfontconfig.so", "libgbm.so")
 
 
 def draw_icon():
@@ -58,20 +63,35 @@ found = Analysis(
         *collect_data_files("cv2", includes=["data/haarcascade_*.xml"]),
         *copy_metadata("station"),
     ],
+    # SQLAlchemy and the camera's permission load these by name.
+    hiddenimports=["sqlalchemy.dialects.postgresql.psycopg", *["AVFoundation"] * IS_MAC],
     excludes=LEFT_OUT,
-    hooksconfig={"matplotlib": {"backends": ["SVG"]}},
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
 )
-found.binaries = [entry for entry in found.binaries if not entry[0].startswith(SYSTEMS_OWN)]
-# The record of where the package was installed from would give away the builder's folders.
-found.datas = [entry for entry in found.datas if Path(entry[0]).name != "direct_url.json"]
+binaries, datas = slimming.without_unused(found.binaries), slimming.without_unused(found.datas)
+if sys.platform == "linux":
+    slim = slimming.slim_for_linux(binaries, Path(workpath, "slim"))
+else:
+    slim = binaries
+places = {place for place, _, _ in slim + datas}
+# PyInstaller links to libraries from the top folder, also to those that are now gone.
+datas = [entry for entry in datas if entry[2] != "SYMLINK" or entry[1] in places or IS_MAC]
+
+texts = Path(workpath, "licences")
+sources = [source for place, source, _ in binaries + datas if place in places]
+notices.gather(sources + [source for _, source, _ in found.pure + found.scripts if source], texts)
+if IS_MAC:
+    datas += Tree(texts, prefix="licences")
 modules = PYZ(found.pure)
 
 # A Mac's windowed program still serves a terminal. Windows needs one program for each.
 programs = [program("station", console=not IS_MAC)]
 if sys.platform == "win32":
     programs.append(program("station-window", console=False))
-folder = COLLECT(*programs, found.binaries, found.datas, name="station")
+folder = COLLECT(*programs, slim, datas, name="station")
 
+if not IS_MAC:
+    shutil.copytree(texts, Path(DISTPATH, "station", "licences"))
 if sys.platform == "linux":
     shutil.copy(LOGO, Path(DISTPATH, "station", "station.svg"))
     shutil.copy(HERE / "station.desktop", Path(DISTPATH, "station"))
