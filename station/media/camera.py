@@ -12,6 +12,7 @@ import cv2
 from station.core.biometrics import Image
 from station.errors import DeviceError, MediaError
 from station.media.camera_list import BACKEND, find_cameras, is_last_resort
+from station.media.camera_permission import ask_permission, await_permission
 from station.media.capture import Capture, Run, spawn
 from station.media.devices import Frame
 from station.media.picture_monitor import Fault, PictureMonitor
@@ -46,6 +47,12 @@ class OpenCvCamera(Capture):
         else:
             self.name = source.name if isinstance(source, Path) else source or "Camera"
 
+    def start(self) -> None:
+        """Off the main thread, call `ask_permission` on that thread first."""
+        if not isinstance(self._source, Path):
+            ask_permission()
+        super().start()
+
     def latest(self) -> Frame | None:
         run = self._run
         return None if run is None or run.is_stalled else self._frame
@@ -66,6 +73,8 @@ class OpenCvCamera(Capture):
     def _capture(self, run: Run) -> None:
         """Use each candidate until it fails. If all do, the first one's problem is reported."""
         candidates = self._candidates()
+        if not isinstance(self._source, Path):
+            await_permission(run)
         # Staying with the best camera while it is black shows at once when its shutter opens.
         stay = SEARCH_SECONDS if len(candidates) == 1 or run.problem else 0.0
         stay = stay if self._source is None else math.inf

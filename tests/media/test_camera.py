@@ -1,11 +1,15 @@
 import math
+import sys
+import threading
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from station.media.camera import OpenCvCamera, list_cameras
 from station.media.camera_list import is_last_resort
+from station.media.camera_permission import ask_permission
 from station.media.devices import Frame
 from station.media.picture_monitor import Fault, PictureMonitor
 from tests.media.fakes import plug_in_cameras
@@ -192,3 +196,31 @@ def test_noise_behind_a_shutter_is_black_but_a_very_dim_face_is_not(face, fault)
         image = rng.normal(scene, 8).clip(0, 255).astype(np.uint8)
         found = monitor.update(Frame(image, second))
     assert found is fault
+
+
+@pytest.mark.parametrize("answer", [2, 3], ids=["refused", "allowed"])
+def test_a_mac_is_asked_on_the_main_thread_and_its_answer_awaited(
+    bench, start, monkeypatch, answer
+):
+    mac = SimpleNamespace(status=0, asked_on=[], polls=0)
+
+    def status(kind):
+        mac.polls += 1
+        return mac.status
+
+    devices = SimpleNamespace(
+        authorizationStatusForMediaType_=status,
+        requestAccessForMediaType_completionHandler_=lambda kind, done: mac.asked_on.append(
+            threading.current_thread()
+        ),
+    )
+    monkeypatch.setitem(sys.modules, "AVFoundation", SimpleNamespace(AVCaptureDevice=devices))
+    monkeypatch.setattr("station.media.camera_permission.IS_MAC", True)
+    monkeypatch.setenv("OPENCV_AVFOUNDATION_SKIP_AUTH", "0")
+    ask_permission.cache_clear()
+    device = start(OpenCvCamera())
+    until(lambda: mac.polls > 2)
+    assert (device.latest(), device.problem) == (None, "")
+    mac.status = answer
+    until(lambda: works(device) if answer == 3 else "System Settings" in device.problem)
+    assert mac.asked_on == [threading.main_thread()]
