@@ -130,6 +130,11 @@ def notes_on(restored: Restored) -> list[str]:
     return notes
 
 
+def expect_unlock_prompts() -> None:
+    """Wait a minute for a locked keyring, as befits a program that someone is looking at."""
+    keys.expect_unlock_prompts()
+
+
 def describe_key_storage() -> str:
     """Where the key of a new gallery would be kept on this machine."""
     return keys.describe_key_storage()

@@ -31,7 +31,9 @@ T = TypeVar("T")
 
 DATABASE_NAME = "gallery.db"
 SERVICE = "station"
-KEYRING_PATIENCE = 60.0 if sys.platform == "darwin" else 8.0
+PROMPT_PATIENCE = 60.0
+"""Seconds for someone to see a keyring's prompt and type their password."""
+KEYRING_PATIENCE = PROMPT_PATIENCE if sys.platform == "darwin" else 8.0
 """Seconds to wait for a keyring, which may be showing a prompt that nobody sees. A Mac asks for a
 password whenever a new executable wants the key, and typing one takes longer."""
 
@@ -128,6 +130,12 @@ def recover(folder: Path, recovery_key: str) -> None:
 def adopt(recovery_key: str, label: str) -> None:
     """Keep a recovery key on this machine, if it is the key with this label."""
     save_key(_matching(recovery_key, label))
+
+
+def expect_unlock_prompts() -> None:
+    """Someone is at the screen, so from now on give them time to unlock the keyring."""
+    global KEYRING_PATIENCE
+    KEYRING_PATIENCE = PROMPT_PATIENCE
 
 
 def describe_key_storage() -> str:

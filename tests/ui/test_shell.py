@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 from PySide6.QtCore import Qt
@@ -31,6 +32,7 @@ from station.ui.session.launch import Mode
 from station.ui.shell.pages import PAGES
 from station.ui.theme.colours import DARK
 from station.ui.theme.current import colours
+from tests.gallery.test_keys import Ring
 from tests.ui.driver import write_takes
 
 
@@ -38,6 +40,16 @@ def test_the_window_needs_none_of_the_engine_to_show():
     code = "import sys, station.ui.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"cv2", "pyqtgraph", "scipy", "openvino", "station.engine.search"} & set(loaded)
+
+
+def test_the_window_waits_for_a_keyring_to_be_unlocked(start, monkeypatch):
+    ring = Ring()
+    ring.admit = lambda: time.sleep(0.05)
+    monkeypatch.setattr("keyring.get_keyring", lambda: ring)
+    monkeypatch.setattr("station.gallery.keys.KEYRING_PATIENCE", 0.001)
+    start()
+    [(_, label)] = ring.entries
+    assert not (keys_folder() / f"{label}.key").exists()
 
 
 def test_a_missing_key_asks_for_the_recovery_key(start, tmp_path):

@@ -3,11 +3,13 @@
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from station.app.logs import explain
+from station.core.biometrics import Modality
 from station.core.progress import Progress
 from station.engine.search import Engine
 from station.live.activity import Activity
 from station.live.source import CaptureSource
 from station.live.threads import CaptureThreads
+from station.media.camera_permission import ask_permission
 from station.media.devices import Camera, Microphone
 from station.ui.session.opening import real_devices
 from station.ui.session.preferences import PreferencesModel
@@ -86,6 +88,8 @@ class Feed(QObject):
         are_others = devices != (capture.camera, capture.microphone)
         if self._is_switching or (wanted == capture.modalities and not are_others):
             return
+        if self.source.is_real and Modality.FACE in wanted:
+            ask_permission()
 
         def work(progress: Progress) -> None:
             capture.stop()

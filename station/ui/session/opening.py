@@ -7,6 +7,7 @@ from station.app.demo import enroll_regulars
 from station.app.desk import Desk
 from station.app.models import Warn
 from station.app.preferences import Preferences
+from station.app.storage import expect_unlock_prompts
 from station.core.progress import Progress
 from station.demo.show import Show
 from station.engine.methods import NAMES
@@ -31,6 +32,7 @@ def open_desk(
 
     `passphrase_hash` is that of the real gallery's operator, who also guards a temporary one.
     """
+    expect_unlock_prompts()
     method = launch.method or (preferences.method if preferences.method in NAMES else NAMES[0])
     with ExitStack() as undo:
         if mode is Mode.OWN:
