@@ -160,16 +160,18 @@ def sync(*, dev):
 
 def install_locked(venv, *options):
     """Install what uv.lock names into the environment `venv`, with more `options` for uv."""
-    command = [find_uv(), "sync", "--inexact", "--all-extras", "--python", find_python(), *options]
+    python = find_python()
+    command = [find_uv(), "sync", "--inexact", "--all-extras", "--python", python]
     settings = {"UV_PROJECT_ENVIRONMENT": str(venv), "UV_PYTHON_DOWNLOADS": "never"}
     # A rehearsal with no network, which can fail only for lack of a wheel.
-    rehearsal = ["--frozen", "--dry-run", "--offline", "--no-build", "--no-install-project", "-q"]
+    rehearsal = ["--frozen", "--dry-run", "--offline", "--quiet"]
+    rehearsal += ["--no-build", "--no-dev", "--no-install-project"]
     if not succeeds(command + rehearsal, **settings):
         sys.exit(
             f"A library that Station needs is not built for this system ({platform.platform()}); "
             "the lines above name it. docs/install.md lists the systems that serve."
         )
-    if not succeeds([*command, "--locked"], **settings):
+    if not succeeds([*command, *options, "--locked"], **settings):
         sys.exit("The packages could not be installed; the lines above say why.")
 
 
@@ -256,7 +258,10 @@ def find_uv():
         command += ["--cert", trusted] if trusted else []
         quiet = {"PIP_ROOT_USER_ACTION": "ignore", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
         if not succeeds(command, PIP_REQUIRE_VIRTUALENV="0", **quiet):
-            sys.exit("pip could not fetch uv, which installs the rest; the lines above say why.")
+            sys.exit(
+                "pip could not fetch uv, which installs the rest; the lines above say why. "
+                f"If this Python's pip is too old for uv, run this with Python {PYTHONS[-1]}."
+            )
     return str(uv)
 
 

@@ -81,7 +81,9 @@ def without_a_wheel(system, machine, oldest, minor):
     return [
         name
         for name, package in installed(system, machine, minor).items()
-        if not any(
+        # Only tests use this one, and it is pure Python: its source installs anywhere.
+        if name != "pyeer"
+        and not any(
             usable & parse_wheel_filename(wheel["url"].rpartition("/")[2])[3]
             for wheel in package.get("wheels", [])
         )
