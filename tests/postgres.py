@@ -46,7 +46,19 @@ class Postgres:
             shutil.chown(self.folder, self._user)
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
-        self._run("initdb", "-D", ".", "-U", "station", "-A", "trust", "--no-sync", "--no-locale", "-E", "UTF8")
+        self._run(
+            "initdb",
+            "-D",
+            ".",
+            "-U",
+            "station",
+            "-A",
+            "trust",
+            "--no-sync",
+            "--no-locale",
+            "-E",
+            "UTF8",
+        )
         with (self.folder / "postgresql.conf").open("a") as settings:
             settings.write(f"port = {self.port}{_SETTINGS}{_QUICK if quick else ''}")
         (self.folder / "pg_hba.conf").write_text(

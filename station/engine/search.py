@@ -182,9 +182,7 @@ class Engine:
                 for name in templates if ids is None or id in ids else ():
                     templates[name][id] = unstored.templates[name]
             whole = set.intersection(*(set(own) for own in templates.values()))
-            if ids is None:
-                return [p for p in self.gallery.people() if p.id in whole], templates
-            return [self.gallery.person(id) for id in sorted(whole)], templates
+            return [p for p in self.gallery.people(ids) if p.id in whole], templates
 
 
 def _suited(probe: Probe, method: Method) -> Probe:

@@ -71,9 +71,8 @@ class AuditLog:
         query = select(audit).order_by(audit.c.at.desc(), audit.c.id.desc())
         with self._database.transaction(write=False):
             entries = self._read(query if limit < 0 else query.limit(limit))
-            ids = {entry.person for entry in entries}
-            found = {id: people.lookup(self._database, id) for id in ids if id}
-        names: dict[int | None, str] = {id: person.name for id, person in found.items() if person}
+            found = people.among(self._database, {e.person for e in entries if e.person})
+        names: dict[int | None, str] = {person.id: person.name for person in found}
         return [
             AuditEntry(
                 at=to_time(entry.at),

@@ -18,6 +18,8 @@ from station.gallery.sealing import Cipher
 
 BUSY_PATIENCE = 20.0
 """Seconds to wait while another program writes."""
+IDS_AT_ONCE = 10_000
+"""The most IDs that one query lists."""
 BUSY = "is busy in another program; try again when that has finished"
 MOVED = "has been moved elsewhere, or deleted"
 

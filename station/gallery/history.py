@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 from uuid import UUID, uuid4
@@ -150,7 +150,7 @@ class AttemptLog:
         while page := list(islice(ids, _PAGE)):
             with self._database.transaction(write=False):
                 rows = {row.id: row for row in self._database.rows(_BY_IDS, {"ids": page})}
-                opened = self._opened((rows[id] for id in page if id in rows), known)
+                opened = self._opened([rows[id] for id in page if id in rows], known)
             yield from opened
 
     def rows(self, wanted: Selection) -> Iterator[Row]:
@@ -179,15 +179,12 @@ class AttemptLog:
             raise GalleryError(f"The history has no attempt {attempt_id}.")
         return rows[0]
 
-    def _opened(self, rows: Iterable[Any], known: dict[int, Person]) -> list[Attempt]:
+    def _opened(self, rows: Sequence[Any], known: dict[int, Person]) -> list[Attempt]:
         """Unseal rows and name their people, who are kept in `known`. Needs a transaction."""
-        opened = []
-        for row in rows:
-            if row.person and row.person not in known:
-                known[row.person] = people.get(self._database, row.person)
-            stored = attempts.unseal(self._database, row)
-            opened.append(_attempt(row.id, stored, known.get(row.person)))
-        return opened
+        database = self._database
+        if new := {row.person for row in rows if row.person and row.person not in known}:
+            known.update({person.id: person for person in people.among(database, new)})
+        return [_attempt(r.id, attempts.unseal(database, r), known.get(r.person)) for r in rows]
 
 
 def _storable(desk: str) -> str:

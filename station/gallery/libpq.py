@@ -106,7 +106,8 @@ def _read_options(server: Server) -> tuple[dict[str, str], dict[str, str]]:
     given = None
     with suppress(psycopg.Error, UnicodeError):  # Its message would quote the address.
         given = {k: str(v) for k, v in conninfo_to_dict(server.shown, **server.secrets).items()}
-    if given is None:
+    # libpq would stop reading the options at a null, before the one that requires TLS.
+    if given is None or "\0" in "".join(server.secrets.values()):
         raise GalleryError(MALFORMED)
     # An impossible value stops libpq after it has gathered the options, and before it connects.
     unusable = make_conninfo("", **given | {"channel_binding": "?"})

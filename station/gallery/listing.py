@@ -13,12 +13,12 @@ from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, bindparam, select, tuple_
+from sqlalchemy import Executable, bindparam, exists, select, tuple_
 
 from station.core.progress import Progress, silent
-from station.gallery import people
+from station.gallery import people, tables
 from station.gallery.attempts import unseal
-from station.gallery.database import Database
+from station.gallery.database import Database, lengthy
 from station.gallery.names import searchable
 from station.gallery.records import Sort, is_arrival
 from station.gallery.tables import attempts
@@ -102,7 +102,10 @@ def _by_person(
     database: Database, wanted: Selection, descending: bool, progress: Progress
 ) -> Iterator[Row]:
     """Names are sealed, so the database cannot sort by them. Attempts without one come last."""
-    everyone = sorted(people.everyone(database), key=lambda person: searchable(person.name))
+    c, id = attempts.c, tables.people.c.id
+    has_any = exists().where(c.person == id, c.at >= wanted.start, c.at < wanted.end)
+    named = people.among(database, database.column(lengthy(select(id).where(has_any))))
+    everyone = sorted(named, key=lambda person: searchable(person.name))
     owners = [*(person.id for person in everyone[:: -1 if descending else 1]), None]
     chosen = (id for id in owners if wanted.people is None or id in wanted.people)
     each = (_read(database, wanted, True, progress, person=id) for id in chosen)

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -14,7 +14,7 @@ from station.errors import GalleryError
 from station.gallery import changes, seals, shelf, tables, tombstones
 from station.gallery.attempts import unseal as unseal_attempt
 from station.gallery.codec import to_expiry, to_seconds, to_time
-from station.gallery.database import Database, lengthy
+from station.gallery.database import IDS_AT_ONCE, Database, lengthy
 from station.gallery.names import Details, clean_text, folded, spelled_id
 from station.gallery.records import AT_THE_DESK, Consent, Person
 from station.gallery.tables import attempts, edits, people
@@ -29,6 +29,7 @@ _ALL = (
 )
 _EVERYONE = lengthy(_ALL)
 _BY_ID = _ALL.where(people.c.id == bindparam("id"))
+_BY_IDS = _ALL.where(people.c.id.in_(bindparam("ids", expanding=True)))
 _BY_NAME = _ALL.where(people.c.name_bucket == bindparam("bucket"))
 _BY_REFERENCE = _ALL.where(people.c.reference_bucket == bindparam("bucket"))
 _BY_REFERENCES = _ALL.where(people.c.reference_bucket.in_(bindparam("buckets", expanding=True)))
@@ -49,6 +50,14 @@ _LATEST_ARRIVAL = (
 def everyone(database: Database) -> list[Person]:
     """In order of ID."""
     return _read(database, _EVERYONE)
+
+
+def among(database: Database, ids: Collection[int]) -> list[Person]:
+    """Those of these IDs who exist, in order of ID, with one query."""
+    if len(ids) <= IDS_AT_ONCE:
+        return _read(database, _BY_IDS, ids=list(map(int, ids)))
+    chosen = set(ids)
+    return [person for person in everyone(database) if person.id in chosen]
 
 
 def lookup(database: Database, person_id: int) -> Person | None:

@@ -97,9 +97,9 @@ class Gallery:
             raise GalleryError("A temporary gallery has no recovery key.")
         return self._key.spelled
 
-    def people(self) -> list[Person]:
-        """Everyone, in order of ID."""
-        return people.everyone(self.database)
+    def people(self, ids: Collection[int] | None = None) -> list[Person]:
+        """Everyone, or those of `ids` who exist, in order of ID."""
+        return people.everyone(self.database) if ids is None else people.among(self.database, ids)
 
     def person(self, person_id: int) -> Person:
         """The person with this ID."""

@@ -8,14 +8,13 @@ from sqlalchemy import bindparam, exists, func, select
 from station.core.biometrics import Array
 from station.gallery import changes, counters, shelf, tables
 from station.gallery.codec import layout_of, template_reader
-from station.gallery.database import Database, lengthy
+from station.gallery.database import IDS_AT_ONCE, Database, lengthy
 from station.gallery.tables import people, recognizers, templates
 
 UNUSED_DAYS = 90
 """Templates are dropped once no program has started with their recognizer for this long."""
 
 _DAY = 86_400
-_IDS_AT_ONCE = 10_000
 
 _NAMED = templates.c.recognizer == (
     select(recognizers.c.id).where(recognizers.c.name == bindparam("name")).scalar_subquery()
@@ -54,7 +53,7 @@ def store(database: Database, person_id: int, arrays: Mapping[str, Array]) -> No
 
 def load(database: Database, name: str, ids: Collection[int] | None) -> dict[int, Array]:
     """One recognizer's templates in order of person ID: of `ids`, or of everyone for None."""
-    if ids is not None and len(ids) > _IDS_AT_ONCE:
+    if ids is not None and len(ids) > IDS_AT_ONCE:
         chosen = set(ids)
         return {person: t for person, t in load(database, name, None).items() if person in chosen}
     query, values = (lengthy(_ALL), {}) if ids is None else (_CHOSEN, {"ids": list(map(int, ids))})

@@ -67,6 +67,7 @@ def test_an_address_prints_without_its_password(url, shown, password):
         "postgresql://u:hush@localhost/d?colour=blue",
         "postgresql://u:hush@localhost/%zz",
         "postgresql+psycopg://u:hush@localhost/d",
+        "postgresql://u:hush%00@localhost/d",
         "postgress://u:hush@localhost/d",
         "host=localhost password=hush",
         Path("mysql://u:hush@localhost/d"),

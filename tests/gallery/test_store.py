@@ -82,6 +82,13 @@ def test_an_id_is_never_used_again(other):
     assert other.person(np.int64(second.id)) == second
 
 
+@pytest.mark.parametrize("absent", [0, 70_000])
+def test_chosen_people_are_read_however_many_are_asked_for(other, absent):
+    ada, _, cy = (other.add_person(name, []) for name in ("Ada", "Bo", "Cy"))
+    assert other.people([np.int64(3), 1, *range(4, absent)]) == [ada, cy]
+    assert other.people([]) == []
+
+
 def test_names_match_in_any_case_and_composition(other):
     person = other.add_person("  Rene\u0301e Strauß ", [])
     assert person.name == "Ren\u00e9e Strauß"
