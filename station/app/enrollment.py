@@ -1,13 +1,13 @@
 """Enrolling someone new, and adding to someone who is enrolled."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from station.app.consent import in_absence
 from station.app.inputs import Inputs, as_takes
 from station.core import wording
-from station.core.biometrics import EVERY_MODALITY, Modality, Take
+from station.core.biometrics import EVERY_MODALITY, Array, Modality, Take
 from station.core.progress import Progress, silent
 from station.core.reasons import Reason
 from station.engine.acquisition import acquire_all
@@ -146,6 +146,7 @@ class Enrollment:
         *,
         reference: str = "",
         new: bool = False,
+        templates: Mapping[str, Array] | None = None,
     ) -> Enrolled:
         """Store a new person, whole or not at all.
 
@@ -155,10 +156,11 @@ class Enrollment:
             consent: What they agreed to. Without one they get the gallery's retention.
             reference: Their badge or staff ID.
             new: Allow a name that someone else has.
+            templates: The review's, from `Engine.templates`, if they have been built already.
         """
         _require_samples(review)
         consent = consent or in_absence(self._gallery.settings(), held_by_operator=False)
-        templates = self._engine.templates(review)
+        templates = templates or self._engine.templates(review)
         with self._gallery.transaction():
             if not new:
                 self.require_free(name)
@@ -169,7 +171,12 @@ class Enrollment:
         return Enrolled(person, len(review.samples), review.skipped, review.lookalike)
 
     def save_addition(
-        self, review: Review, consent: Consent | None = None, *, reference: str = ""
+        self,
+        review: Review,
+        consent: Consent | None = None,
+        *,
+        reference: str = "",
+        templates: Mapping[str, Array] | None = None,
     ) -> Enrolled:
         """Add samples to the person whom they were reviewed for.
 
@@ -177,12 +184,15 @@ class Enrollment:
             review: Of the takes, with a person.
             consent: A fresh one, which starts their retention again. It must cover what is stored.
             reference: One that was typed with the takes. A different former one goes to the notes.
+            templates: For someone's first samples, as for `save_new`. The search is then not
+                prepared again, so this may be called inside a transaction.
         """
         if review.person is None:
             raise ValueError("the takes must be reviewed for the person to whom they are added")
         _require_samples(review)
-        id = review.person.id
-        templates = None if self._has_samples(id) else self._engine.templates(review)
+        id, is_built = review.person.id, bool(templates)
+        if not (is_built or self._has_samples(id)):
+            templates = self._engine.templates(review)
         with self._gallery.transaction():
             person, is_first = self._gallery.person(id), not self._has_samples(id)
             if not (is_first or review.is_against_record or self._has_all(id, review)):
@@ -201,8 +211,15 @@ class Enrollment:
             if templates and is_first:
                 self._gallery.store_templates(id, templates)
             person = self._gallery.person(id)
-        self._engine.build_templates()
+        if not is_built:
+            self._engine.build_templates()
         return Enrolled(person, added, review.skipped, review.lookalike)
+
+    def is_as_new(self, person: Person, takes: Sequence[Presentation]) -> bool:
+        """Whether the takes' review for this person would be the same as for someone new."""
+        offered = {modality for take in takes for modality in take.samples}
+        is_covered = offered <= set(_covered(self._gallery.consent(person.id)))
+        return is_covered and not self._has_samples(person.id)
 
     def _has_samples(self, person_id: int) -> bool:
         return bool(self._gallery.sample_counts(person_id).get(person_id))

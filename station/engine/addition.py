@@ -7,7 +7,7 @@ from station.core.biometrics import Modality
 from station.core.reasons import Code, Reason
 from station.engine.enrollment import check_enrollment, select_samples
 from station.engine.identity import agreeing_groups, needed_to_confirm
-from station.engine.probe import Presentation, Probe
+from station.engine.probe import Presentation
 from station.engine.review import Part, Review, origin, without
 from station.engine.search import Engine
 from station.gallery.records import Person
@@ -16,12 +16,16 @@ LOOKALIKE_SHARE = 0.1
 """Of the false-positive budget, for each of the searches that look for a lookalike."""
 
 
-def find_lookalike(engine: Engine, review: Review) -> Person | None:
-    """Someone enrolled, expired or not, whom the reviewed samples match."""
+def find_lookalike(engine: Engine, review: Review, *, but: Collection[int] = ()) -> Person | None:
+    """Someone enrolled, expired or not, whom the reviewed samples match. `but` are IDs to skip."""
     probe = engine.method.extract(review.best)
     # Either modality may have been enrolled under another name without the other.
-    alone = [probe.only(modality) for modality in probe.features]
-    return next(filter(None, (_match(engine, one) for one in [probe, *alone])), None)
+    alone = [probe.only(modality) for modality in probe.features if len(probe.features) > 1]
+    results = (
+        engine.identify(one, share=LOOKALIKE_SHARE, with_expired=True, without=but)
+        for one in [probe, *alone]
+    )
+    return next((result.subject for result in results if result.subject), None)
 
 
 def check_addition(
@@ -55,10 +59,6 @@ def check_addition(
         usable[part[0]] = without(usable[part[0]], part[1], reason)
         del doubts[part]
     return Review(tuple(usable), doubts, person=person, is_against_record=True)
-
-
-def _match(engine: Engine, probe: Probe) -> Person | None:
-    return engine.identify(probe, share=LOOKALIKE_SHARE, with_expired=True).subject
 
 
 def _doubt(

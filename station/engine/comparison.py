@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+import numpy as np
+
 from station.core.biometrics import Array, Modality
 from station.engine.probe import Presentation
 from station.fusion.boundary import Boundary
@@ -27,9 +29,10 @@ class Comparison:
 
     def among(self, rows: Sequence[int] | Array) -> "Comparison":
         """The comparison as if only the people in `rows` were enrolled."""
+        people, rows = [self.people[row] for row in rows], np.asarray(rows, int)
         return Comparison(
             self.presentation,
-            [self.people[row] for row in rows],
+            people,
             {m: {name: s[rows] for name, s in found.items()} for m, found in self.scores.items()},
             self.enrolled_quality[rows],
             self.enrolled_amount[rows],

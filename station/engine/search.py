@@ -85,16 +85,27 @@ class Engine:
                 self._revision = revision
             return self._watchlist
 
-    def identify(self, probe: Probe, *, share: float = 1.0, with_expired: bool = False) -> Result:
+    def identify(
+        self,
+        probe: Probe,
+        *,
+        share: float = 1.0,
+        with_expired: bool = False,
+        without: Collection[int] = (),
+    ) -> Result:
         """Search for the probe among everyone (1:N).
 
         Args:
             probe: From `method.probe`.
             share: The part of the gallery's false-positive rate that this search may spend.
             with_expired: Also search those who are inactive or have expired, to find a lookalike.
+            without: The IDs of people to leave out, as if they were not enrolled.
         """
         watchlist = self.watchlist()
         comparison = watchlist.compare(_suited(probe, watchlist.method), with_expired=with_expired)
+        if without:
+            rows = [row for row, person in enumerate(comparison.people) if person.id not in without]
+            comparison = comparison.among(rows)
         return decide(watchlist.method, comparison, fpir=self._fpir() * share)
 
     def verify(self, person: Person, probe: Probe, *, share: float = 1.0) -> Result:

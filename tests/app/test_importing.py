@@ -6,6 +6,7 @@ import pytest
 
 from station.demo.people import CAST
 from station.errors import CancelledError
+from station.face.pixels import PixelLrc
 
 
 def write(root, name, person, take):
@@ -82,3 +83,23 @@ def test_a_cancelled_import_leaves_no_thread_at_work(desk, tmp_path):
     with pytest.raises(CancelledError) as kept:  # Its traceback holds the import's variables.
         list(desk.import_people(desk.plan_import(tmp_path), progress=cancel))
     assert (set(threading.enumerate()) - before, str(kept.value)) == (set(), "Cancelled.")
+
+
+def test_people_stored_in_groups_are_checked_as_if_one_by_one(desk, tmp_path, monkeypatch):
+    monkeypatch.setattr("station.app.importing.storing._SHARE_OF_GALLERY", 10)
+    prepared, matcher = [], PixelLrc.matcher
+    monkeypatch.setattr(
+        PixelLrc, "matcher", lambda self, all: prepared.append(len(all)) or matcher(self, all)
+    )
+    shown = {"a": (0, 0), "b": (1, 0), "c": (1, 1), "d": (1, 0), "e": (2, 0)}
+    for name, (person, take) in shown.items():
+        write(tmp_path, name, CAST[person], take)
+    reports = run(desk, tmp_path)
+    assert [(r.name, r.added, r.lookalike and r.lookalike.name) for r in reports] == [
+        ("a", 1, None),
+        ("b", 1, None),
+        ("c", 1, "b"),
+        ("b", 0, None),
+        ("e", 1, None),
+    ]
+    assert prepared == [1, 4]

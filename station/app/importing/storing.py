@@ -1,19 +1,22 @@
 """Carrying out a plan, or rehearsing it: the same checks, with nothing stored."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 from station.app.consent import as_held, in_absence
 from station.app.enrollment import Enrollment, require_current
 from station.app.importing.plan import Entry, Plan
 from station.core import wording
+from station.core.biometrics import Array
 from station.core.parallel import in_parallel
 from station.core.progress import Progress
 from station.core.reasons import Code, Reason
 from station.engine.acquisition import acquire
+from station.engine.addition import find_lookalike
 from station.engine.enrollment import check_enrollment
 from station.engine.probe import Presentation
 from station.engine.review import Review, origin, without
@@ -25,8 +28,18 @@ from station.gallery.records import Person
 _BATCH = 200
 """Rows in one transaction. A commit for each would be slow, but others wait meanwhile."""
 
-Checked = tuple[list[Presentation], Review]
-"""An entry's takes, and their review as those of someone new."""
+_GROUP = 32
+"""The most people whose samples go into one transaction. The search is prepared again only once for
+each group, which then costs less than the group's own searches."""
+_SHARE_OF_GALLERY = 0.25
+"""Nor is a group larger than this. In a small gallery, each person is thus stored at once."""
+
+
+class _Checked(NamedTuple):
+    takes: list[Presentation]
+    review: Review
+    """Of the takes as those of someone new."""
+    templates: dict[str, Array]
 
 
 class ImportOutcome(StrEnum):
@@ -79,6 +92,17 @@ class Imported:
         }
 
 
+class _Job(NamedTuple):
+    """An entry on its way into the gallery."""
+
+    entry: Entry
+    report: Imported
+    checked: _Checked | None = None
+    """None if there are no takes to store, or no longer."""
+    first: Review | None = None
+    """The review, if its samples have become someone's first."""
+
+
 class Importer:
     """Carries out one plan. With `dry_run` it reads and checks every file, and stores nothing."""
 
@@ -87,6 +111,7 @@ class Importer:
         self._plan, self._is_dry = plan, dry_run
         self._revision = plan.revision  # While nobody else writes, no row needs a second look.
         self._consent = in_absence(self._gallery.settings(), held_by_operator=plan.consent)
+        self._group_size = 1
 
     def run(self, progress: Progress) -> Iterator[Imported]:
         """One report for each entry, in order. Each person is stored before they are yielded."""
@@ -98,23 +123,28 @@ class Importer:
                 progress(stage, start, len(entries))
                 with self._gallery.transaction(write=not self._is_dry):
                     reports = self._list(batch)
+                group: deque[_Job] = deque()
                 for done, (entry, report) in enumerate(zip(batch, reports, strict=True), start):
+                    job = _Job(entry, report)
                     if entry.takes and not entry.row.fault:
                         progress(stage, done, len(entries))
-                        takes, review = next(checked)
+                        found = next(checked)
                         if report.outcome is not ImportOutcome.SKIPPED:
-                            report = self._enroll(entry, report, takes, review)
-                    yield report
+                            job = _Job(entry, report, found)
+                    group.append(job)
+                    if not group[0].checked or len(group) >= self._group_size:
+                        yield from self._store(group)
+                yield from self._store(group)
         progress(stage, len(entries), len(entries))
 
-    def _check(self, entry: Entry) -> Checked:
+    def _check(self, entry: Entry) -> _Checked:
+        """All that can be done on any core, and without the gallery's people."""
         method = self._engine.method
         takes = [acquire(method, take, enrolling=True) for take in entry.takes]
         if not self._plan.bring_back_removed:
             takes = list(map(self._without_erased, takes))
         review = check_enrollment(method, takes)
-        self._engine.templates(review)  # Here it runs on every core, and embeddings are remembered.
-        return takes, review
+        return _Checked(takes, review, self._engine.templates(review))
 
     def _without_erased(self, take: Presentation) -> Presentation:
         for modality in take.samples:
@@ -172,57 +202,73 @@ class Importer:
         outcome = ImportOutcome.CHANGED if changes else ImportOutcome.UNCHANGED
         return Imported(person.name, person.reference, outcome, person, changes, before)
 
-    def _enroll(
-        self, entry: Entry, report: Imported, takes: list[Presentation], review: Review
-    ) -> Imported:
-        """Give the takes to the entry's person. Unless a list names them, they may be new."""
-        gallery, row, is_listed = self._gallery, entry.row, bool(entry.row.line)
+    def _store(self, group: deque[_Job]) -> Iterator[Imported]:
+        """Empty the group, in order. No search may run inside a transaction, so each waits."""
+        while group:
+            stored: list[_Job] = []
+            if any(job.checked for job in group):
+                with self._gallery.transaction(write=not self._is_dry):
+                    while group and not (job := self._store_first(group.popleft())).checked:
+                        stored.append(job)
+                yield from self._with_lookalikes(stored)
+            else:
+                job = group.popleft()
+                yield job.report
+            if job.checked:
+                yield self._add(job.entry, job.report, job.checked.takes)
 
-        def leave_out(why: object) -> Imported:
-            left = replace(report, left_out=review.skipped)
-            if not is_listed and not report.changes:
-                left = replace(left, outcome=ImportOutcome.SKIPPED, person=None)
-            return _with_fault(left, entry, why)
+    def _store_first(self, job: _Job) -> _Job:
+        """Find whose the takes are, and store them if they are that person's first.
 
+        The job keeps its `checked` if they are yet to be compared with that person's record.
+        """
+        entry, report, checked, _ = job
+        if checked is None:
+            return job
+        gallery, review, is_listed = self._gallery, checked.review, bool(entry.row.line)
         owners = [set(gallery.owner_of_take(origin(t, m))) for t in review.kept for m in t.samples]
         if report.person is None and not is_listed:
             named = self._named(entry)
             known = [p for p in named if any(p.id in own for own in owners)] or named
             if len(known) > 1:
                 ids = ", ".join(str(person.id) for person in known)
-                return leave_out(f"several people have this name (IDs {ids})")
+                why = f"several people have this name (IDs {ids})"
+                return _Job(entry, _left_out(report, entry, review, why))
             report = self._edit(known[0], {}) if known else report
         person = report.person
         of_all = set.intersection(*owners) if owners else set()
         if of_all and (person is None or (is_listed and person.id not in of_all)):
             other = gallery.person(min(of_all))
             why = f"these very files are enrolled as {other.name}"
+            if is_listed:
+                return _Job(entry, _left_out(report, entry, review, why))
             same = Imported(other.name, other.reference, ImportOutcome.UNCHANGED, other)
-            return leave_out(why) if is_listed else _with_fault(same, entry, why)
-        if person is not None:
-            review = self._enrollment.review(takes, person=person)
-        if not review.kept:
-            return leave_out("" if is_listed else "there is nothing to enroll")
-        if person is None:
-            review = self._enrollment.with_lookalike(review)
-        try:
-            saved = self._save(entry, person, review)
-        except EnrollmentError as error:
-            return leave_out(error)
-        if saved is None:  # Another program was quicker.
-            return self._enroll(entry, report, takes, review)
-        person, added = saved
-        is_changed = added and report.outcome is ImportOutcome.UNCHANGED
-        outcome = ImportOutcome.CHANGED if is_changed else report.outcome
-        return replace(
-            report,
-            reference=report.reference or row.reference,
-            outcome=outcome,
-            person=person,
-            added=added,
-            lookalike=review.lookalike,
-            left_out=review.skipped,
-        )
+            return _Job(entry, _with_fault(same, entry, why))
+        if person is not None and not self._enrollment.is_as_new(person, checked.takes):
+            return _Job(entry, report, checked)
+        report = self._save(entry, report, replace(review, person=person), checked.templates)
+        return _Job(entry, report, first=review if report.added else None)
+
+    def _with_lookalikes(self, jobs: Sequence[_Job]) -> list[Imported]:
+        """The reports, each with its lookalike among those who had samples before it."""
+        if not any(job.first for job in jobs):
+            return [job.report for job in jobs]
+        self._engine.build_templates()
+        enrolled = len(self._engine.watchlist().people)
+        self._group_size = min(int(_SHARE_OF_GALLERY * enrolled), _GROUP)
+
+        def search(place: int) -> Imported:
+            _, report, _, review = jobs[place]
+            if review is None:
+                return report
+            later = {j.report.person.id for j in jobs[place:] if j.first and j.report.person}
+            return replace(report, lookalike=find_lookalike(self._engine, review, but=later))
+
+        return list(in_parallel(search, range(len(jobs))))
+
+    def _add(self, entry: Entry, report: Imported, takes: list[Presentation]) -> Imported:
+        """Give the takes to someone whose record they must be compared with."""
+        return self._save(entry, report, self._enrollment.review(takes, person=report.person))
 
     def _named(self, entry: Entry) -> list[Person]:
         """Those whose name or reference a file or folder has."""
@@ -232,25 +278,60 @@ class Importer:
         return list(dict.fromkeys([*holders, *named]))
 
     def _save(
-        self, entry: Entry, person: Person | None, review: Review
-    ) -> tuple[Person | None, int] | None:
-        """The person, and how many samples are new. None if they were to be new, and are not."""
-        gallery, row = self._gallery, entry.row
+        self,
+        entry: Entry,
+        report: Imported,
+        review: Review,
+        templates: dict[str, Array] | None = None,
+    ) -> Imported:
+        if not review.kept:
+            why = "" if entry.row.line else "there is nothing to enroll"
+            return _left_out(report, entry, review, why)
+        try:
+            person, added = self._write(entry, review, templates)
+        except EnrollmentError as error:
+            return _left_out(report, entry, review, error)
+        is_changed = added and report.outcome is ImportOutcome.UNCHANGED
+        return replace(
+            report,
+            reference=report.reference or entry.row.reference,
+            outcome=ImportOutcome.CHANGED if is_changed else report.outcome,
+            person=person,
+            added=added,
+            lookalike=review.lookalike,
+            left_out=review.skipped,
+        )
+
+    def _write(
+        self, entry: Entry, review: Review, templates: dict[str, Array] | None
+    ) -> tuple[Person | None, int]:
+        """The person, and how many samples are new."""
+        person, row = review.person, entry.row
         if self._is_dry:
             if person is not None:
                 require_current(person)
-            own = (gallery.owner_of_take(sample.take) for sample in review.new_samples())
+            own = (self._gallery.owner_of_take(sample.take) for sample in review.new_samples())
             return person, sum(person is None or person.id not in ids for ids in own)
         if person is not None:
-            enrolled = self._enrollment.save_addition(review)
-            return enrolled.person, enrolled.added
-        with gallery.transaction():
-            if self._named(entry):
-                return None
+            enrolled = self._enrollment.save_addition(review, templates=templates)
+        else:
             enrolled = self._enrollment.save_new(
-                row.name, review, self._consent, reference=row.reference, new=True
+                row.name,
+                review,
+                self._consent,
+                reference=row.reference,
+                new=True,
+                templates=templates,
             )
         return enrolled.person, enrolled.added
+
+
+def _left_out(report: Imported, entry: Entry, review: Review, why: object) -> Imported:
+    """The report of an entry none of whose takes is stored."""
+    report = replace(report, left_out=review.skipped)
+    if not entry.row.line and not report.changes:
+        report = replace(report, outcome=ImportOutcome.SKIPPED, person=None)
+    return _with_fault(report, entry, why)
 
 
 def _with_fault(report: Imported, entry: Entry, why: object) -> Imported:
