@@ -11,13 +11,17 @@ from station.gallery.location import Location
 
 
 def window_options(command: click.decorators.FC) -> click.decorators.FC:
-    return gallery_option(models_option(method_option(command)))
+    audience = click.option(
+        "--audience", is_flag=True, default=None, help="Also open the audience view."
+    )
+    return gallery_option(models_option(method_option(audience(command))))
 
 
 def open_window(
     gallery: Location | None,
     models: Path | None,
     method: str | None,
+    audience: bool | None,
     *,
     demo: bool = False,
     corpus: Path | None = None,
@@ -30,7 +34,14 @@ def open_window(
         ) from error
 
     models = models or models_folder()
-    status = run(gallery=gallery, models=models, method=method, demo=demo, corpus=corpus)
+    status = run(
+        gallery=gallery,
+        models=models,
+        method=method,
+        demo=demo,
+        corpus=corpus,
+        audience=bool(audience),
+    )
     raise click.exceptions.Exit(status)
 
 
@@ -38,7 +49,11 @@ def open_window(
 @click.argument("corpus", type=PATH, required=False)
 @window_options
 def demo(
-    corpus: Path | None, gallery: Location | None, models: Path | None, method: str | None
+    corpus: Path | None,
+    gallery: Location | None,
+    models: Path | None,
+    method: str | None,
+    audience: bool | None,
 ) -> None:
     """Open the window on a throwaway gallery, with replayed devices.
 
@@ -46,4 +61,4 @@ def demo(
     """
     if corpus and not corpus.is_dir():
         raise StationError(f"{corpus} is not a folder.")
-    open_window(gallery, models, method, demo=True, corpus=corpus)
+    open_window(gallery, models, method, audience, demo=True, corpus=corpus)

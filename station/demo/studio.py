@@ -128,3 +128,9 @@ def _tag(frame: Canvas) -> None:
     font = ImageFont.load_default(4 * 12)
     ImageDraw.Draw(sheet).text((4 * 48, 4 * 11), "SYNTHETIC", 255, font, "mm", stroke_width=1)
     frame.paint(Mask(16, 55, np.asarray(sheet.reduce(4), np.float32) / 255), WHITE)
+
+
+def forget_paintings() -> None:
+    """Free the figures and backdrops that are kept for the next take, some tens of megabytes."""
+    for painted in (_figure, _bare, _backdrop):
+        painted.cache_clear()

@@ -22,6 +22,7 @@ def run(
     method: str | None,
     demo: bool = False,
     corpus: Path | None = None,
+    audience: bool = False,
 ) -> int:
     """Show the window until it is closed. Without `method`, the one in Settings is used."""
     start_log()
@@ -31,7 +32,7 @@ def run(
     app.setApplicationName("Station")
     app.setDesktopFileName("station")
     app.setWindowIcon(QIcon(str(LOGO)))
-    window = Window(Launch(gallery, models, method, corpus))
+    window = Window(Launch(gallery, models, method, corpus, audience))
     sys.excepthook = lambda kind, error, trace: window.toast.say(explain(error), Tone.BAD)
     signal.signal(signal.SIGINT, lambda *_: app.exit(130))
     window.show()

@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 
 from station.core.folders import cache_folder
 from station.core.parallel import in_parallel

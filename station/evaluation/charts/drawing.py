@@ -101,6 +101,8 @@ def render(
 def _size(chart: AnyChart) -> tuple[int, int]:
     if isinstance(chart, Bars):
         return 140 + sum(_width(c) for c in chart.columns), 30 + 26 * len(chart.names)
+    if isinstance(chart, Heatmap):
+        return max(500, 170 + 46 * chart.shares.shape[1]), 360
     return (640, 280) if isinstance(chart, Raster) else (500, 360)
 
 

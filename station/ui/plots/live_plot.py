@@ -75,6 +75,7 @@ class LivePlot(QWidget):
             (axis.setHeight if side == "bottom" else axis.setWidth)(margins[side])
             axis.setStyle(tickFont=font(CAPTION - grid), tickLength=0, hideOverlappingLabels=False)
             axis.label.setFont(font(CAPTION))
+            axis.enableAutoSIPrefix(False)
             axis.setGrid(grid and 36)
         self.tag.setParent(self._view)
         self.tag.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -91,7 +92,8 @@ class LivePlot(QWidget):
             for side, drawn in self._axes.items():
                 axis = chart.x if side == "bottom" else chart.y
                 drawn.setTicks([list(axis.ticks.items())])
-                drawn.setLabel(axis.label, color=colours().text)
+                # The ticks on the right are words, which leave no room for a label.
+                drawn.setLabel("" if side == "right" else axis.label, color=colours().text)
         wanted = {(z, series.mark): series for z, series in enumerate(chart.series)}
         for key in wanted.keys() - self._items.keys():
             self._items[key] = (item := _new_item(key[1])), None
@@ -135,8 +137,9 @@ class LivePlot(QWidget):
         every = self.chart.series if self.chart else ()
         marked = ((s, 0) for s in every if s.mark is Mark.LARGE_DISCS and s.names)
         found = self._hovered or next(marked, None)
-        self.tag.setVisible(found is not None)
-        if found is not None:
+        if found is None:
+            self.tag.say("")
+        else:
             series, index = found
             plot = self._box.sceneBoundingRect().toRect().adjusted(2, 2, -2, -2)
             metrics, at = self.tag.fontMetrics(), self.position(series.x[index], series.y[index])
@@ -144,7 +147,7 @@ class LivePlot(QWidget):
             box = QRect(0, 0, metrics.horizontalAdvance(text) + 16, 20)
             box.moveCenter((at + QPointF(0, 22 if at.y() - 32 < plot.top() else -22)).toPoint())
             box.moveLeft(max(min(box.left(), plot.right() - box.width()), plot.left()))
-            self.tag.setText(text)
+            self.tag.say(text)
             self.tag.setGeometry(box)
 
     def _tint(self) -> None:
@@ -196,7 +199,11 @@ def _new_item(mark: Mark) -> Any:
     if mark is Mark.BARS:
         return pg.BarGraphItem(x=[0], height=[0], width=BAR_WIDTH)
     if mark.value.size:
-        return pg.ScatterPlotItem(symbol=symbol_of(mark), size=mark.value.size, antialias=True)
+        # Discs are few, so they are drawn afresh, and stay sharp where the plot is enlarged.
+        symbol, is_cached = symbol_of(mark), mark.value.fill < 1
+        return pg.ScatterPlotItem(
+            symbol=symbol, size=mark.value.size, antialias=True, useCache=is_cached
+        )
     return _Path()
 
 

@@ -32,6 +32,8 @@ class SoundView(Card):
         super().__init__(margin=M)
         self.setAccessibleName("Waveform and MFCCs")
         self._view = LiveView()
+        self.zoom = 1.0
+        """By how much it is enlarged on its way to the screen."""
         self._plot = pg.GraphicsView(background=None)
         self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # Both plots share one box: the waveform from 0 to 1, and the MFCCs from -1 to 0.
@@ -72,7 +74,7 @@ class SoundView(Card):
     def _draw(self) -> None:
         """Redraw the waveform, with one bar for each pixel, and the MFCCs."""
         waveform, speech, cepstra = self._view.waveform, self._view.speech, self._view.mfcc
-        count = max(round(self._plot.width() * self.devicePixelRatioF()), 1)
+        count = max(round(self._plot.width() * self.zoom * self.devicePixelRatioF()), 1)
         reach = np.maximum.reduceat(np.abs(waveform), np.arange(count) * len(waveform) // count)
         # Scaled to the loudest, but a quiet room stays a thin line.
         reach = 0.44 * reach / max(float(reach.max()), 0.05) + 0.005

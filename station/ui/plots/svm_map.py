@@ -1,6 +1,7 @@
 """The SVM map: two modalities' coordinates, the boundary's regions, its clouds, and candidates."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
@@ -27,12 +28,17 @@ _TIP = (
 
 
 class SvmMap(QWidget):
-    """The plot, and beside it the column `side`, where controls may be put above the legend."""
+    """The plot, and beside it the column `side`, where controls may be put above the legend.
 
-    def __init__(self) -> None:
+    Args:
+        rename: Gives the words to show for the label of an axis or a series.
+    """
+
+    def __init__(self, rename: Callable[[str], str] = str) -> None:
         super().__init__()
+        self._rename = rename
         self.plot = LivePlot("SVM map", {"left": 44, "bottom": 32})
-        self._legend = _Legend()
+        self._legend = _Legend(rename)
         self._backdrop: list[Series] = []
         self._backdrop_key: tuple[object, ...] = ()
         self.side = column(None, self._legend, gap=XS)
@@ -69,13 +75,16 @@ class SvmMap(QWidget):
         """Show `marks` over a `backdrop`, which is made again only if `plane` or `key` changes."""
         if (whole := (key, plane.pair, plane.limits)) != self._backdrop_key:
             self._backdrop_key, self._backdrop = whole, backdrop()
-        self.plot.show_chart(chart := plane.chart(self._backdrop + marks))
+        chart = plane.chart(self._backdrop + marks)
+        x, y = (replace(axis, label=self._rename(axis.label)) for axis in (chart.x, chart.y))
+        self.plot.show_chart(replace(chart, x=x, y=y))
         self._legend.show_series([series for series in chart.series if series.in_legend])
 
 
 class _Legend(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, rename: Callable[[str], str]) -> None:
         super().__init__()
+        self._rename = rename
         self._series: Sequence[Series] = ()
         self.setToolTip(plain_tip(_TIP))
 
@@ -100,4 +109,4 @@ class _Legend(QWidget):
                 else:
                     painter.drawPath(QTransform(8, 0, 0, 8, 6, middle).map(symbol_of(series.mark)))
                 box = QRectF(18, line * LINE, self.width() - 18, LINE)
-                draw_text(painter, box, series.label, colours().muted, size=CAPTION)
+                draw_text(painter, box, self._rename(series.label), colours().muted, size=CAPTION)

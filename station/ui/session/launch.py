@@ -34,6 +34,8 @@ class Launch:
     method: str | None = None
     corpus: Path | None = None
     """Whom the demo replays, in place of the generated people."""
+    audience: bool = False
+    """Whether the audience view opens too."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from station.app.backups import CHECK_SECONDS
 from station.app.preferences import Preferences
 from station.ui.session.attempts import Attempts
 from station.ui.session.feed import Feed
+from station.ui.session.language import VisitorLanguage
 from station.ui.session.launch import Opened
 from station.ui.session.navigation import Navigation
 from station.ui.session.notices import Notices
@@ -29,6 +30,7 @@ class Session(QObject):
         self.preferences = PreferencesModel(preferences, self.notices, are_saved=source.is_real)
         self.recognizers = Recognizers(self.desk.models, self.notices, self.tasks)
         self.records = Records(self.desk, opened.roster, self.recognizers, self.notices, self.tasks)
+        self.language = VisitorLanguage(self)
         self.attempts = Attempts(self.desk, self.notices, self.tasks)
         self.feed = Feed(self.recognizers.engine, source, self.preferences, self.tasks)
         self.walk_ups = WalkUps(self.desk, source, self.records)

@@ -33,6 +33,13 @@ class Sidebar(QFrame):
             role="tab",
             tip="Full screen for visitors, locked by a passphrase",
         )
+        self.audience = Button(
+            "Audience view",
+            icon="people",
+            role="tab",
+            tip="Show how the station decides, on a second screen or a projector",
+        )
+        self.audience.setCheckable(True)
         self.modes = {
             Mode.GUEST: Button(
                 "Guest mode",
@@ -52,7 +59,7 @@ class Sidebar(QFrame):
         logo = QSvgWidget(str(LOGO))
         logo.setFixedSize(32, 32)
         brand = row(XS, logo, Label("Station", "heading"), None)
-        below = column(rule(), XS, self.kiosk, *self.modes.values(), gap=XS)
+        below = column(rule(), XS, self.kiosk, self.audience, *self.modes.values(), gap=XS)
         self.setLayout(column(brand, M, *self.tabs.values(), None, below, gap=XS, margin=M))
 
     def mark(self, current: str) -> None:

@@ -22,6 +22,7 @@ from station.core.progress import Progress
 from station.errors import KeyMissingError, MovedError
 from station.gallery.location import Location, Server
 from station.ui.session.launch import Launch, Mode, Opened
+from station.ui.shell.audience import AudienceSwitch
 from station.ui.shell.pages import PAGES
 from station.ui.shell.sidebar import Sidebar
 from station.ui.shell.toast import Toast
@@ -61,6 +62,8 @@ class Window(QMainWindow):
         self._unclaimed: list[Opened] = []
         self._passphrase_hash = ""
         self.sidebar = Sidebar()
+        self.audience = AudienceSwitch(self, self.sidebar.audience)
+        self.sidebar.audience.setChecked(launch.audience)
         self._box = row(self.sidebar, (self.content, 1), gap=0)
         self.setCentralWidget(holder(self._box))
         self.toast = Toast(self)
@@ -125,6 +128,7 @@ class Window(QMainWindow):
     def shut_down(self) -> None:
         """Stop all work, and wait for it. The window is off the screen by then."""
         self._drop_kiosk()
+        self.audience.close()
         self.hide()
         self._tasks.close()
         leaving = self._leave()
@@ -170,6 +174,7 @@ class Window(QMainWindow):
         self.sidebar.set_mode(session.mode)
         self.sidebar.mark(self.workspace.current)
         session.recognizers.warm_up()
+        self.audience.follow(session)
 
     def _open_gallery(self, gallery: Location | None) -> None:
         self._launch = replace(self._launch, gallery=gallery)
@@ -191,6 +196,7 @@ class Window(QMainWindow):
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         workspace.hide()
+        self.audience.follow(None)
         workspace.session.stop()
         if workspace.session.preferences.are_saved:
             self._preferences = workspace.session.preferences.current

@@ -28,12 +28,18 @@ class Words:
 
 
 class CameraView(QWidget):
-    """A live picture is cropped to fill the widget, and a still one is shown whole."""
+    """A live picture is cropped to fill the widget, and a still one is shown whole.
 
-    def __init__(self, *, is_live: bool = True, is_mirrored: bool = False) -> None:
+    `ground` names the theme's colour that lies behind its rounded corners.
+    """
+
+    def __init__(
+        self, *, is_live: bool = True, is_mirrored: bool = False, ground: str = "window"
+    ) -> None:
         super().__init__()
+        self._ground = ground
         self.words = Words()
-        self._is_live, self._is_mirrored = is_live, is_mirrored
+        self._is_live, self.is_mirrored = is_live, is_mirrored
         self._frame: Image | None = None
         self._image = QImage()
         self._face: Face | None = None
@@ -82,7 +88,7 @@ class CameraView(QWidget):
         scale = max(scales) if self._is_live else min(scales)
         painter.save()
         painter.translate(box.center())
-        painter.scale(-scale if self._is_mirrored else scale, scale)
+        painter.scale(-scale if self.is_mirrored else scale, scale)
         painter.translate(-size.width() / 2, -size.height() / 2)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.drawImage(0, 0, self._image)
@@ -131,7 +137,7 @@ class CameraView(QWidget):
         outside = QPainterPath()
         outside.addRect(box.adjusted(-1, -1, 1, 1))  # At 150%, the edge is between pixels.
         outside.addRoundedRect(box, RADIUS, RADIUS)
-        painter.fillPath(outside, QColor(colours().window))
+        painter.fillPath(outside, QColor(getattr(colours(), self._ground)))
 
 
 def _inner(box: QRectF) -> QRectF:

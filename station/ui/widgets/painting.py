@@ -65,7 +65,7 @@ def draw_bar(painter: QPainter, box: QRectF, share: float, colour: str, *, thick
 
 def draw_picture(painter: QPainter, box: QRectF, image: QImage, radius: float) -> None:
     """The middle of the image, filling a box with rounded corners."""
-    ratio = painter.device().devicePixelRatioF()
+    ratio = painter.deviceTransform().m11()
     scaled = image.scaled(
         (box.size() * ratio).toSize(),
         Qt.AspectRatioMode.KeepAspectRatioByExpanding,

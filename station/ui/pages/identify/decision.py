@@ -7,8 +7,8 @@ from station.core import wording
 from station.core.biometrics import Modality
 from station.engine.result import Decision, Result
 from station.gallery.records import Person
-from station.ui.pages.identify.confidence import ConfidenceBars
 from station.ui.pages.identify.shown import Shown
+from station.ui.panels.confidence import ConfidenceBars
 from station.ui.session.navigation import Navigation
 from station.ui.session.recognizers import Recognizers
 from station.ui.session.records import Records

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from station.core import wording
 from station.core.biometrics import Modality
+from station.core.languages import translatable
 from station.core.reasons import Code
 from station.engine.result import Confidence, Result
 from station.evaluation.charts.chart import Bars, Column
@@ -31,9 +32,11 @@ _TIP = (
 class ConfidenceBars(QWidget):
     """A bar for each modality, with Alam's confidence and any flaw of the sample beside it."""
 
+    pitch = ROW
+
     def __init__(self) -> None:
         super().__init__()
-        self._rows: dict[Modality, Confidence | str] = {}
+        self.rows: dict[Modality, Confidence | str] = {}
         self.setAccessibleName("Confidence")
         self.setToolTip(plain_tip(_TIP))
         self.menu = ChartMenu(self, self.chart)
@@ -42,16 +45,16 @@ class ConfidenceBars(QWidget):
         self, result: Result | None, modalities: Sequence[Modality], *, is_final: bool
     ) -> None:
         """Draw a bar for each of `modalities`. If `is_final`, one that `result` lacks is absent."""
-        self._rows = {m: _row(result, m, is_final) for m in modalities}
-        self.setFixedHeight(ROW * len(modalities))
+        self.rows = {m: _row(result, m, is_final) for m in modalities}
+        self.setFixedHeight(self.pitch * len(modalities))
         self.setAccessibleDescription(
-            ", ".join(f"{m} {_words(sure)}" for m, sure in self._rows.items())
+            ", ".join(f"{m} {in_words(sure)}" for m, sure in self.rows.items())
         )
         self.update()
 
     def chart(self) -> Bars | None:
         """The bars as they stand, to be saved. None if there are none."""
-        if not (shown := {m: sure for m, sure in self._rows.items() if not isinstance(sure, str)}):
+        if not (shown := {m: sure for m, sure in self.rows.items() if not isinstance(sure, str)}):
             return None
         columns = [
             Column("Probability", [s.probability for s in shown.values()], [*shown], is_share=True),
@@ -65,7 +68,7 @@ class ConfidenceBars(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         c = colours()
         with smooth_painter(self) as painter:
-            for place, (modality, sure) in enumerate(self._rows.items()):
+            for place, (modality, sure) in enumerate(self.rows.items()):
                 top, end = place * ROW, self.width() - 190 - SIZE
                 draw_icon(painter, modality, QRectF(0, top + 3, 16, 16), c.of(modality))
                 draw_text(painter, QRectF(24, top, 48, ROW), modality.capitalize(), c.text)
@@ -75,7 +78,7 @@ class ConfidenceBars(QWidget):
                     draw_text(painter, QRectF(end + M, top, 180, ROW), sure, c.muted)
                     continue
                 box = QRectF(end, top, 60, ROW)
-                draw_text(painter, box, _words(sure), c.text, bold=True, align=RIGHT)
+                draw_text(painter, box, in_words(sure), c.text, bold=True, align=RIGHT)
                 margin = "C –" if sure.margin is None else f"C {sure.margin:.2f}"
                 draw_text(painter, box.translated(60 + M, 0), margin, c.muted, size=CAPTION)
                 box, flaw = QRectF(end + 120, top, 70, ROW), wording.adjective(sure.quality.flaw)
@@ -89,14 +92,16 @@ def _row(result: Result | None, modality: Modality, is_final: bool) -> Confidenc
     if (sure := result.confidence.get(modality)) and sure.is_enrolled:
         return sure
     if modality in result.presentation.samples:
-        return "found, but not enrolled"
+        return translatable("found, but not enrolled")
     if not is_final:
         return "–"
     problem = result.presentation.problems.get(modality)
-    return "absent" if problem is None or problem.code in _NOT_THERE else "not usable"
+    is_absent = problem is None or problem.code in _NOT_THERE
+    return translatable("absent") if is_absent else translatable("not usable")
 
 
-def _words(sure: Confidence | str) -> str:
+def in_words(sure: Confidence | str) -> str:
+    """One of a `ConfidenceBars`' rows as a percentage, or why there is none."""
     if isinstance(sure, str):
         return sure
     # No evidence makes anything certain.
