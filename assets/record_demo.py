@@ -3,7 +3,7 @@
     python assets/record_demo.py [MODELS]
 
 MODELS is the folder of the downloaded models, if it is not the usual one. The window is never put
-on the screen. Run it on an idle computer, since the demo plays in real time.
+on the screen. The demo is played slowly, so that even a busy computer drops no frame.
 """
 
 import os
@@ -11,13 +11,16 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from unittest import mock
 
 from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from station.core.folders import models_folder
+from station.media.replay import Replay
 from station.ui.session.launch import Launch, Mode
 from station.ui.shell.window import Window
 from station.ui.theme.current import theme
@@ -25,9 +28,10 @@ from station.ui.theme.current import theme
 TARGET = Path(__file__).with_name("demo.webp")
 SIZE = (1280, 760)
 FRAME_SECONDS = 0.125
+SPEED = 0.3
 VISITORS = 3
 """The demo's first: someone who is enrolled, a recording of another, and a stranger."""
-PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = 300
 
 
 def wait(until: Callable[[], object]) -> None:
@@ -52,10 +56,11 @@ def record(window: Window) -> list[tuple[float, Image.Image]]:
 
     def is_over() -> bool:
         captions.add(source.caption)
-        if not frames or time.monotonic() - frames[-1][0] >= FRAME_SECONDS:
+        now = SPEED * time.monotonic()
+        if not frames or now - frames[-1][0] >= FRAME_SECONDS:
             shot = window.grab().toImage()
             picture = Image.frombytes("RGB", SIZE, bytes(shot.constBits()), "raw", "BGRX")
-            frames.append((time.monotonic(), picture))
+            frames.append((now, picture))
         return len(captions) > VISITORS
 
     wait(is_over)
@@ -64,7 +69,8 @@ def record(window: Window) -> list[tuple[float, Image.Image]]:
 
 def main() -> None:
     models = Path(sys.argv[1]) if sys.argv[1:] else models_folder()
-    with tempfile.TemporaryDirectory() as home:
+    slowly = mock.patch("station.ui.session.opening.Replay", partial(Replay, SPEED))
+    with tempfile.TemporaryDirectory() as home, slowly:
         os.environ["STATION_HOME"] = home  # So that nobody's own settings show.
         _app = QApplication(["station", "-platform", "offscreen"])
         window = Window(Launch(Path(home), models))

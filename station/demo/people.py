@@ -1,6 +1,7 @@
 """Generated people for the demo and for tests. The same call always gives the same take."""
 
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,9 +41,7 @@ class SyntheticPerson:
 
         Without `digits`, each take has four of its own. `snr` adds noise to the sound, in dB.
         """
-        if digits is None:
-            digits = "".join(map(str, self._rng("digits", take).permutation(10)[:4]))
-        utterance = self._utterance(digits, take)
+        utterance = self._utterance(self._digits(take) if digits is None else digits, take)
         audio = utterance.audio
         if snr is not None:
             audio = with_noise(audio, snr, self._rng("noise", take))
@@ -52,6 +51,15 @@ class SyntheticPerson:
         times = np.arange(len(audio) * FRAME_RATE // RATE) / FRAME_RATE
         frames = self._sitting(take).film(times, utterance.opening(times))
         return Take(name, tuple(frames), audio, times=tuple(times.tolist()))
+
+    def film(self, take: int, rate: float) -> tuple[Iterator[Image], Audio]:
+        """A film at `rate` frames a second, each painted only when it is taken, and its sound."""
+        utterance = self._utterance(self._digits(take), take)
+        times = np.arange(int(len(utterance.audio) * rate / RATE)) / rate
+        return self._sitting(take).film(times, utterance.opening(times)), utterance.audio
+
+    def _digits(self, take: int) -> str:
+        return "".join(map(str, self._rng("digits", take).permutation(10)[:4]))
 
     def _sitting(self, take: int) -> Sitting:
         return Sitting(self.looks, self._rng("sitting", take))

@@ -11,7 +11,7 @@ import numpy as np
 
 from station.core.biometrics import RATE, Array, Image, Modality, Take
 from station.core.progress import Progress, silent
-from station.demo.people import CAST, FRAME_RATE, STRANGERS, SyntheticPerson
+from station.demo.people import CAST, STRANGERS, SyntheticPerson
 from station.demo.script import TAKES
 from station.demo.studio import forget_paintings
 from station.engine.decision import decide
@@ -27,9 +27,7 @@ from station.voice.spectrum import FRAMES_PER_SECOND, HOP
 
 ENROLLED = CAST[:6]
 VISITORS = (CAST[0], CAST[3], STRANGERS[0], CAST[5])
-STRIDE = 2
-"""Only every second frame of a film is kept."""
-FRAME_SECONDS = STRIDE / FRAME_RATE
+FRAME_SECONDS = 0.08
 LEAD_SECONDS = 1.0
 """A visitor is in view for this long before they speak."""
 SCENE_SECONDS = SECONDS + 5.0
@@ -78,20 +76,22 @@ def enroll(method: Method, progress: Progress = silent) -> tuple[Watchlist, dict
 
 def film(watchlist: Watchlist, person: SyntheticPerson) -> Scene:
     """A visit by `person`, who is searched for in `watchlist`."""
-    method, take = watchlist.method, person.take(TAKES, video=True)
-    assert take.audio is not None
+    method, pictures, faces = watchlist.method, [], []
+    frames, audio = person.film(TAKES, 1 / FRAME_SECONDS)
+    for frame in frames:
+        pictures.append(cv2.imencode(".jpg", frame)[1])
+        faces.append(max(method.finder(frame), key=lambda face: face.width, default=None))
     forget_paintings()
-    frames = take.frames[::STRIDE]
     track, start = room_noise(0, SECONDS * RATE), round(LEAD_SECONDS * RATE)
-    speech = take.audio[: len(track) - start]
+    speech = audio[: len(track) - start]
     track[start : start + len(speech)] = speech
     analyzer = AudioAnalyzer()
     for second in range(SECONDS):
         analyzer.analyze(Sound(track[second * RATE : (second + 1) * RATE], second))
-    comparison = watchlist.compare(method.probe(Take(take.name, frames[:1], take.audio)))
+    comparison = watchlist.compare(method.probe(Take(person.name, (frame,), audio)))
     return Scene(
-        [cv2.imencode(".jpg", frame)[1] for frame in frames],
-        [max(method.finder(frame), key=lambda face: face.width, default=None) for frame in frames],
+        pictures,
+        faces,
         analyzer.view,
         replace(decide(method, comparison.only(Modality.FACE)), decision=Decision.RETRY),
         decide(method, comparison),

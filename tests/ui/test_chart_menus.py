@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QTabBar
 
 from station.evaluation.charts.chart import Bars, Column
 from station.evaluation.charts.saving import numbers
+from station.ui.pages.lab.canvas import Canvas
 from station.ui.plots.chart_menu import ChartMenu, chart_tasks
 from station.ui.plots.figure import Figure
 from station.ui.plots.live_plot import LivePlot
@@ -40,7 +41,8 @@ def check_charts_on_show(driver, seen):
     """Copy each chart that is not yet in `seen`, as numbers and as a picture."""
     driver.settle()
     buttons = driver.visible(ChartMenu)
-    assert {*driver.visible(Figure), *driver.visible(LivePlot)} <= {one.view for one in buttons}
+    charts = {chart for kind in (Figure, LivePlot, Canvas) for chart in driver.visible(kind)}
+    assert charts <= {button.view for button in buttons}
     for button in buttons:
         if (chart := button.chart()) is None or chart.title in seen:
             continue

@@ -46,9 +46,14 @@ class SvmMap(QWidget):
         self.setMinimumWidth(340)
 
     def show_boundary(
-        self, boundary: Boundary, pair: Pair, candidates: Sequence[Candidate] = ()
+        self,
+        boundary: Boundary,
+        pair: Pair,
+        candidates: Sequence[Candidate] = (),
+        *,
+        named: bool = True,
     ) -> None:
-        """Show `candidates` on the plane of `pair`.
+        """Show `candidates` on the plane of `pair`, with their names if `named`.
 
         The regions are those of `boundary` at the first candidate's third coordinate.
         """
@@ -57,7 +62,7 @@ class SvmMap(QWidget):
         plane = MapPlane.around(boundary, pair, points)
         held = points[0].copy() if candidates else np.full(3, np.nan)
         held[plane.axes] = 0
-        names, rows = [c.person.name for c in candidates], [c.row for c in candidates]
+        names, rows = [c.person.name for c in candidates if named], [c.row for c in candidates]
         self.show_layers(
             plane,
             (boundary.svm, boundary.threshold, boundary.veto, held.tobytes()),

@@ -120,7 +120,9 @@ class Stage(QWidget):
             boundary = result.ranking.boundary
         else:
             boundary = self.method.fusion.boundary({}, fmr=DEFAULT_FPIR / SMALLEST_GALLERY)
-        self.map.show_boundary(boundary, (first, second), candidates)
+        self.map.show_boundary(
+            boundary, (first, second), candidates, named=bool(result and result.subject)
+        )
 
     def _outcome(self, moment: Moment) -> tuple[str, Tone, str]:
         """As at the kiosk, a conflict is told as "not recognized": it accuses nobody in public."""
