@@ -67,7 +67,8 @@ def move(gallery: Gallery, to: Where, *, progress: Progress = silent) -> int:
                 raise _occupied(destination)
             if _summary(target) != _summary(source):
                 raise GalleryError(
-                    f"{target.title} is a copy of this one, but they differ; nothing was moved."
+                    f"{target.title} is a copy of this one, but they differ, so nothing was moved; "
+                    "delete the one that is out of date, or choose another place."
                 )
         count = _count(source, tables.people)
         for table in reversed(opening.tables_of(source)):
@@ -92,7 +93,7 @@ def _open(location: Location, key: Key, origin: Location) -> Database:
 def _has_key(database: Database, key: Key) -> bool:
     """Whether it holds this very gallery, as after a move that was stopped near its end."""
     if database.is_trusted:
-        return True  # The key has opened the file.
+        return tables.counters.name in database.table_names()  # The key has opened the file.
     is_gallery = tables.key_label.name in database.table_names()
     return is_gallery and bool(database.select(tables.key_label, label=key.label))
 

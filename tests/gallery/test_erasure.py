@@ -66,13 +66,13 @@ def test_no_stale_copy_survives_many_removals(gallery):
     assert not found(erased, gallery)
 
 
-def test_erased_room_is_used_again(gallery):
+def test_erased_room_is_used_again(other):
     sizes = set()
     for _ in range(20):
-        person = gallery.add_person("Ada", take(1))
-        gallery.store_templates(person.id, {"a": np.ones(50_000)})
-        gallery.remove(person.id)
-        sizes.add(gallery.database.value("SELECT count(*) FROM slots"))
+        person = other.add_person("Ada", take(1))
+        other.store_templates(person.id, {"a": np.ones(50_000)})
+        other.remove(person.id)
+        sizes.add(other.database.value("SELECT count(*) FROM slots"))
     assert len(sizes) == 1
 
 

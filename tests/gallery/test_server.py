@@ -37,6 +37,15 @@ def test_a_dump_holds_nothing_readable(remote, served, postgres):
     assert shows(remote.outbox.attempt(1)[0].uuid)  # The search does find what is in the clear.
 
 
+def test_a_later_dump_has_not_even_the_sealed_bytes_of_someone_erased(remote, served, postgres):
+    remote.store_templates(remote.add_person("Ada", take(1)).id, TEMPLATES)
+    starts = set(remote.database.column("SELECT substr(content, 1, 16) FROM slots")) - {bytes(16)}
+    before = postgres.dump(served)
+    remote.remove(1)
+    found = [[s.hex().encode() in dump for s in starts] for dump in (before, postgres.dump(served))]
+    assert found == [[True] * 6, [False] * 6]  # The details, three samples and two templates.
+
+
 def swap(table, column, key, one, other):
     theirs = f"SELECT {column} FROM {table} WHERE {key} = {one + other} - t.{key} LIMIT 1"
     return f"{table} t SET {column} = ({theirs}) WHERE {key} IN ({one}, {other})"
