@@ -61,7 +61,7 @@ def evidence_trace(ranking: Ranking, row: int) -> Trace:
     for modality in _compared(ranking, row):
         reading = ranking.readings[modality]
         span = float(np.nanmin(reading.scores)), float(np.nanmax(reading.scores))
-        own = float(reading.coordinates[row])
+        own = float(ranking.points[row, modality.axis])
         steps = [
             Step(float(reading.scores[row]), span[::-1] if reading.is_distance else span),
             Step(float(reading.evidence[row]), boundary.limits, boundary.neutral),
@@ -95,7 +95,7 @@ def two_level_trace(ranking: Ranking, row: int) -> Trace:
             name, axis = f"{modality} evidence", modality.axis
             clouds = ranking.boundary.genuine[:, axis], ranking.boundary.impostor[:, axis]
             maps = {name: ScoreMap.fit(*clouds, is_distance=False)}
-            fused, found = first_level({name: reading.coordinates}, maps, {name: 1})
+            fused, found = first_level({name: ranking.points[:, axis]}, maps, {name: 1})
             stages = found
         lanes += _lanes(modality, maps, stages, fused, row)
     titles = ("Raw", "Min-max", "Aligned; elimination", "Weighted", "Modality")

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from station.core.biometrics import Array, Modality
+from station.core.parallel import in_parallel
 from station.core.progress import Progress, silent
 from station.engine.method import Method
 from station.errors import StationError
-from station.evaluation.protocol.trials import map_with_progress
+from station.evaluation.corpus import CorpusEntry
 from station.fusion.ranks import Rule
 from station.lab.corpus import LabCorpus, experiment_on
 from station.lab.degradation import MODALITY_OF, Degradation
@@ -129,7 +131,7 @@ def sweep_corpus(
         ramp: What to raise.
         held: The position of the other controls.
         fpir: The share of strangers who may be named.
-        progress: Told of each probe.
+        progress: Told of each search, from several threads.
 
     Raises:
         StationError: If the corpus has only strangers' probes.
@@ -138,11 +140,17 @@ def sweep_corpus(
         raise StationError(f"{corpus.name} has no probe of a person who is enrolled in it.")
     gallery, levels = corpus.gallery(method, progress), ramp.levels(held)
 
-    def one(index: int) -> list[_Outcome]:
-        experiment = experiment_on(corpus.mated[index], gallery, fpir=fpir)
-        return [_outcome(experiment.run(level), experiment.first.mate) for level in levels]
+    searches = count()
 
-    outcomes = map_with_progress(one, range(len(corpus.mated)), "Sweeping", progress)
+    def one(probe: CorpusEntry) -> list[_Outcome]:
+        experiment, outcomes = experiment_on(probe, gallery, fpir=fpir), []
+        for level in levels:
+            # Each thread reports for itself, so that Cancel need not wait for whole probes.
+            progress("Sweeping", next(searches), len(levels) * len(corpus.mated))
+            outcomes.append(_outcome(experiment.run(level), experiment.first.mate))
+        return outcomes
+
+    outcomes = list(in_parallel(one, corpus.mated))
     return replace(_sweep(ramp, levels, outcomes), corpus=corpus.name)
 
 
