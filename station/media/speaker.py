@@ -17,12 +17,19 @@ ECHO_SECONDS = 0.5
 """How long a room rings, and a microphone's buffer holds the sound, after it has been played."""
 
 _BLOCK_SECONDS = 0.05
-_playing: set[Run] = set()
+_playing: dict[Run, bool] = {}
+"""Whether each is speech."""
 _quiet_from = -math.inf
 
 
-def play(audio: Audio) -> None:
-    """Start playing on the default output, in place of whatever is playing."""
+def play(audio: Audio, *, is_speech: bool = True) -> None:
+    """Start playing on the default output, in place of whatever is playing.
+
+    Args:
+        audio: At 16 kHz.
+        is_speech: Whether it could be taken for a visitor's voice. Only then is `is_playing` true,
+            which keeps the station from listening.
+    """
     stop()
     with portaudio.library() as sounddevice:
         if sounddevice.default.device[1] < 0:
@@ -30,7 +37,7 @@ def play(audio: Audio) -> None:
         stream = sounddevice.OutputStream(channels=1, dtype="float32", latency=0.1)
         portaudio.start(stream)
     run = Run()
-    _playing.add(run)
+    _playing[run] = is_speech
     spawn("speaker", run, lambda: _feed(run, stream, audio, sounddevice.PortAudioError))
 
 
@@ -41,9 +48,10 @@ def stop() -> None:
 
 
 def is_playing() -> bool:
-    """True from `play` until the echo has died away."""
+    """True from when speech is played until its echo has died away."""
     # An output that hangs must not keep the station deaf.
-    return any(not run.is_stalled for run in _playing.copy()) or time.monotonic() < _quiet_from
+    speech = [run for run, is_speech in _playing.copy().items() if is_speech]
+    return any(not run.is_stalled for run in speech) or time.monotonic() < _quiet_from
 
 
 def _feed(run: Run, stream: Any, audio: Audio, unplugged: type[Exception]) -> None:
@@ -61,5 +69,6 @@ def _feed(run: Run, stream: Any, audio: Audio, unplugged: type[Exception]) -> No
                 run.report()
     finally:
         portaudio.close(stream)
-        _quiet_from = time.monotonic() + ECHO_SECONDS
-        _playing.discard(run)
+        if _playing[run]:
+            _quiet_from = time.monotonic() + ECHO_SECONDS
+        del _playing[run]
