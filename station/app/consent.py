@@ -21,6 +21,18 @@ GUEST_WORDS = translatable(
 )
 GUEST_SETTINGS = {"consent_text": GUEST_WORDS, "retention_days": 1}
 
+# At the guest kiosk: what is on the board, and what is on the button.
+ADULT_TERMS = translatable(
+    "This station keeps your face and voice to recognize you, and may show them and your nickname "
+    "on its screens. They are erased after {minutes} min, or sooner if you choose."
+)
+ADULT_AGREES = translatable("I am 18 or older, and I agree")
+CHILD_TERMS = translatable(
+    "This station keeps the child's face and voice to recognize them, and may show them and a "
+    "nickname on its screens. They are erased after {minutes} min, or sooner if you choose."
+)
+GUARDIAN_AGREES = translatable("I am the parent or guardian, and I agree")
+
 
 def consent_words(settings: Settings, language: Language = ENGLISH) -> str:
     """What people are asked to agree to. Only the station's own words are put into `language`."""
@@ -41,6 +53,21 @@ def give_consent(
     if not words.strip():
         raise EnrollmentError("Write what this person agrees to.")
     return _starting_now(clean_text(words.strip(), "The consent"), retention_days, modalities)
+
+
+def guest_consent(language: Language, minutes: int, *, for_child: bool) -> Consent:
+    """The consent that is given now at the guest kiosk, in the words that were on its screen.
+
+    Args:
+        language: The one on show.
+        minutes: How long the guest is kept.
+        for_child: Whether a guardian gives it.
+    """
+    terms, answer = (CHILD_TERMS, GUARDIAN_AGREES) if for_child else (ADULT_TERMS, ADULT_AGREES)
+    words = f"{language.say(terms, minutes=minutes)}\n{language.say(answer)}"
+    now = datetime.now(UTC)
+    covered = frozenset({Modality.FACE, Modality.VOICE})
+    return Consent(words, now, now + timedelta(minutes=minutes), covered)
 
 
 def in_absence(settings: Settings, *, held_by_operator: bool) -> Consent:

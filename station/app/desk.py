@@ -10,7 +10,7 @@ from typing import Self
 
 from station.app import merging
 from station.app.backups import Backups
-from station.app.consent import GUEST_SETTINGS, in_absence
+from station.app.consent import in_absence
 from station.app.enrollment import Enrolled, Enrollment
 from station.app.events.dispatch import Events
 from station.app.guard import Ask, Guard, hash_passphrase
@@ -88,17 +88,14 @@ class Desk:
         models: Path,
         method: str,
         warn: Warn,
-        guests: bool = False,
         passphrase_hash: str = "",
     ) -> Self:
-        """A desk whose gallery is only in memory. With `guests`, its consent says so.
+        """A desk whose gallery is only in memory.
 
         `passphrase_hash` is that of the real gallery, whose operator also guards this one.
         """
         gallery = Gallery.temporary()
         gallery.configure(passphrase_hash=passphrase_hash)
-        if guests:
-            gallery.configure(**GUEST_SETTINGS)
         return cls(gallery, models=models, method=method, warn=warn)
 
     def close(self) -> None:

@@ -19,6 +19,7 @@ from station.cli import (
     fuse,
     history,
     identify,
+    kiosk,
     people,
     setup,
     watch,
@@ -47,6 +48,7 @@ def station(context: click.Context, /, **options: object) -> None:
 
 for command in (
     window.demo,
+    kiosk.kiosk,
     enroll.enroll,
     enroll.import_,
     identify.identify,

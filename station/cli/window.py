@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from station.app.kiosk_plan import KioskPlan
 from station.cli.common import PATH, gallery_option, method_option, models_option
 from station.core.folders import models_folder
 from station.errors import StationError
@@ -25,6 +26,7 @@ def open_window(
     *,
     demo: bool = False,
     corpus: Path | None = None,
+    kiosk: KioskPlan | None = None,
 ) -> None:
     try:
         from station.ui.app import run
@@ -41,6 +43,7 @@ def open_window(
         demo=demo,
         corpus=corpus,
         audience=bool(audience),
+        kiosk=kiosk,
     )
     raise click.exceptions.Exit(status)
 

@@ -91,6 +91,11 @@ class Visit:
         return self._faces[self.followed]
 
     @property
+    def faces_by_track(self) -> dict[int | None, tuple[FaceSample, ...]]:
+        """The newest samples of everyone in view."""
+        return {track: tuple(samples) for track, samples in self._faces.items()}
+
+    @property
     def seconds(self) -> float:
         """Seconds of speech heard so far in this visit."""
         return sum(len(speech.times) for speech in self._said) / FRAMES_PER_SECOND

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from station.app.kiosk_plan import KioskPlan
 from station.app.logs import explain, start_log
 from station.gallery.location import Location
 from station.ui.session.launch import Launch, Mode
@@ -23,6 +24,7 @@ def run(
     demo: bool = False,
     corpus: Path | None = None,
     audience: bool = False,
+    kiosk: KioskPlan | None = None,
 ) -> int:
     """Show the window until it is closed. Without `method`, the one in Settings is used."""
     start_log()
@@ -36,7 +38,8 @@ def run(
     sys.excepthook = lambda kind, error, trace: window.toast.say(explain(error), Tone.BAD)
     signal.signal(signal.SIGINT, lambda *_: app.exit(130))
     window.show()
-    window.enter(Mode.DEMO if demo else Mode.OWN)
+    has_guests = kiosk is not None and kiosk.guests
+    window.enter(Mode.DEMO if demo else Mode.GUEST if has_guests else Mode.OWN, kiosk)
     status = app.exec()
     window.shut_down()
     return status

@@ -6,7 +6,7 @@ import pytest
 
 import station
 from station.app import enrollment
-from station.app.desk import Desk
+from station.app.guests import GuestDesk
 from station.core.biometrics import RATE, Modality, Take
 from station.core.reasons import Code
 from station.demo.eyes import draw_eye
@@ -165,7 +165,7 @@ def test_the_same_person_under_another_name_is_noticed(desk, takes):
 
 
 def test_guests_are_told_that_nothing_is_saved(tmp_path):
-    with Desk.temporary(models=tmp_path, method="standard", warn=print, guests=True) as desk:
+    with GuestDesk(models=tmp_path, method="standard", warn=print) as desk:
         assert desk.storage.folder is None
         assert (desk.settings.retention_days, "never saved" in desk.settings.consent_text) == (
             1,

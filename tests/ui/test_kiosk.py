@@ -1,14 +1,15 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
+from station.core.languages import ENGLISH
 from station.engine.result import Decision
 from station.live.view import LiveView
 from station.live.walkup import Phase, WalkUpState
-from station.ui.pages.kiosk.board import sign_for
+from station.ui.pages.kiosk.signs import sign_for
 
 
 @pytest.fixture
@@ -63,10 +64,18 @@ def test_a_visitor_sees_a_name_only_when_it_is_their_match(driver, ada):
 
     def words(phase, decision):
         state = WalkUpState(phase, result=replace(result, decision=decision))
-        return repr(sign_for(state, LiveView()))
+        return repr(sign_for(state, LiveView(), ENGLISH))
 
     assert "Ada" in words(Phase.DECIDED, Decision.MATCH)
     assert "Grace" not in words(Phase.DECIDED, Decision.MATCH)
     assert "Ada" not in words(Phase.LISTENING, Decision.MATCH)
     for refusal in set(Decision) - {Decision.MATCH}:
         assert "Ada" not in words(Phase.DECIDED, refusal)
+
+
+def test_the_systems_language_is_that_of_prompts_and_consent_everywhere(start, monkeypatch):
+    monkeypatch.setattr("station.ui.session.language.QLocale", lambda: QLocale("es_MX"))
+    driver = start()
+    driver.until(lambda: driver.page.live.camera.words.prompt == "Acércate y mira a la cámara")
+    [consent] = driver.go("Enroll").findChildren(QPlainTextEdit)
+    driver.until(lambda: consent.toPlainText().startswith("Acepto que esta estación"))

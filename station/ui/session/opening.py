@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import station
 from station.app.demo import enroll_regulars
 from station.app.desk import Desk
+from station.app.guests import GuestDesk
 from station.app.models import Warn
 from station.app.preferences import Preferences
 from station.app.storage import expect_unlock_prompts
@@ -39,13 +40,9 @@ def open_desk(
             desk = station.open(launch.gallery, models=launch.models, method=method, warn=warn)
             desk.events.start()
         else:
-            is_guest = mode is Mode.GUEST
-            desk = Desk.temporary(
-                models=launch.models,
-                method=method,
-                warn=warn,
-                guests=is_guest,
-                passphrase_hash=passphrase_hash,
+            make = GuestDesk if mode is Mode.GUEST else Desk.temporary
+            desk = make(
+                models=launch.models, method=method, warn=warn, passphrase_hash=passphrase_hash
             )
         undo.callback(desk.close)
         # The live view needs the face finder at once. The rest can load while it is on show.

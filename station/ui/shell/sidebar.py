@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtSvgWidgets import QSvgWidget
 from PySide6.QtWidgets import QFrame
 
+from station.app.kiosk_plan import KioskPlan
 from station.ui.session.launch import Mode
 from station.ui.shell.pages import PAGES
 from station.ui.theme.icons import LOGO
@@ -19,7 +20,7 @@ class Sidebar(QFrame):
 
     page_chosen = Signal(str)
     mode_chosen = Signal(object)
-    kiosk_chosen = Signal()
+    kiosk_chosen = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -28,7 +29,7 @@ class Sidebar(QFrame):
         self.tabs = {title: self._tab(title, number) for number, title in enumerate(PAGES, 1)}
         self.kiosk = Button(
             "Kiosk",
-            self.kiosk_chosen.emit,
+            lambda: self.kiosk_chosen.emit(KioskPlan()),
             icon="kiosk",
             role="tab",
             tip="Full screen for visitors, locked by a passphrase",
@@ -40,6 +41,13 @@ class Sidebar(QFrame):
             tip="Show how the station decides, on a second screen or a projector",
         )
         self.audience.setCheckable(True)
+        self.guest_kiosk = Button(
+            "Guest kiosk",
+            lambda: self.kiosk_chosen.emit(KioskPlan(guests=True)),
+            icon="enroll",
+            role="tab",
+            tip="Full screen for an open day: visitors enroll themselves, and are erased again",
+        )
         self.modes = {
             Mode.GUEST: Button(
                 "Guest mode",
@@ -59,7 +67,9 @@ class Sidebar(QFrame):
         logo = QSvgWidget(str(LOGO))
         logo.setFixedSize(32, 32)
         brand = row(XS, logo, Label("Station", "heading"), None)
-        below = column(rule(), XS, self.kiosk, self.audience, *self.modes.values(), gap=XS)
+        below = column(
+            rule(), XS, self.kiosk, self.guest_kiosk, self.audience, *self.modes.values(), gap=XS
+        )
         self.setLayout(column(brand, M, *self.tabs.values(), None, below, gap=XS, margin=M))
 
     def mark(self, current: str) -> None:
@@ -69,7 +79,7 @@ class Sidebar(QFrame):
 
     def set_mode(self, mode: Mode | None) -> None:
         """Enable the buttons that apply in `mode`, which is None while no desk is open."""
-        for button in (*self.tabs.values(), self.kiosk):
+        for button in (*self.tabs.values(), self.kiosk, self.guest_kiosk):
             button.setEnabled(mode is not None)
         for offered, button in self.modes.items():
             button.setEnabled(offered is not mode)

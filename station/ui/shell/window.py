@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
+from station.app.kiosk_plan import KioskPlan
 from station.app.preferences import Preferences
 from station.core.progress import Progress
 from station.errors import KeyMissingError, MovedError
@@ -30,7 +31,7 @@ from station.ui.shell.waiting import KeyMissing, NotOpen, Opening
 from station.ui.tasks import Tasks
 from station.ui.theme.colours import Tone
 from station.ui.theme.current import theme
-from station.ui.widgets.dialogs import ask_passphrase, confirm
+from station.ui.widgets.dialogs import confirm
 from station.ui.widgets.layout import holder, row
 from station.ui.widgets.text import counted
 
@@ -76,8 +77,8 @@ class Window(QMainWindow):
         self.setMinimumSize(SMALLEST)
         self.resize(SIZE.boundedTo(self.screen().availableSize() - QSize(0, 32)))
 
-    def enter(self, mode: Mode) -> None:
-        """Close the session that is open, and open one in that mode."""
+    def enter(self, mode: Mode, kiosk: KioskPlan | None = None) -> None:
+        """Close the session that is open, open one in that mode, and offer any `kiosk` in it."""
         if self.workspace is not None:
             self._passphrase_hash = self.workspace.session.records.settings.passphrase_hash
         leaving = self._leave()
@@ -106,6 +107,11 @@ class Window(QMainWindow):
                 raise
             return self._unclaimed[-1]
 
+        def arrive(opened: Opened | str) -> None:
+            self._arrive(opened)
+            if kiosk is not None:
+                self._ask_for_kiosk(kiosk)
+
         def ended() -> None:
             if leaving is not None:
                 leaving.deleteLater()
@@ -114,15 +120,13 @@ class Window(QMainWindow):
         def stopped(why: str = "Opening was cancelled.") -> None:
             back = None if mode is Mode.OWN else lambda: self.enter(Mode.OWN)
             change = self._ask_for_server if back is None and is_on_server else None
-            self._show(NotOpen(why, lambda: self.enter(mode), back, change))
+            self._show(NotOpen(why, lambda: self.enter(mode, kiosk), back, change))
             self.sidebar.setEnabled(True)
 
         self.setWindowTitle(_TITLES[mode])
         self.sidebar.set_mode(None)
         self.sidebar.setEnabled(False)
-        task = self._tasks.run(
-            work, done=self._arrive, failed=stopped, ended=ended, title=_OPENING[mode]
-        )
+        task = self._tasks.run(work, done=arrive, failed=stopped, ended=ended, title=_OPENING[mode])
         self._show(Opening(task))
 
     def shut_down(self) -> None:
@@ -254,36 +258,24 @@ class Window(QMainWindow):
             danger=True,
         )
 
-    def _ask_for_kiosk(self) -> None:
-        """The operator's passphrase locks it. Without one, a passphrase is chosen for this once."""
-        from station.app.guard import Guard, hash_passphrase
-
-        def start(passphrase: str) -> None:
-            chosen = hash_passphrase(passphrase)
-            self._start_kiosk(Guard(lambda: chosen))
+    def _ask_for_kiosk(self, plan: KioskPlan) -> None:
+        from station.ui.pages.kiosk.start import ask_to_start
 
         if self.workspace is None:
             return
-        self.workspace.session.desk.guard.lock()
-        if stored := self.workspace.session.records.settings.passphrase_hash:
-            self._start_kiosk(Guard(lambda: stored))
+        session = self.workspace.session
+        if plan.guests and session.mode is not Mode.GUEST:
+            self._as_operator(lambda: self.enter(Mode.GUEST, plan))
             return
-        ask_passphrase(
-            self,
-            "Start the kiosk",
-            "The screen will show visitors their own result and nothing else. "
-            "To come back, press Esc and type this passphrase.",
-            verb="Start",
-            then=start,
-            new=True,
-        )
+        session.desk.guard.lock()
+        stored, digits = session.records.settings.passphrase_hash, session.walk_ups.digit_status
+        ask_to_start(self, plan, stored, digits, self._start_kiosk)
 
-    def _start_kiosk(self, guard: "Guard") -> None:
-        from station.ui.pages.kiosk.window import Kiosk
+    def _start_kiosk(self, plan: KioskPlan, guard: "Guard") -> None:
+        from station.ui.shell.kiosk import build_kiosk
 
         if self.workspace is not None:
-            session = self.workspace.session
-            self.kiosk = Kiosk(session.results, session.feed, session.walk_ups, guard)
+            self.kiosk = build_kiosk(self.workspace.session, plan, guard)
             self.kiosk.unlocked.connect(self._end_kiosk)
             self.kiosk.setGeometry(self.screen().geometry())
             self.hide()
