@@ -3,16 +3,17 @@
 import os
 import platform
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
+from mmap import mmap
 from pathlib import Path
-from queue import Empty, SimpleQueue
 from typing import Any
 
 import numpy as np
 
 from station.core.biometrics import Array
+from station.core.memory import release_freed, release_pages
 from station.core.parallel import WORKERS
 from station.networks.cache import recall, remember
 from station.networks.catalogue import CAMPPLUS, SFACE, Model, damaged, sha256_of
@@ -24,7 +25,11 @@ __all__ = ["Graph", "Network", "ov"]
 
 RECIPE = 3
 """Raise it with any change to how a graph is prepared."""
-SETTINGS: dict[str, object] = {"ENABLE_CPU_PINNING": False}
+SETTINGS: dict[str, object] = {
+    "ENABLE_CPU_PINNING": False,
+    "INFERENCE_NUM_THREADS": 1,
+    "NUM_STREAMS": 1,
+}
 _HINT = "INFERENCE_PRECISION_HINT"
 
 
@@ -41,6 +46,9 @@ def precision() -> str:
 class Network:
     """One ONNX file, compiled on first use. Any number of threads may call it at once.
 
+    A call runs on its caller's thread: for networks this small, that beats splitting each one up.
+    Calls that run side by side need a copy each, so a copy is added only when callers queue.
+
     Args:
         path: The ONNX file.
         shape: For a network with one input, that input's shape, with -1 for a size that varies.
@@ -56,13 +64,12 @@ class Network:
         part: Callable[[Graph], Graph] | None = None,
         streams: int = WORKERS,
     ) -> None:
-        self._path = path
-        # Callers bring the parallelism: for networks this small it beats splitting each one up.
-        self._settings = SETTINGS | {"INFERENCE_NUM_THREADS": streams, "NUM_STREAMS": streams}
-        self._shape, self._part = shape, part
+        self._path, self._shape, self._part, self._streams = path, shape, part, streams
         self._name = "_".join([path.stem, *([part.__name__] if part else map(str, shape))])
         self._compiling = threading.Lock()
-        self._idle: SimpleQueue[Any] = SimpleQueue()
+        self._turn = threading.Condition()
+        self._idle: list[_Copy] = []
+        self._copies = self._waiting = 0
 
     @cached_property
     def fingerprint(self) -> str:
@@ -71,40 +78,57 @@ class Network:
 
     def load(self) -> None:
         """Compile it now, or wait until another thread has."""
-        with self._compiling:
-            _ = self._compiled
+        with self._borrowed():
+            pass
 
     def __call__(self, *inputs: Array) -> dict[str, Array]:
         """Run the network on its inputs, given in order, and return its outputs by name."""
+        with self._borrowed() as copy:
+            return copy.run(inputs)
+
+    @contextmanager
+    def _borrowed(self) -> Iterator["_Copy"]:
+        copy = self._take_idle()
         try:
-            request = self._idle.get_nowait()
-        except Empty:
-            with self._compiling:
-                request = self._compiled.create_infer_request()
-        outputs = request.infer(list(inputs)).to_tuple()
-        self._idle.put(request)
-        return {name: outputs[place] for name, place in self._places.items()}
+            yield (copy := copy or self._new_copy())
+        finally:
+            with self._turn:
+                if copy:
+                    self._idle.append(copy)
+                else:
+                    self._copies -= 1
+                self._turn.notify_all()
 
-    @cached_property
-    def _places(self) -> dict[str, int]:
-        ports = enumerate(self._compiled.outputs)
-        return {name: place for place, port in ports for name in port.names}
+    def _take_idle(self) -> "_Copy | None":
+        """Wait for a copy. None means that the caller is to make one."""
+        with self._turn:
+            self._waiting += 1
+            try:
+                while not self._idle:
+                    # Two threads of a walk-up that meet by chance are no reason for another copy.
+                    if not self._copies or (self._waiting > 1 and self._copies < self._streams):
+                        self._copies += 1
+                        return None
+                    self._turn.wait()
+                return self._idle.pop()
+            finally:
+                self._waiting -= 1
 
-    @cached_property
-    def _compiled(self) -> Any:
-        """Kept between runs, since compiling takes seconds and much memory."""
+    def _new_copy(self) -> "_Copy":
+        """The compiled network is kept between runs, as compiling takes seconds and much memory."""
         processor, numbers = _core().get_property("CPU", "FULL_DEVICE_NAME"), precision()
-        settings = self._settings | ({_HINT: "f32"} if numbers == "float32" else {})
+        settings = SETTINGS | ({_HINT: "f32"} if numbers == "float32" else {})
         recipe = (RECIPE, self.fingerprint, ov.get_version(), processor, settings)
-        if kept := recall(self._name, recipe):
-            with suppress(RuntimeError):
-                return _core().import_model(kept, "CPU", settings)
-        try:
-            compiled = _core().compile_model(self._graph(numbers), "CPU", settings)
-        except RuntimeError as error:
-            raise damaged(self._path) from error
-        remember(self._name, recipe, compiled.export_model().getvalue())
-        return compiled
+        with self._compiling:
+            if copy := _recalled(self._name, recipe, settings):
+                return copy
+            try:
+                compiled = _core().compile_model(self._graph(numbers), "CPU", settings)
+            except RuntimeError as error:
+                raise damaged(self._path) from error
+            remember(self._name, recipe, compiled.export_model().getvalue())
+            # Read back, it holds neither the file's graph nor the weights in their first form.
+            return _recalled(self._name, recipe, settings) or _Copy(compiled)
 
     def _graph(self, numbers: str) -> Graph:
         graph = _core().read_model(self._path.read_bytes())
@@ -116,6 +140,32 @@ class Network:
             with np.load(ranges_path(published)) as ranges:
                 quantize(graph, ranges)
         return graph
+
+
+class _Copy:
+    """A compiled network for one caller at a time, and the cached file that it reads, if any."""
+
+    def __init__(self, compiled: Any, mapped: mmap | None = None) -> None:
+        self._request, self._mapped = compiled.create_infer_request(), mapped
+        self._places = {name: n for n, port in enumerate(compiled.outputs) for name in port.names}
+        self._is_new = True
+
+    def run(self, inputs: Sequence[Array]) -> dict[str, Array]:
+        outputs = self._request.infer(list(inputs)).to_tuple()
+        if self._is_new:  # The first run has put the weights into the order that it wants.
+            self._is_new = False
+            release_freed()
+            if self._mapped:
+                release_pages(self._mapped)
+        return {name: outputs[place] for name, place in self._places.items()}
+
+
+def _recalled(name: str, recipe: object, settings: dict[str, object]) -> _Copy | None:
+    if mapped := recall(name, recipe):
+        with suppress(RuntimeError):
+            content = ov.Tensor(np.frombuffer(mapped, np.uint8), shared_memory=True)
+            return _Copy(_core().import_model(content, "CPU", settings), mapped)
+    return None
 
 
 def prepared(graph: Graph, shape: Sequence[int], published: Model | None = None) -> Graph:

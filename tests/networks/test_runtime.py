@@ -1,7 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from station.core.folders import cache_folder
 from station.core.parallel import in_parallel
+from station.errors import ModelError
 from station.networks.cache import recall, remember
 from station.networks.catalogue import YUNET
 from station.networks.runtime import Network
@@ -10,10 +13,19 @@ from station.networks.runtime import Network
 def test_the_cache_gives_back_only_an_undamaged_file_of_the_same_recipe():
     remember("network", 1, b"first")
     remember("network", 2, b"second")
-    assert (recall("network", 1), recall("network", 2)) == (None, b"second")
+    assert (recall("network", 1), recall("network", 2)[:]) == (None, b"second")
     [path] = cache_folder().glob("networks/network.*")
-    path.write_bytes(b"secone")
-    assert recall("network", 2) is None
+    for damaged in (b"secone", b""):
+        path.write_bytes(damaged)
+        assert recall("network", 2) is None
+
+
+def test_every_caller_of_a_damaged_network_is_told(tmp_path):
+    (tmp_path / YUNET.file).write_bytes(b"not a network")
+    network = Network(tmp_path / YUNET.file, shape=[1, 3, -1, -1])
+    with ThreadPoolExecutor(4) as pool:
+        loads = [pool.submit(network.load) for _ in range(8)]
+    assert all(isinstance(load.exception(), ModelError) for load in loads)
 
 
 def test_threads_get_what_opencv_gets_compiled_or_recalled(models):
