@@ -50,7 +50,7 @@ def examples(page):
 def needs_devices_or_network(arguments):
     command, *rest = arguments
     return (
-        command in ("demo", "doctor", "models")
+        command in ("demo", "doctor", "models", "move", "connect")
         or (command == "watch" and "--replay" not in rest)
         or (command == "events" and "--test" in rest)
     )

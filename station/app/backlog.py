@@ -36,7 +36,7 @@ class NewAttempt:
     receivers: dict[str, str] = field(default_factory=dict, repr=False)
     """The addresses that its program had named for events, in place of the settings."""
     desk: str = field(default_factory=desk_name)
-    at: float = field(default_factory=time.time)
+    at: float = field(default_factory=lambda: time.time())
     uuid: str = field(default_factory=lambda: uuid4().hex)
     """The history takes each UUID once, so an attempt may safely be offered again."""
 

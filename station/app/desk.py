@@ -31,7 +31,14 @@ from station.engine.probe import Probe
 from station.engine.result import Result
 from station.engine.search import Engine
 from station.engine.warm_up import loading
-from station.errors import GalleryError, LockedError, MediaError, OutOfReachError
+from station.errors import (
+    CancelledError,
+    GalleryError,
+    LockedError,
+    MediaError,
+    OutOfReachError,
+    StationError,
+)
 from station.gallery.keys import Key
 from station.gallery.location import Server
 from station.gallery.names import folded, spelled_id
@@ -77,7 +84,7 @@ class Desk:
         self.events = Events(gallery, self.guard, warn)
         self.history = History(gallery, self.link, self.events, self.guard)
         self.models = Models(self.link, Path(models or models_folder()), method, warn)
-        self.storage = Storage(gallery, self.guard)
+        self.storage = Storage(gallery, self.link, self.guard)
         self.backups = Backups(gallery, self.link, warn)
         self.link.start(self.history.store)
 
@@ -387,4 +394,12 @@ def open(
         undo.callback(opened.close)
         desk = Desk(opened, models=models, method=method, warn=warn, ask=ask)
         undo.pop_all()
+    if desk.storage.server:  # It may be out of reach by the time that the first visitor comes.
+        with suppress(StationError):  # The first search will meet the same fault, and report it.
+            desk.models.engine(_unless_building)
     return desk
+
+
+def _unless_building(stage: str, done: int, total: int) -> None:
+    """Templates may take hours to build, and the caller may not want to search at all."""
+    raise CancelledError("Not now.")

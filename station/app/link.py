@@ -71,6 +71,8 @@ class Link:
 
     def __init__(self, gallery: Gallery) -> None:
         self._gallery = gallery
+        self.warns_of_outages = True
+        """False for a program that shows `outage` itself."""
 
     @property
     def outage(self) -> Outage | None:
@@ -213,8 +215,9 @@ class ServerLink(Link):
             remaining = self._deliver(POLL_SECONDS) if self._catch_up() else 0
             outage = self.outage
             if (state := outage and outage.is_naming) != told:
-                self._say(outage.describe() if outage else "The gallery's server is back.")
                 told = state
+                if self.warns_of_outages:
+                    self._say(outage.describe() if outage else "The gallery's server is back.")
 
     def _catch_up(self) -> bool:
         asked = _now()

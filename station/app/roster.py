@@ -48,9 +48,8 @@ class Roster:
         with gallery.transaction(write=False):
             revision, changed = gallery.changes(old.revision if old else gallery.revision())
             if old is not None and 0 < len(changed) <= _FEW and not old.duplicates:
-                counts = {id: n for one in changed for id, n in gallery.sample_counts(one).items()}
-                people = [gallery.person(id) for id in counts]
-                unenrolled = {id for id, own in counts.items() if not own}
+                people = gallery.people(changed)
+                unenrolled = {p.id for p in people if not gallery.sample_counts(p.id)[p.id]}
                 new = old._revised(changed, people, unenrolled)
                 return replace(
                     new, revision=revision, expired=bisect(new.expiries, now), settings=settings

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from station.core.progress import Progress, silent
 from station.core.reasons import Code, Reason
@@ -53,8 +54,8 @@ class SharedEngine(Engine):
             return Watchlist.of(self.method, {})
         return self._watchlist
 
-    def identify(self, probe: Probe, *, share: float = 1.0, with_expired: bool = False) -> Result:
-        return self._explained(super().identify(probe, share=share, with_expired=with_expired))
+    def identify(self, probe: Probe, **options: Any) -> Result:
+        return self._explained(super().identify(probe, **options))
 
     def verify(self, person: Person, probe: Probe, *, share: float = 1.0) -> Result:
         return self._explained(super().verify(person, probe, share=share))

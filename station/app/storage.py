@@ -7,6 +7,7 @@ from pathlib import Path
 from station.app import connection
 from station.app.guard import Ask, Guard
 from station.app.inputs import PathLike
+from station.app.link import Link
 from station.app.preferences import computer_id, desk_name
 from station.core.folders import gallery_folder
 from station.core.progress import Progress, silent
@@ -157,8 +158,8 @@ def require_strong(passphrase: str) -> None:
 class Storage:
     """A desk's gallery as a whole."""
 
-    def __init__(self, gallery: Gallery, guard: Guard) -> None:
-        self._gallery, self._guard = gallery, guard
+    def __init__(self, gallery: Gallery, link: Link, guard: Guard) -> None:
+        self._gallery, self._link, self._guard = gallery, link, guard
 
     @property
     def folder(self) -> Path | None:
@@ -210,7 +211,15 @@ class Storage:
         was_usual = _is_same(gallery.location, connection.usual_gallery())
         if self.folder and gallery.settings().backup_folder:
             gallery.configure(backup_computer=computer_id())
-        count = moving.move(gallery, target, progress=progress)
+        if self._link.waiting:
+            raise GalleryError("Some attempts have not reached the server yet; try again shortly.")
+        # To the link, the gallery that it has just left would look like an outage.
+        warned, self._link.warns_of_outages = self._link.warns_of_outages, False
+        try:
+            count = moving.move(gallery, target, progress=progress)
+        except BaseException:
+            self._link.warns_of_outages = warned
+            raise
         if was_usual and isinstance(target, Server):
             connection.remember(target, key)
         elif was_usual and _is_same(target, gallery_folder()):

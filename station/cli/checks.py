@@ -11,10 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-import station
 from station.app.logs import explain
 from station.app.storage import describe_key_storage, has_gallery, location_of
-from station.cli.common import say
+from station.cli.common import open_desk, say
 from station.core import wording
 from station.core.biometrics import RATE
 from station.core.reasons import Code, Reason
@@ -184,5 +183,5 @@ def _gallery(named: Location | None) -> str:
     location = location_of(named)
     if not has_gallery(named):
         return f"none yet; the first enrollment makes one in {location}"
-    with station.open(location, create=False, warn=say) as desk:
+    with open_desk(location, None, None) as desk:
         return f"{len(desk.people)} enrolled in {location}"

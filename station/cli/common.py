@@ -147,11 +147,13 @@ def open_desk(
     gallery: Location | None, models: Path | None, method: str | None, *, create: bool = False
 ) -> "Desk":
     """The desk that the shared options name. A command that only reads creates no gallery."""
-    return station.open(
-        gallery,
+    from station.app.storage import open_gallery
+
+    # Unlike `station.open`, this reads nobody into memory until a command searches.
+    return station.Desk(
+        open_gallery(gallery, create=create),
         models=models,
         method=method or METHODS[0],
-        create=create,
         warn=say,
         ask=operator_passphrase,
     )

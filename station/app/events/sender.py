@@ -15,6 +15,7 @@ from station.app.events.transport import RefusedError, Transport
 from station.app.logs import explain
 from station.app.models import Warn
 from station.errors import CancelledError, GalleryError, OutOfReachError
+from station.gallery.location import Server
 from station.gallery.store import Gallery
 
 POLL_SECONDS = 1.0
@@ -72,6 +73,8 @@ class Sender:
         self._delivered: tuple[str, int] | None = None
         """The queue and the ID of an event that has arrived, and is still in the outbox."""
         self._out_of_reach_at = -math.inf
+        # A desk that starts as a server comes back has not seen the outage, and must wait as well.
+        self._started_at = time.monotonic() if isinstance(gallery.location, Server) else -math.inf
         self._wake, self._is_stopped = threading.Event(), False
         self._thread = threading.Thread(target=self._run, name="event sender", daemon=True)
         self._thread.start()
@@ -125,7 +128,7 @@ class Sender:
         if self._transport is None:  # Ahead of any event, so that no visitor waits for it.
             self._transport = receiver.transport()
             self._transport.supervise(self._transport.connect, self._check_stopped)
-        take_over = time.monotonic() - self._out_of_reach_at > RETURN_SECONDS
+        take_over = time.monotonic() - max(self._out_of_reach_at, self._started_at) > RETURN_SECONDS
         if not (first := self._outbox.claim(receiver.queue, self.name, take_over=take_over)):
             return False
         with suppress(_ErasedError):

@@ -68,7 +68,9 @@ class Attempts(QObject):
     def refresh(self) -> None:
         """Look for changes now."""
         self._must_read_again = self._is_reading
-        if not (self._is_reading or self._link.outage):
+        if self._link.outage:
+            self._revision = None  # A list that could not be read meanwhile is then read again.
+        elif not self._is_reading:
             self._is_reading = True
             # A gallery that cannot be read is reported once, by `Records`.
             self._tasks.run(self._read, done=self._adopt, failed=lambda _: self._adopt(None))

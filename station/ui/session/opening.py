@@ -38,6 +38,7 @@ def open_desk(
     with ExitStack() as undo:
         if mode is Mode.OWN:
             desk = station.open(launch.gallery, models=launch.models, method=method, warn=warn)
+            desk.link.warns_of_outages = False  # A banner tells of them.
             desk.events.start()
         else:
             make = GuestDesk if mode is Mode.GUEST else Desk.temporary

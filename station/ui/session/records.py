@@ -41,6 +41,8 @@ class Records(QObject):
         self.roster = roster
         self.outage: Outage | None = None
         """While the gallery's server is out of reach. The copy then stays as it was."""
+        self.is_moving = False
+        """Set while this window moves the gallery, so that finding it gone is no fault."""
         self.portraits = Portraits(desk.people, tasks)
         self._desk, self._recognizers = desk, recognizers
         self._notices, self._tasks = notices, tasks
@@ -84,8 +86,12 @@ class Records(QObject):
 
     def refresh(self) -> None:
         """Start to bring the copy up to date now."""
+        if self.is_moving:
+            return
         if (outage := self._desk.link.outage) != self.outage:
             self.outage = outage
+            if outage is None:  # Those that were asked for meanwhile are blank.
+                self.portraits.forget(self.roster.ids)
             self.outage_changed.emit()
         self._must_read_again = self._is_reading
         if not (self._is_reading or outage):
@@ -115,6 +121,6 @@ class Records(QObject):
 
     def _fail(self, sentence: str) -> None:
         self._is_reading = False
-        if sentence != self._fault:  # A lasting fault is reported once.
+        if sentence != self._fault and not self.is_moving:  # A lasting fault is reported once.
             self._fault = sentence
             self._notices.complain(sentence)

@@ -36,6 +36,5 @@ def door(office, relay, warnings, monkeypatch, tmp_path):
     monkeypatch.setenv("STATION_HOME", str(tmp_path / "door"))
     recover_key(relay.url, office.storage.recovery_key())
     with station.open(relay.url, warn=warnings.append) as desk:
-        desk.engine()
         yield desk
         relay.mend()

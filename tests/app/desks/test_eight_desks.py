@@ -4,6 +4,8 @@ import json
 import multiprocessing
 import time
 from collections import Counter
+from contextlib import ExitStack, contextmanager
+from itertools import product
 
 import pytest
 
@@ -45,20 +47,32 @@ class Site:
 
     def notes(self, word, numbers=range(DESKS)):
         """What follows `word` in the journals."""
-        assert all(process.is_alive() for process in self.processes.values()), "A desk failed."
         journals = [self.homes[number] / "journal" for number in numbers]
         lines = [line for j in journals if j.exists() for line in j.read_text().split("\n")[:-1]]
         return [json.loads(line)[1:] for line in lines if line.startswith(f'["{word}"')]
 
-    def work(self, attempts):
-        """Until each desk that runs has made so many more attempts."""
-        goals = {n: len(self.notes("attempted", [n])) + attempts for n in self.processes}
-        for number, goal in goals.items():
-            wait(lambda: len(self.notes("attempted", [number])) >= goal)  # noqa: B023
+    @contextmanager
+    def at_work(self, turns, busy=0):
+        """Each desk takes so many turns. The block runs once desk `busy` is in the midst of one."""
+        before = len(self.notes("attempting", [busy]))
+        for home, turn in product(self.homes, range(turns)):
+            home.mkdir(exist_ok=True)
+            (home / f"turn {turn}").touch()
+        eventually(lambda: len(self.notes("attempting", [busy])) > before, seconds=180)
+        yield
+        self.wait(lambda: not any(any(self.homes[n].glob("turn *")) for n in self.processes))
 
+    def work(self, turns):
+        with self.at_work(turns):
+            pass
 
-def wait(condition):
-    return eventually(lambda: condition() or time.sleep(0.05), seconds=180)
+    def wait(self, condition):
+        def is_met():
+            time.sleep(0.1)
+            assert all(process.is_alive() for process in self.processes.values()), "A desk failed."
+            return condition()
+
+        eventually(is_met, seconds=180)
 
 
 @pytest.fixture
@@ -80,29 +94,27 @@ def site(server_url, web, tmp_path):
 
 def test_all_end_with_one_whole_gallery_and_each_attempt_once(site, postgres, server_url, web):
     site.start(range(DESKS))
-    site.work(4)
-    site.kill([0, 1])
-    site.start([0, 1])
-    site.work(3)
-    postgres.stop()
-    try:
-        site.work(3)
+    site.work(2)
+    with site.at_work(4):
+        site.kill([0, 1])
+        site.start([0, 1])
+    with ExitStack() as outage:
+        with site.at_work(2):
+            postgres.stop()
+            outage.callback(postgres.start)
+        site.work(2)
         site.kill([2, 3])  # They have attempts that only their disks know of.
-    finally:
-        postgres.start()
     site.kill([4])  # It may be delivering its own.
     site.start([2, 3, 4])
-    site.work(3)
-    postgres.restart()
-    site.work(3)
-    (site.homes[0].parent / "rest").touch()
-    wait(lambda: all(site.notes("view", [number]) for number in range(DESKS)))
+    with site.at_work(4, busy=2):
+        postgres.restart()
+    site.work(2)
 
     with station.open(server_url) as desk:
         desk.engine()
         at_rest = [[worker.view(desk), 0]]
-        wait(lambda: all(site.notes("view", [n])[-1:] == at_rest for n in range(DESKS)))
-        wait(lambda: not desk.events.statuses()["webhook"].waiting)
+        site.wait(lambda: all(site.notes("view", [n])[-1:] == at_rest for n in range(DESKS)))
+        site.wait(lambda: not desk.events.statuses()["webhook"].waiting)
         people, history = list(desk.people), list(desk.history.find())
         assert [person.id for person in people] == [id for id, *_ in worker.view(desk)]
         for person in people:

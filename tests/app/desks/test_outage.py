@@ -112,7 +112,6 @@ def test_kept_attempts_outlast_their_program_and_a_damaged_one_holds_up_no_other
     office.close()
     with WebServer() as web:
         with station.open(relay.url, warn=warnings.append) as door:
-            door.engine()
             door.events.start(webhook=web.url)
             cut_off(door, relay)
             visit(door, 0), visit(door, 1)

@@ -16,7 +16,7 @@ from station.core.reasons import Code, Reason
 from station.errors import GalleryError, OutOfReachError
 from station.gallery.records import Source
 
-NAMES = [f"Temp {number}" for number in range(10)]
+NAMES = [f"Temp {number}" for number in range(4)]
 """So few that desks often enroll the same one at once."""
 REGULARS = 2
 """The first IDs, which nobody removes."""
@@ -29,6 +29,7 @@ def view(desk):
 
 
 def run(home, url, key, review, probes, seed):
+    """Until it is killed, identify someone and change someone for each file `turn *` in `home`."""
     os.environ["STATION_HOME"] = str(home)
     Preferences(desk=home.name).save()
     rng, desk = random.Random(seed), None
@@ -41,25 +42,25 @@ def run(home, url, key, review, probes, seed):
             desk = desk and desk.close()
             time.sleep(0.1)
     desk.events.start()
-    if seed % 2:  # On a busy machine, a walk-up would otherwise keep every attempt for later.
-        link.WALK_UP_PATIENCE_SECONDS = 2
+    # An impatient desk keeps attempts that the server goes on to store, and so offers them twice.
+    link.WALK_UP_PATIENCE_SECONDS = 5 if seed % 2 else 0.005
     with desk, (home / "journal").open("a", buffering=1) as journal:
 
         def note(*words):
             journal.write(json.dumps(words) + "\n")
 
-        while not (home.parent / "rest").exists():
-            _identify(desk, rng, probes, note)
-            try:
-                rng.choice([_enroll, _enroll, _edit, _remove])(desk, rng, review, note)
-            except OutOfReachError:
-                note("refused")
-            time.sleep(0.1)
         shown = None
-        while not (home.parent / "end").exists():
+        while True:
+            for turn in home.glob("turn *"):
+                _identify(desk, rng, probes, note)
+                try:
+                    rng.choice([_enroll, _enroll, _edit, _remove])(desk, rng, review, note)
+                except OutOfReachError:
+                    note("refused")
+                turn.unlink()
             if (now := (view(desk), desk.link.waiting)) != shown:
                 note("view", *(shown := now))
-            time.sleep(0.05)
+            time.sleep(0.1)
 
 
 def _identify(desk, rng, probes, note):

@@ -215,7 +215,8 @@ class ConsentForm(QWidget):
             if self.reference.text() == self._chosen.reference:
                 self.reference.clear()
             self._chosen = None
-        self._namesakes.ask(lambda: self._enrollment.namesakes(name) if name.strip() else [])
+        can_ask = name.strip() and self._records.outage is None
+        self._namesakes.ask(lambda: self._enrollment.namesakes(name) if can_ask else [])
 
     def _show_namesakes(self, people: list[Person]) -> None:
         is_listed = len(people) == 1 and people[0].id in self._records.roster.unenrolled

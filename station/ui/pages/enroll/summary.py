@@ -56,6 +56,7 @@ class Summary(Card):
         if not review.kept and not review.doubts:
             is_checking = self._draft.takes and self._draft.review is None
             nothing = "Checking the takes…" if is_checking else "Add files, or use the camera."
+            nothing = "The takes are not checked yet." if self._draft.fault else nothing
             add(self._amounts, Label(nothing, "muted"))
         add(self._amounts, None)
         self._show_existing()

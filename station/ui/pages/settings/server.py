@@ -107,8 +107,10 @@ class ServerCard(Card):
         confirm(self, "Move the gallery back here?", text, verb="Move", then=move, danger=True)
 
     def _move(self, target: Location) -> None:
+        self._records.is_moving = True
         self._tasks.run(
             lambda progress: self._desk.storage.move(target, progress=progress),
+            ended=partial(setattr, self._records, "is_moving", False),
             done=lambda _: self._reopen(target),
             title="Moving the gallery",
         )
