@@ -164,6 +164,9 @@ def test_the_switch_changes_every_step_and_each_control_has_a_name(start, open_d
     assert unnamed(kiosk) == []
     guests.stand(CAST[0], 1)
     guests.touch("Deutsch")
+    assert guests.sign.headline == "Kann diese Station Sie erkennen?"
+    QTest.keyClick(kiosk, Qt.Key.Key_Tab)
+    assert kiosk.focusWidget().text() == "Ich war schon hier"
     for button in ("Ausprobieren", "Ich bin unter 18", "Ich bin sorgeberechtigt und stimme zu"):
         assert unnamed(kiosk) == []
         guests.touch(button)

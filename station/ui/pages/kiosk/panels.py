@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain, pairwise
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
@@ -129,8 +130,12 @@ class GuestPanel(Panel):
             return
         self._offered = offered
         clear(self._buttons)
-        for answers in self._answers(state):
-            add(self._buttons, row(*((self._button(*one), 1) for one in answers), gap=M))
+        rows = [[self._button(*one) for one in answers] for answers in self._answers(state)]
+        for buttons in rows:
+            add(self._buttons, row(*((button, 1) for button in buttons), gap=M))
+        # Tab reaches the answers before the languages.
+        for first, second in pairwise([self.window(), self.form.line, *chain(*rows)]):
+            QWidget.setTabOrder(first, second)
 
     def _answers(self, state: SelfServiceState) -> list[list[_Answer]]:
         """The buttons, row by row."""

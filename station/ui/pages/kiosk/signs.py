@@ -15,7 +15,7 @@ from station.media.chimes import Chime
 from station.ui.theme.colours import Tone
 
 _INVITATION = translatable("Can this station recognize you?")
-_NOT_YET = translatable("It does not know you yet. Trying it takes under a minute.")
+_NOT_YET = translatable("Not yet. Try it!")
 _DO_YOU_AGREE = translatable("Do you agree?")
 _FETCH_GUARDIAN = translatable("Please bring a parent or guardian")
 _TAKE = translatable("Take {number} of {total}")
