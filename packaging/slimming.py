@@ -5,7 +5,9 @@ Each function takes and returns PyInstaller's entries: (place in the app, source
 
 import platform
 import re
+import struct
 import subprocess
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 UNUSED = [
@@ -20,13 +22,14 @@ UNUSED = [
     r"opengl32sw\.dll$",
     r"^PySide6/(Qt/)?translations/",
     r"opencv_videoio_ffmpeg",
-    r"^(sklearn/datasets|matplotlib/mpl-data/sample_data)/",
+    r"^(sklearn/datasets|matplotlib/mpl-data/(sample_data|images|fonts/afm))/",
+    r"^matplotlib/mpl-data/fonts/ttf/DejaVuSerif",
     r"^cv2/data/haarcascade_(?!frontalface_alt2|(left|right)eye_2splits)",
     r"\.(pyx|pxd|pxi|tp|c|h|cpp|lib|a)$",
 ]
 NEVER_CALLED = [
     # FFmpeg's video encoders, of which x264 and x265 are GPL, and its recording of the screen.
-    r"^(av|pillow_heif)\.libs/lib(x26[45]|SvtAv1Enc|vmaf|vpx|xcb|drm)",
+    r"^(av|pillow_heif)\.libs/lib(x26[45]|SvtAv1Enc|vmaf|vpx|xcb|Xau|drm)",
     # FFmpeg's network code, and a sound server for studios that PortAudio can do without.
     r"^av\.libs/libgnutls|^libjack",
     # OpenCV's own FFmpeg and AVIF. Files are read by PyAV and Pillow.
@@ -35,6 +38,8 @@ NEVER_CALLED = [
 SPARE_BLAS = "opencv_python_headless.libs/libopenblas"
 SCIPYS_BLAS = "scipy.libs/libscipy_openblas"
 """The same library, with `scipy_` before each name."""
+ICU_KEPT = r"\.(icu|nrm)$|/coll/|/(root|res_index|pool|en|en_US|zoneinfo64|\w+(Types?|Data|Zones))\.res$"
+"""Qt has its own tables of languages, and asks ICU only to sort and for time zones."""
 RETURN_ZERO, JUMP = {
     "x86_64": ("xor %eax, %eax; ret", "jmp {}@PLT"),
     "aarch64": ("mov x0, 0; ret", "b {}"),
@@ -65,12 +70,40 @@ def slim_for_linux(binaries, work):
             shared = [name for name in _symbols(source) if f"scipy_{name}" in theirs]
             code = {name: JUMP.format(f"scipy_{name}") for name in shared}
             _write_library(copy, code, blas[1], "-rpath", "$ORIGIN/../scipy.libs")
+        elif "libicudata" in place:
+            [name] = [name for name in _symbols(source) if name.endswith("_dat")]
+            data = copy.with_suffix(".dat")
+            data.write_bytes(_fewer_tables(Path(source).read_bytes()))
+            _write_library(copy, {name: f'.incbin "{data}"'})
         elif ".libs/" not in place:  # Those were patched in a way that `strip` can break.
             _run("strip", "--strip-unneeded", "-o", copy, source)
         else:
             copy = source
         slimmed.append((place, str(copy), kind))
     return _without_orphans(slimmed)
+
+
+def _fewer_tables(library):
+    """ICU's package of data, taken from its library, with only the tables that match `ICU_KEPT`.
+
+    It has a header, a count, the offsets of each table's name and content, the names, and the
+    contents. Offsets start at the count.
+    """
+    start = library.index(b"CmnD") - 12
+    [size] = struct.unpack_from("H", library, start)
+    header, body = library[start : start + size], library[start + size :]
+    [count] = struct.unpack_from("I", body)
+    offsets = [*struct.iter_unpack("II", body[4 : 4 + 8 * count]), (0, len(body))]
+    tables = {
+        body[name : body.index(0, name) + 1]: body[content:end]
+        for (name, content), (_, end) in pairwise(offsets)
+    }
+    kept = {name: tables[name] for name in tables if re.search(ICU_KEPT, name[:-1].decode())}
+    names = list(accumulate(map(len, kept), initial=4 + 8 * len(kept)))
+    padding = bytes(-names[-1] % 16)
+    contents = accumulate(map(len, kept.values()), initial=names[-1] + len(padding))
+    index = [struct.pack("II", *pair) for pair in zip(names[:-1], contents, strict=False)]
+    return b"".join([header, struct.pack("I", len(kept)), *index, *kept, padding, *kept.values()])
 
 
 def _symbols(library):
@@ -91,7 +124,7 @@ def _write_library(target, code, *linking):
     lines, versions = [], {}
     for symbol, body in code.items():
         name, _, version = symbol.partition("@@")
-        lines.append(f".globl {name}; .type {name}, %function; {name}: {body}\n")
+        lines.append(f".balign 16; .globl {name}; .type {name}, %function; {name}: {body}\n")
         versions.setdefault(version, []).append(name)
     source, compiled, script = (target.with_suffix(suffix) for suffix in (".s", ".o", ".map"))
     source.write_text("".join(lines))
