@@ -34,7 +34,7 @@ def main():
         corpus = SHARED / "corpora" / "walk-up" if SHARED.is_dir() else generate(home / "corpus")
         station("import", corpus / "enroll")
         results = station("watch", "--replay", corpus / "probe")
-        return check(corpus, results)
+        return check(corpus, results) or check_digits(min(corpus.glob("probe/*/*")))
 
 
 def station(*arguments):
@@ -79,6 +79,13 @@ def check(corpus, results):
     if wrong or not mated or len(missed) > MISS_RATE * len(mated):
         return f"Wrongly named: {wrong}. Not named: {missed}."
     return None
+
+
+def check_digits(visit):
+    """A visit must be refused for digits that it does not say. Returns what is wrong, or None."""
+    command = [STATION, "identify", visit, "--prompt", "90210", "--json"]
+    result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+    return None if result["digits"] is False else f"The digits were not checked: {result}"
 
 
 if __name__ == "__main__":

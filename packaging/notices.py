@@ -42,15 +42,13 @@ def _of_wheels(sources):
             if LICENCE.search(str(file)) and file.suffix not in (".py", ".pyc")
         }
         for wheel in distributions()
-        if any(file.locate().resolve() in sources for file in wheel.files)
+        if sources.intersection(map(wheel.locate_file("").resolve().joinpath, wheel.files))
     }
 
 
 def _of_system(sources):
     """Linux's own libraries, by asking the package manager which package brought each."""
-    libraries = [
-        path for path in sources if path.is_relative_to("/usr") or path.is_relative_to("/lib")
-    ]
+    libraries = [path for path in sources if re.match(r"(/usr)?/lib.*\.so", str(path))]
     if not libraries:
         return {}
     if shutil.which("dpkg"):

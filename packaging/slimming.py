@@ -25,7 +25,7 @@ UNUSED = [
     r"^(sklearn/datasets|matplotlib/mpl-data/(sample_data|images|fonts/afm))/",
     r"^matplotlib/mpl-data/fonts/ttf/DejaVuSerif",
     r"^cv2/data/haarcascade_(?!frontalface_alt2|(left|right)eye_2splits)",
-    r"\.(pyx|pxd|pxi|tp|c|h|cpp|lib|a)$",
+    r"\.(pyx|pxd|pxi|tp|c|h|cpp|hpp|lib|a|build)$",
 ]
 NEVER_CALLED = [
     # FFmpeg's video encoders, of which x264 and x265 are GPL, and its recording of the screen.
@@ -38,7 +38,9 @@ NEVER_CALLED = [
 SPARE_BLAS = "opencv_python_headless.libs/libopenblas"
 SCIPYS_BLAS = "scipy.libs/libscipy_openblas"
 """The same library, with `scipy_` before each name."""
-ICU_KEPT = r"\.(icu|nrm)$|/coll/|/(root|res_index|pool|en|en_US|zoneinfo64|\w+(Types?|Data|Zones))\.res$"
+ICU_KEPT = (
+    r"\.(icu|nrm)$|/coll/|/(root|res_index|pool|en|en_US|zoneinfo64|\w+(Types?|Data|Zones))\.res$"
+)
 """Qt has its own tables of languages, and asks ICU only to sort and for time zones."""
 RETURN_ZERO, JUMP = {
     "x86_64": ("xor %eax, %eax; ret", "jmp {}@PLT"),

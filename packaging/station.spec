@@ -20,7 +20,9 @@ IS_MAC = sys.platform == "darwin"
 
 # The converter is what reports to OpenVINO's makers; the rest is never imported by the station.
 LEFT_OUT = ["openvino.tools", "openvino_telemetry", "hf_xet", "tkinter", "pyqtgraph.examples"]
-LEFT_OUT += ["setuptools", "readline", "PySide6.QtNetwork", "sklearn.datasets"]
+LEFT_OUT += ["setuptools", "readline", "PySide6.QtNetwork"]
+LEFT_OUT += [f"sklearn.{part}" for part in ("cluster", "datasets", "decomposition", "ensemble")]
+LEFT_OUT += [f"sklearn.{part}" for part in ("feature_extraction", "manifold", "neighbors", "tree")]
 # plain_numba.py takes their place.
 LEFT_OUT += ["numba", "llvmlite"]
 # OpenVINO loads these by name as it runs, so PyInstaller cannot see that they are needed.

@@ -1,0 +1,64 @@
+"""The parts of the standalone app's recipe. Building it takes minutes, so no test does."""
+
+import ctypes
+import runpy
+import shutil
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+import scipy
+import soxr
+
+from station.demo.cast import VOICES
+from station.demo.speech import utter
+from station.lab import voice
+
+PACKAGING = Path(__file__).parents[2] / "packaging"
+WITHOUT_NUMBA = """
+import sys, numpy, plain_numba
+sys.modules.update(numba=plain_numba, llvmlite=None)
+from station.lab import voice
+audio = voice.disguised(numpy.load(sys.argv[1]), semitones=3, speed=1.2)
+numpy.savez(sys.argv[2], audio, voice.pitch(audio), voice.spectrogram(audio))
+"""
+
+
+def test_librosa_gives_the_same_without_numba(tmp_path):
+    said = utter(VOICES["Flint"], "48", np.random.default_rng(0)).audio
+    files = [tmp_path / "said.npy", tmp_path / "plain.npz"]
+    np.save(files[0], said)
+    subprocess.check_call([sys.executable, "-c", WITHOUT_NUMBA, *files], cwd=PACKAGING)
+    with np.load(files[1]) as plain:
+        audio, pitch, levels = plain.values()
+    assert audio == pytest.approx(voice.disguised(said, semitones=3, speed=1.2), abs=1e-3)
+    assert np.isfinite(pitch).sum() > 10
+    assert pitch == pytest.approx(voice.pitch(audio), rel=1e-3, nan_ok=True)
+    assert levels == pytest.approx(voice.spectrogram(audio), abs=1e-3)
+
+
+def test_licences_are_gathered_for_what_is_held_and_nothing_else(tmp_path):
+    runpy.run_path(str(PACKAGING / "notices.py"))["gather"]([soxr.__file__], tmp_path)
+    folders = {path.name for path in tmp_path.iterdir() if path.is_dir()}
+    assert folders == {"python", f"soxr-{version('soxr')}"}
+    texts = [path.read_text(encoding="utf-8") for path in tmp_path.glob("soxr-*/*")]
+    assert any("GNU LESSER GENERAL PUBLIC LICENSE" in text for text in texts)
+    assert (tmp_path / "LGPL-3.0.txt").is_file()
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("ld"), reason="needs binutils")
+def test_a_gpl_encoder_is_emptied_and_an_orphan_dropped(tmp_path):
+    site = Path(av.__file__).parents[1]
+    [x264] = site.glob("av.libs/libx264*")
+    [codecs] = site.glob("av.libs/libavcodec*")
+    [blas] = Path(scipy.__file__).parents[1].glob("scipy.libs/libscipy_openblas*")
+    entries = [(str(path.relative_to(site)), str(path), "BINARY") for path in (x264, blas)]
+    entries.append(("av.libs/user.so", str(codecs), "EXTENSION"))
+    slim = runpy.run_path(str(PACKAGING / "slimming.py"))["slim_for_linux"](entries, tmp_path)
+    assert [Path(place).name for place, _, _ in slim] == [x264.name, "user.so"]
+    assert Path(slim[0][1]).stat().st_size < x264.stat().st_size / 10
+    assert ctypes.CDLL(slim[0][1]).x264_param_default_preset() == 0
