@@ -12,7 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
+from itertools import count
 from pathlib import Path
 from unittest import mock
 
@@ -26,11 +26,13 @@ from station.ui.shell.window import Window
 from station.ui.theme.current import theme
 
 TARGET = Path(__file__).with_name("demo.webp")
-SIZE = (1280, 760)
+SIZE = (1366, 800)
 FRAME_SECONDS = 0.125
 SPEED = 0.3
-VISITORS = 3
-"""The demo's first: someone who is enrolled, a recording of another, and a stranger."""
+VISITORS = (1, 3)
+"""Which of the demo's are shown: someone who is enrolled, and a stranger."""
+SETTLING_FRAMES = 5
+"""The first are left out, since the page is still being drawn."""
 PATIENCE_SECONDS = 300
 
 
@@ -44,27 +46,24 @@ def wait(until: Callable[[], object]) -> None:
         time.sleep(0.005)
 
 
-def record(window: Window) -> list[tuple[float, Image.Image]]:
-    """Pictures of `window` with their times, from its first visitor to the last of `VISITORS`."""
+def record(window: Window) -> list[Image.Image]:
+    """A picture of `window` for each `FRAME_SECONDS` of the demo that `VISITORS` are there."""
     wait(lambda: window.workspace)
     assert window.workspace is not None
     source = window.workspace.session.feed.source
     theme().choose("light")
     wait(lambda: source.caption)
-    frames: list[tuple[float, Image.Image]] = []
-    captions = set()
-
-    def is_over() -> bool:
+    pictures, captions, began = [], {source.caption}, time.monotonic()
+    for frame in count():
+        due = began + frame * FRAME_SECONDS / SPEED
+        wait(lambda due=due: time.monotonic() >= due)
         captions.add(source.caption)
-        now = SPEED * time.monotonic()
-        if not frames or now - frames[-1][0] >= FRAME_SECONDS:
+        if len(captions) > max(VISITORS):
+            break
+        if len(captions) in VISITORS and frame >= SETTLING_FRAMES:
             shot = window.grab().toImage()
-            picture = Image.frombytes("RGB", SIZE, bytes(shot.constBits()), "raw", "BGRX")
-            frames.append((now, picture))
-        return len(captions) > VISITORS
-
-    wait(is_over)
-    return frames
+            pictures.append(Image.frombytes("RGB", SIZE, bytes(shot.constBits()), "raw", "BGRX"))
+    return pictures
 
 
 def main() -> None:
@@ -78,14 +77,14 @@ def main() -> None:
         window.show()
         window.enter(Mode.DEMO)
         try:
-            times, pictures = zip(*record(window), strict=True)
+            pictures = record(window)
         finally:
             window.shut_down()
-    durations = [round(1000 * (later - now)) for now, later in pairwise(times)]
-    pictures[0].save(
-        TARGET, save_all=True, append_images=pictures[1:-1], duration=durations, quality=70, kmax=0
+    first, *rest = pictures
+    first.save(
+        TARGET, save_all=True, append_images=rest, duration=1000 * FRAME_SECONDS, quality=65, kmax=0
     )
-    print(f"{TARGET}: {sum(durations) / 1000:.0f} s, {TARGET.stat().st_size // 1000} kB")
+    print(f"{TARGET}: {len(pictures) * FRAME_SECONDS:.0f} s, {TARGET.stat().st_size // 1000} kB")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from station.ui.pages.audience.window import STAGE
 from station.ui.session.launch import Mode
 from tests.ui.conftest import NAMES
 from tests.ui.driver import spin
+from tests.ui.test_guest_kiosk import chimes, open_day  # noqa: F401
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +43,7 @@ def open_view(filmed, monkeypatch):
     def open_view(driver):
         driver.settle()
         assert driver.window.audience.view is None
-        driver.click("Audience view")
+        driver.click("Audience")
         return driver.window.audience.view
 
     return open_view
@@ -127,6 +128,26 @@ def test_the_demo_plays_to_an_empty_room_and_yields_to_a_visitor(
     replay.clear()
     driver.go("People")
     driver.until(lambda: view.stage.moment.view.frame is None or view.stage.moment.is_generated)
+
+
+def test_beside_the_guest_kiosk_it_names_a_guest_until_they_erase_themselves(
+    start,
+    open_view,
+    open_day,  # noqa: F811
+):
+    driver = start(Mode.GUEST)
+    view, guests = open_view(driver), open_day(driver)
+    guests.pause(2)
+    guests.sign_up(CAST[0], "Robin")
+    guests.answer(CAST[0], sitting=1)
+    assert guests.sign.headline == "Robin"
+    assert view.isVisible()
+    assert "Robin" in view.stage.headline.text()
+    guests.touch("Erase me now")
+    guests.read(CAST[0])
+    guests.touch("Yes, erase me")
+    assert guests.sign.headline == "You have been erased"
+    assert "Robin" not in all_words(view.stage)
 
 
 def test_it_outlasts_a_change_of_mode_and_of_screens(driver, open_view, monkeypatch):

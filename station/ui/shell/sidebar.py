@@ -35,7 +35,7 @@ class Sidebar(QFrame):
             tip="Full screen for visitors, locked by a passphrase",
         )
         self.audience = Button(
-            "Audience view",
+            "Audience",
             icon="people",
             role="tab",
             tip="Show how the station decides, on a second screen or a projector",

@@ -6,12 +6,13 @@ from time import monotonic
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
+from station.app.self_service import SelfService, Step
 from station.core.progress import Progress
 from station.demo import reel
 from station.engine.method import Method
 from station.live.activity import Activity
 from station.live.view import SECONDS, LiveView
-from station.live.walkup import Phase, WalkUpState
+from station.live.walkup import Phase, WalkUp, WalkUpState
 from station.ui.pages.audience.moment import Moment
 from station.ui.session.feed import Feed
 from station.ui.session.launch import Mode
@@ -124,6 +125,7 @@ class Director(QObject):
 
 
 def _walk_up_of(activity: Activity | None) -> WalkUpState | None:
-    state = getattr(activity, "state", None)
-    state = getattr(state, "walk_up", state)  # The guest kiosk has one inside.
-    return state if isinstance(state, WalkUpState) else None
+    if isinstance(activity, SelfService):
+        state = activity.state
+        return state.walk_up if state.step in (Step.WALK_UP, Step.INVITATION) else None
+    return activity.state if isinstance(activity, WalkUp) else None

@@ -24,11 +24,11 @@ from station.ui.widgets.text import Badge, Label
 _CAPTIONS = {
     "eyes": (
         translatable("Eyes"),
-        translatable("It finds your eyes, to line up your face with those it knows."),
+        translatable("It finds your eyes, to line up your face with others."),
     ),
     "sound": (
         translatable("Voice (MFCCs)"),
-        translatable("A hundred times a second, your voice becomes 13 numbers."),
+        translatable("Your voice becomes 13 numbers, 100 times a second."),
     ),
     "list": (
         translatable("Ranked list"),
@@ -40,7 +40,7 @@ _CAPTIONS = {
     ),
     "map": (
         translatable("SVM map"),
-        translatable("The large dot must land in the match area to be given a name."),
+        translatable("Only a large dot in the match area is given a name."),
     ),
 }
 _MAP_WORDS = {
@@ -127,9 +127,10 @@ class Stage(QWidget):
     def _outcome(self, moment: Moment) -> tuple[str, Tone, str]:
         """As at the kiosk, a conflict is told as "not recognized": it accuses nobody in public."""
         result, language = moment.result, self.language
-        if result is None and moment.view.face is None:
-            return "identify", Tone.INFO, say(Cue.STEP_UP, language)
-        if result is None or not moment.is_decided:
+        if result is None:
+            cue = Cue.STEP_UP if moment.view.face is None else Cue.WELCOME
+            return "identify", Tone.INFO, say(cue, language)
+        if not moment.is_decided:
             return "identify", Tone.INFO, language.say(_COMPARING)
         if result.subject is not None:
             return "good", Tone.GOOD, language.say(_RECOGNIZED, name=isolated(result.subject.name))
