@@ -48,6 +48,7 @@ def test_the_digits_light_up_and_the_name_comes_only_after_the_last(stage):
     take = says(ONE, PROMPT)
     states = stage.play(take, lead=0.6)
     assert {1, 2, 3} & {state.heard for state in states}
+    assert {state.prompt.in_english for state in states if state.digits} == {True}
     [result] = decisions(states)
     assert (result.subject.name, result.presentation.digits) == (ONE.name, True)
     last_digit = 0.6 + np.flatnonzero(find_speech(take.audio))[-1] * HOP / RATE

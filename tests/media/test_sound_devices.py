@@ -156,6 +156,14 @@ def test_the_speaker_is_stopped_but_its_echo_is_not(library):
     assert sum(map(len, library.played)) < 30 * 44100
 
 
+def test_the_station_goes_on_listening_through_a_chime(library):
+    until(lambda: not speaker.is_playing())
+    speaker.play(chirp(), is_speech=False)
+    assert not speaker.is_playing()
+    until(lambda: not speaker._playing)
+    assert not speaker.is_playing()
+
+
 def test_no_speaker(library):
     library.default.device[1] = -1
     with pytest.raises(DeviceError, match="No speaker"):

@@ -158,7 +158,8 @@ class Kiosk(QWidget):
 
     def _fill_screen(self) -> None:
         """The desktop's own shortcuts can shrink or cover it, and cannot be turned off here."""
-        is_aside = self.isMinimized() or QApplication.activeWindow() is None
+        own = (self, *self.findChildren(QDialog))
+        is_aside = self.isMinimized() or QApplication.activeWindow() not in own
         if self.isVisible() and (is_aside or not self.isFullScreen()):
             if not self.windowHandle().isExposed():
                 self.hide()  # After "show the desktop", only a window shown anew comes back.
