@@ -8,8 +8,19 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.bench import Bench
 
-PARTS = ("batch", "start", "live", "window", "events", "scale", "shared", "growth", "history")
-MODULES = {"start": "batch", "hour": "window"}
+PARTS = (
+    "batch",
+    "start",
+    "live",
+    "window",
+    "memory",
+    "events",
+    "scale",
+    "shared",
+    "growth",
+    "history",
+)
+MODULES = {"start": "batch", "hour": "window", "memory": "window"}
 
 
 def main(corpora: str, models: str, *parts: str) -> None:

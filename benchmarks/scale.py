@@ -28,13 +28,14 @@ def scale(bench: Bench) -> Iterator[Figure]:
     folder = bench.scratch / "gallery-large"
     bench.station("import", bench.corpora / "wild" / "enroll", "--gallery", folder)
     for size in TARGETS:
-        _grow(folder, bench.models, size)
+        grow(folder, bench.models, size)
         # A fresh process, so that its memory is the gallery's alone.
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             yield from process.submit(_measure, bench, folder, size).result()
 
 
-def _grow(folder: Path, models: Path, size: int) -> None:
+def grow(folder: Path, models: Path, size: int) -> None:
+    """Add generated people to a gallery until it has `size`."""
     method, rng = load_method("standard", models), np.random.default_rng(size)
     speck = [NewSample(Modality.FACE, np.zeros((8, 8, 3), np.uint8), 1.0, "generated")]
     with Gallery.open(folder) as gallery, gallery.transaction():

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import pairwise
 from multiprocessing import get_context
 from pathlib import Path
@@ -20,6 +21,30 @@ def window(bench: Bench) -> Iterator[Figure]:
     _drive(_starting, bench, bench.gallery("desk"))  # So that the next start is a warm one.
     yield from _drive(_starting, bench, bench.gallery("desk"))
     yield from _drive(_walk_ups, bench, None)
+
+
+def memory(bench: Bench) -> Iterator[Figure]:
+    from benchmarks.scale import grow
+
+    folder, films = bench.scratch / "gallery-memory", bench.scratch / "films"
+    bench.station("import", bench.corpora / "walk-up" / "enroll", "--gallery", folder)
+    grow(folder, bench.models, 1000)
+    _decode_films(bench.corpora, films)
+    _drive(_ready, bench, folder)  # So that the next start compiles nothing.
+    yield from _drive(partial(_visited, films=films), bench, folder)
+
+
+def _decode_films(corpora: Path, folder: Path) -> None:
+    """Beforehand, so that neither a decoder nor a whole film counts as the window's memory."""
+    import numpy as np
+
+    from station.media.takes import find_takes
+
+    for number, files in enumerate(find_takes(corpora / "walk-up" / "dev")[::3][:12]):
+        take = files.read()
+        (film := folder / str(number)).mkdir(parents=True)
+        for part in ("frames", "audio", "times"):
+            np.save(film / part, getattr(take, part))
 
 
 def hour(bench: Bench) -> Iterator[Figure]:
@@ -41,8 +66,8 @@ def _run(script: Script, models: Path, gallery: Path | None, launched: float) ->
     figures: list[Figure] = []
 
     class Scripted(app.Window):
-        def enter(self, mode):
-            super().enter(mode)
+        def enter(self, *arguments):
+            super().enter(*arguments)
             self.launched, self.steps = launched, script(self)
             QTimer.singleShot(0, self.step)
 
@@ -121,7 +146,7 @@ def _sliders(page) -> Iterator[float | Figure]:
     for dial in ("noise", "speech_noise"):
         redraws = []
         for move in range(30):
-            lab.tabs.setCurrentIndex(move % lab.tabs.count())
+            lab.tabs.setCurrentIndex(move % 3)
             yield 0.2
             old, start = lab.run, time.perf_counter()
             lab.probe.sliders[dial].slider.setValue(2 + 2 * move)
@@ -131,6 +156,31 @@ def _sliders(page) -> Iterator[float | Figure]:
             redraws.append(1000 * (time.perf_counter() - start))
         yield Figure(f"lab slider ({dial}) to redraw, median", median(redraws), "ms")
         yield Figure("  the same, longest", max(redraws), "ms", at_most=100)
+
+
+def _visited(window, films: Path) -> Iterator[float | Figure]:
+    """Filmed visitors say sentences. The digit model listens to each, and refuses it."""
+    import numpy as np
+
+    from station.core.biometrics import Take
+    from station.media.replay import Replay
+
+    yield from _ready(window)
+    replay, session = Replay(), window.workspace.session
+    session.feed.use(replay.camera, replay.microphone)
+    for film in sorted(films.iterdir()):
+        frames, audio, times = (
+            np.load(film / f"{part}.npy", mmap_mode="r") for part in ("frames", "audio", "times")
+        )
+        replay.play(Take("", tuple(frames), np.array(audio), times=tuple(times)), tail=2)
+        yield replay.seconds_left + 1.5
+    del frames
+    replay.play(Take(frames=(np.zeros((480, 640, 3), np.uint8),)))
+    yield 8
+    attempts = len(session.desk.history.recent(100))
+    digits = "with" if session.desk.models.method.digits else "WITHOUT"
+    what = f"window, 1,000 people, {digits} the digit model, after {attempts} walk-ups"
+    yield Figure(what, psutil.Process().memory_info().rss / 2**20, "MB", at_most=500)
 
 
 def _an_hour(window) -> Iterator[float | Figure]:

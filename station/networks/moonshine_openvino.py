@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from station.networks.graphs import Graph, ov
-from station.networks.moonshine_layout import PAST, SOUND, WIDTH
+from station.networks.graphs import Graph, ov, source
+from station.networks.moonshine_layout import HEAD_SIZE, HEADS, PAST, SOUND, WIDTH
+
+_ATTENTION = ("_attn/MatMul", "_attn/MatMul_1")
 
 
 def _encoder(graph: Graph) -> Graph:
@@ -30,6 +32,7 @@ def _decoder(graph: Graph) -> Graph:
     """From one more token of each text to the next token's log-probabilities."""
     body = _branches(graph).get_then_body()
     _multiply_in_floats(body)
+    _attend_without_matrices(body)
     # The branch lists this input twice.
     first, second = (port for port in body.inputs if ".0.decoder.key" in port.any_name)
     for user in second.get_target_inputs():
@@ -40,12 +43,30 @@ def _decoder(graph: Graph) -> Graph:
         if node.get_type_name() == "Softmax" and "encoder_attn" in node.friendly_name
     ]
     hidden, table = _port(body.outputs, "logits").node.input_value(0).node.input_values()
-    logits = _product(hidden, _source(table.node, "Subtract"), table.node.input_value(1), rows=True)
+    logits = _product(hidden, source(table.node, "Subtract"), table.node.input_value(1), rows=True)
     outputs = {name: _port(body.outputs, f"present.{name}") for name in PAST}
     outputs["next"] = ov.opset14.log_softmax(logits, 2).output(0)
     outputs["attention"] = ov.opset14.concat(attention, 1).output(0)
     names = ["input_ids", *(f"past_key_values.{name}" for name in [*PAST, *SOUND])]
-    return _graph([_port(body.inputs, name) for name in names], outputs)
+    step = _graph([_port(body.inputs, name) for name in names], outputs)
+    # Every size that is known beforehand spares it some operations.
+    caches = [[texts, HEADS, -1, HEAD_SIZE] for texts in [-1] * len(PAST) + [1] * len(SOUND)]
+    step.reshape(dict(zip(step.inputs, [[-1, 1], *caches], strict=True)))
+    return step
+
+
+def _attend_without_matrices(graph: Graph) -> None:
+    """Multiply and add in place of attention's matrix products, whose left side is one row.
+
+    For each size of a matrix product, OpenVINO builds and keeps a kernel of 0.3 MB.
+    """
+    ops = ov.opset14
+    for node in graph.get_ordered_ops():
+        if node.get_type_name() == "MatMul" and node.friendly_name.endswith(_ATTENTION):
+            row, matrix = node.input_values()
+            column = ops.reshape(row, [0, 0, -1, 1], special_zero=True)
+            total = ops.reduce_sum(ops.multiply(column, matrix), 2, keep_dims=True)
+            node.output(0).replace(total.output(0))
 
 
 def _branches(graph: Graph) -> Graph:
@@ -70,8 +91,8 @@ def _multiply_in_floats(graph: Graph) -> None:
     """
     for node in graph.get_ordered_ops():
         if node.get_type_name() == "Multiply" and "quant_output_scale_mul" in node.friendly_name:
-            left, right = (port.node for port in _source(node, "MatMul").input_values())
-            unrounded = _source(_source(left, "Round"), "Multiply").input_value(0)
+            left, right = (port.node for port in source(node, "MatMul").input_values())
+            unrounded = source(source(left, "Round"), "Multiply").input_value(0)
             scale = node.input_value(1).node.input_value(1)
             node.output(0).replace(_product(unrounded, right, scale).output(0))
 
@@ -86,18 +107,11 @@ def _product(left: Graph, centred: Graph, scale: Graph, *, rows: bool = False) -
         rows: Whether the file holds it with a row for each output.
     """
     ops = ov.opset14
-    matrix, zero = (_source(port.node, "Constant").data for port in centred.input_values())
+    matrix, zero = (source(port.node, "Constant").data for port in centred.input_values())
     matrix = np.ascontiguousarray(matrix if rows else matrix.T)
     zeros, scales = (np.full((len(matrix), 1), value) for value in (zero, scale.node.data))
     matrix, zeros = (ops.convert(ops.constant(values), "f32") for values in (matrix, zeros))
     return ops.matmul(left, ops.multiply(ops.subtract(matrix, zeros), scales), False, True)
-
-
-def _source(node: Graph, kind: str) -> Graph:
-    """The nearest node of this kind, going back through first inputs."""
-    while node.get_type_name() != kind:
-        node = node.input_value(0).node
-    return node
 
 
 PARTS = (_encoder, _projection, _decoder)

@@ -3,12 +3,14 @@
 import os
 import platform
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from mmap import mmap
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -23,14 +25,19 @@ from station.networks.rewrites import REWRITES
 
 __all__ = ["Graph", "Network", "ov"]
 
-RECIPE = 3
+RECIPE = 4
 """Raise it with any change to how a graph is prepared."""
 SETTINGS: dict[str, object] = {
     "ENABLE_CPU_PINNING": False,
     "INFERENCE_NUM_THREADS": 1,
     "NUM_STREAMS": 1,
 }
+REST_SECONDS = 2
+"""A network that has not been called for this long gives back the memory that it can."""
 _HINT = "INFERENCE_PRECISION_HINT"
+
+_last_calls: "WeakKeyDictionary[Network, float]" = WeakKeyDictionary()
+_resting = threading.Lock()
 
 
 def precision() -> str:
@@ -84,7 +91,17 @@ class Network:
     def __call__(self, *inputs: Array) -> dict[str, Array]:
         """Run the network on its inputs, given in order, and return its outputs by name."""
         with self._borrowed() as copy:
-            return copy.run(inputs)
+            outputs = copy.run(inputs)
+        _tidy_after(self)
+        return outputs
+
+    def tidy(self) -> None:
+        """Drop the spare copies and the working memory, which has grown to the longest input's."""
+        with self._turn:
+            self._copies -= len(self._idle[1:])
+            del self._idle[1:]
+            for copy in self._idle:
+                copy.tidy()
 
     @contextmanager
     def _borrowed(self) -> Iterator["_Copy"]:
@@ -146,18 +163,33 @@ class _Copy:
     """A compiled network for one caller at a time, and the cached file that it reads, if any."""
 
     def __init__(self, compiled: Any, mapped: mmap | None = None) -> None:
-        self._request, self._mapped = compiled.create_infer_request(), mapped
+        self._request, self._compiled = compiled.create_infer_request(), compiled
+        self._mapped = mapped
         self._places = {name: n for n, port in enumerate(compiled.outputs) for name in port.names}
-        self._is_new = True
 
     def run(self, inputs: Sequence[Array]) -> dict[str, Array]:
-        outputs = self._request.infer(list(inputs)).to_tuple()
-        if self._is_new:  # The first run has put the weights into the order that it wants.
-            self._is_new = False
-            release_freed()
-            if self._mapped:
-                release_pages(self._mapped)
+        outputs = self._request.infer(list(inputs), share_inputs=True).to_tuple()
         return {name: outputs[place] for name, place in self._places.items()}
+
+    def tidy(self) -> None:
+        self._request = self._compiled.create_infer_request()  # The old one holds its last tensors.
+        self._compiled.release_memory()
+        if self._mapped:  # The first run has copied most weights into the order that it wants.
+            release_pages(self._mapped)
+
+
+def _tidy_after(called: Network) -> None:
+    """Tidy the networks that have come to rest. In a window, the face finder never does."""
+    now = time.monotonic()
+    with _resting:
+        _last_calls[called] = now
+        rested = [network for network, last in _last_calls.items() if now - last > REST_SECONDS]
+        for network in rested:
+            del _last_calls[network]
+    for network in rested:
+        network.tidy()
+    if rested:
+        release_freed()
 
 
 def _recalled(name: str, recipe: object, settings: dict[str, object]) -> _Copy | None:

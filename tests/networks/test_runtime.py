@@ -43,3 +43,14 @@ def test_threads_get_what_opencv_gets_compiled_or_recalled(models):
             for name, values in expected.items():
                 tolerance = 0.03 if name.startswith(("cls", "obj")) else 0.2
                 assert np.abs(outputs[name] - values).max() < tolerance, name
+
+
+def test_a_network_at_rest_is_tidied_by_another_and_then_gives_the_same(models, monkeypatch):
+    resting, busy = (Network(models / YUNET.file, shape=[1, 3, -1, -1]) for _ in range(2))
+    batch = np.random.default_rng(0).uniform(0, 255, (1, 3, 96, 128)).astype(np.float32)
+    before, trims = resting(batch), []
+    monkeypatch.setattr("station.networks.runtime.release_freed", lambda: trims.append(1))
+    monkeypatch.setattr("station.networks.runtime.REST_SECONDS", 0)
+    busy(batch)
+    assert trims
+    assert all((values == before[name]).all() for name, values in resting(batch).items())
