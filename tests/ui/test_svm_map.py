@@ -7,12 +7,14 @@ from PySide6.QtCore import QEvent, Qt
 
 from station.core.biometrics import Modality
 from station.engine.methods import load_method
-from station.engine.result import Candidate
+from station.engine.result import Candidate, Standing
 from station.engine.watchlist import stand_in
 from station.ui.plots.svm_map import SvmMap
 from station.ui.theme.current import theme
 from tests.ui.driver import spin
 from tests.ui.plots import point_at
+
+COMPARED = {Modality.FACE: Standing(1, 0.0)}
 
 
 def region(colour):
@@ -40,7 +42,9 @@ def test_the_picture_agrees_with_the_decision(qtbot, method, pair, third):
     chart = SvmMap()
     qtbot.addWidget(chart)
     chart.resize(700, 600)
-    chart.show_boundary(boundary, pair, [Candidate(stand_in(1, "A"), 0, 0, None, False, held, {})])
+    chart.show_boundary(
+        boundary, pair, [Candidate(stand_in(1, "A"), 0, 0, None, False, held, COMPARED)]
+    )
     chart.show()
     spin()
     spin()
@@ -64,13 +68,17 @@ def test_pointing_at_a_candidate_names_them_as_plain_text(qtbot):
     chart, boundary = SvmMap(), load_method("standard", None).fusion.boundary({}, fmr=1e-3)
     qtbot.addWidget(chart)
     candidates = [
-        Candidate(stand_in(1, name), row, 0, None, False, np.array(point), {})
+        Candidate(stand_in(1, name), row, 0, None, False, np.array(point), COMPARED)
         for row, name, point in [(4, "First", [20, 20, np.nan]), (7, "<b>A", [-5, -5, np.nan])]
     ]
+    candidates.append(
+        Candidate(stand_in(2, "Not compared"), 9, 0, None, False, np.full(3, np.nan), {})
+    )
     chart.show_boundary(boundary, (Modality.FACE, Modality.VOICE), candidates)
     chart.resize(600, 400)
     chart.show()
     assert point_at(chart.plot, 5, 15) == "First"
+    assert point_at(chart.plot, 0, 0) == "First"
     assert point_at(chart.plot, -5, -5) == "<b>A"
     assert chart.plot.tag.textFormat() is Qt.TextFormat.PlainText
     with qtbot.waitSignal(chart.plot.picked) as picked:
