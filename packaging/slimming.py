@@ -109,10 +109,13 @@ def _fewer_tables(library):
 
 
 def _symbols(library):
-    """The names that a library defines, each with `@@` and its version if it has one."""
+    """The C names that a library defines, each with `@@` and its version if it has one.
+
+    Its C++ names include copies of standard templates, which other libraries would call too.
+    """
     lines = _run("nm", "--dynamic", "--defined-only", "--with-symbol-versions", library)
     rows = map(str.split, lines.splitlines())
-    return [symbol for _, kind, symbol in rows if kind != "A" and not re.search(r"\w@\w", symbol)]
+    return [name for _, kind, name in rows if kind != "A" and not re.search(r"^_Z|\w@\w", name)]
 
 
 def _write_library(target, code, *linking):

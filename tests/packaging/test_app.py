@@ -1,6 +1,5 @@
 """The parts of the standalone app's recipe. Building it takes minutes, so no test does."""
 
-import ctypes
 import runpy
 import shutil
 import subprocess
@@ -8,8 +7,9 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-import av
 import numpy as np
+import PIL.Image
+import pillow_heif
 import pytest
 import scipy
 import soxr
@@ -25,6 +25,12 @@ sys.modules.update(numba=plain_numba, llvmlite=None)
 from station.lab import voice
 audio = voice.disguised(numpy.load(sys.argv[1]), semitones=3, speed=1.2)
 numpy.savez(sys.argv[2], audio, voice.pitch(audio), voice.spectrogram(audio))
+"""
+WITH_LIBRARY = """
+import ctypes, pathlib, sys
+ctypes.CDLL(sys.argv[1])
+from station.media.pictures import read_image
+print(read_image(pathlib.Path(sys.argv[2])).mean())
 """
 
 
@@ -51,14 +57,17 @@ def test_licences_are_gathered_for_what_is_held_and_nothing_else(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux" or not shutil.which("ld"), reason="needs binutils")
-def test_a_gpl_encoder_is_emptied_and_an_orphan_dropped(tmp_path):
-    site = Path(av.__file__).parents[1]
-    [x264] = site.glob("av.libs/libx264*")
-    [codecs] = site.glob("av.libs/libavcodec*")
-    [blas] = Path(scipy.__file__).parents[1].glob("scipy.libs/libscipy_openblas*")
-    entries = [(str(path.relative_to(site)), str(path), "BINARY") for path in (x264, blas)]
-    entries.append(("av.libs/user.so", str(codecs), "EXTENSION"))
+def test_an_iphones_photo_is_read_without_the_gpl_encoder(tmp_path):
+    site = Path(scipy.__file__).parents[1]
+    [x265] = site.glob("pillow_heif.libs/libx265*")
+    [heif] = site.glob("pillow_heif.libs/libheif*")
+    [orphan] = site.glob("scipy.libs/libscipy_openblas*")
+    entries = [(str(path.relative_to(site)), str(path), "BINARY") for path in (x265, orphan)]
+    entries.append(("user.so", str(heif), "EXTENSION"))
     slim = runpy.run_path(str(PACKAGING / "slimming.py"))["slim_for_linux"](entries, tmp_path)
-    assert [Path(place).name for place, _, _ in slim] == [x264.name, "user.so"]
-    assert Path(slim[0][1]).stat().st_size < x264.stat().st_size / 10
-    assert ctypes.CDLL(slim[0][1]).x264_param_default_preset() == 0
+    assert [Path(place).name for place, _, _ in slim] == [x265.name, "user.so"]
+    assert Path(slim[0][1]).stat().st_size < x265.stat().st_size / 100
+
+    pillow_heif.from_pillow(PIL.Image.new("RGB", (200, 180), "grey")).save(tmp_path / "a.heic")
+    command = [sys.executable, "-c", WITH_LIBRARY, slim[0][1], tmp_path / "a.heic"]
+    assert float(subprocess.check_output(command)) == pytest.approx(128, abs=2)
