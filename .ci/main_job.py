@@ -30,11 +30,13 @@ def main():
         if SHARED.is_dir():
             shutil.copytree(SHARED / "models", home / "models")
             (home / "models").chmod(0o700)
-        subprocess.check_call([STATION, "models"])
+        # With neither ../shared nor the hub, the built-in recognizers are what is tried.
+        has_models = not subprocess.run([STATION, "models"], check=SHARED.is_dir()).returncode
         corpus = SHARED / "corpora" / "walk-up" if SHARED.is_dir() else generate(home / "corpus")
         station("import", corpus / "enroll")
         results = station("watch", "--replay", corpus / "probe")
-        return check(corpus, results) or check_digits(min(corpus.glob("probe/*/*")))
+        wrong_digits = check_digits(min(corpus.glob("probe/*/*"))) if has_models else None
+        return check(corpus, results) or wrong_digits
 
 
 def station(*arguments):
