@@ -364,7 +364,7 @@ class Desk:
         method = self.engine().method
         if digits and method.digits is None:
             self._warn("The digits were not checked: `station models` fetches the digit model.")
-        with loading(method, take):
+        with loading(method, voice=take.audio is not None):
             return method.probe(replace(take, prompt=digits or take.prompt))
 
 

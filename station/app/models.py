@@ -53,12 +53,17 @@ class Models:
         """How much `download` would fetch. Zero if there is nothing to fetch."""
         return math.ceil(sum(model.size for model in missing(self.folder)) / 1e6)
 
-    def engine(self, progress: Progress = silent) -> Engine:
-        """Started on first use, since listing or erasing people needs no recognizer."""
+    def engine(self, progress: Progress = silent, *, loaded: Method | None = None) -> Engine:
+        """Started on first use, since listing or erasing people needs no recognizer.
+
+        Args:
+            progress: Told of any templates that are built.
+            loaded: This desk's method, if the caller has loaded it already.
+        """
         if self._engine is None:
             with self._lock:
                 if self._engine is None:
-                    self._start(load_method(self._name, self.folder), progress)
+                    self._start(loaded or load_method(self._name, self.folder), progress)
         assert self._engine is not None
         return self._engine
 

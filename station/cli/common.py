@@ -1,9 +1,11 @@
 """What the commands share: options, the opening of the gallery, progress and printing."""
 
+import atexit
+import gc
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -161,11 +163,37 @@ def open_desk(
 
 @contextmanager
 def recognizing_desk(
-    gallery: Location | None, models: Path | None, method: str | None, *, create: bool = False
+    gallery: Location | None,
+    models: Path | None,
+    method: str | None,
+    *,
+    create: bool = False,
+    probe: Sequence[Path] = (),
 ) -> Iterator["Desk"]:
-    """`open_desk` for a command that recognizes, with a bar while templates are built."""
-    with open_desk(gallery, models, method, create=create) as desk:
+    """`open_desk` for a command that recognizes, with a bar while templates are built.
+
+    The networks that the files of `probe` need are loaded while the gallery opens.
+    """
+    with ExitStack() as stack:
+        with _uncollected():
+            from station.app.preloading import preloaded
+
+            early = preloaded(method or METHODS[0], models or models_folder(), probe)
+            loaded = stack.enter_context(early) if probe else None
+            desk = stack.enter_context(open_desk(gallery, models, method, create=create))
         with progress_bar() as progress:
+            desk.models.engine(progress, loaded=loaded)
             is_first = not desk.engine(progress).watchlist().people
         advise_on_models(models, method, always=create and is_first)
         yield desk
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Spare the garbage collector the libraries' objects, as they load and at the exit."""
+    atexit.register(gc.freeze)
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

@@ -42,7 +42,7 @@ def identify(
         raise click.UsageError("Give files, or --each DIR.")
     if each and prompt:
         raise click.UsageError("With --each, a take's prompt is in TAKE.prompt.txt beside it.")
-    with recognizing_desk(**where) as desk:
+    with recognizing_desk(**where, probe=[each] if each else files) as desk:
         if not each:
             _conclude(desk.identify(files, irises=irises, prompt=prompt), as_json=as_json)
             return
@@ -70,7 +70,7 @@ def verify(
     """Say whether the files are of the person NAME."""
     if not files and not irises:
         raise click.UsageError("Give at least one file.")
-    with recognizing_desk(**where) as desk:
+    with recognizing_desk(**where, probe=files) as desk:
         _conclude(desk.verify(name, files, irises=irises, prompt=prompt), as_json=as_json)
 
 

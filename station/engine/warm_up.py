@@ -7,7 +7,7 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from station.core.biometrics import RATE, Image, Modality, Quality, Take
+from station.core.biometrics import RATE, Image, Modality, Quality
 from station.engine.method import Method
 from station.engine.probe import Presentation
 from station.face.geometry import Face
@@ -40,15 +40,14 @@ def run_recognizers(method: Method) -> None:
 
 
 @contextmanager
-def loading(method: Method, take: Take) -> Iterator[None]:
-    """Load the voice network meanwhile, if the take will need it.
-
-    It takes as long as loading both face networks, which the first search of a run waits for.
-    """
-    slow = [r for r in method.recognizers if isinstance(r, _Loadable) and take.audio is not None]
+def loading(method: Method, *, voice: bool, face: bool = False) -> Iterator[None]:
+    """Load the networks for these modalities on another thread meanwhile, the slowest first."""
+    wanted = [r for r in method.recognizers if voice and r.modality is Modality.VOICE]
+    faces = [method.finder, *(r for r in method.recognizers if r.modality is Modality.FACE)]
     with ThreadPoolExecutor(1) as pool:
-        for recognizer in slow:
-            pool.submit(recognizer.load)  # If it fails, so does the search, which then says why.
+        for part in [*wanted, *(faces if face else [])]:
+            if isinstance(part, _Loadable):
+                pool.submit(part.load)  # If it fails, so does the search, which then says why.
         yield
 
 

@@ -42,6 +42,10 @@ class SFace:
         self._plain = Remembered[FaceSample](lambda sample: self.embed(align(sample)))
         self._mirrored = Remembered[FaceSample](lambda s: self.embed(cv2.flip(align(s), 1)))
 
+    def load(self) -> None:
+        """Load the network now, which the first embedding would otherwise wait for."""
+        self._network.load()
+
     def feature(self, samples: Sequence[FaceSample]) -> Array:
         best = samples[:POOLED]
         return pool([self._plain(s) for s in best], [s.quality.value for s in best])

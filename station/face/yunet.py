@@ -35,6 +35,11 @@ class YuNet:
         # A copy for the second search, since each change of size costs as much as a search.
         self._close = Network(models / YUNET.file, shape=[1, 3, CLOSE_SIDE, CLOSE_SIDE])
 
+    def load(self) -> None:
+        """Load the network now, which the first search would otherwise wait for."""
+        self._network.load()
+        self._close.load()
+
     def __call__(self, image: Image) -> list[Face]:
         """Every face in a BGR image. Views are searched in turn, until one shows a sure face."""
         best: list[Face] = []
