@@ -11,6 +11,7 @@ from benchmarks.bench import Bench
 PARTS = (
     "batch",
     "start",
+    "crowd",
     "live",
     "window",
     "memory",
@@ -20,7 +21,7 @@ PARTS = (
     "growth",
     "history",
 )
-MODULES = {"start": "batch", "hour": "window", "memory": "window"}
+MODULES = {"start": "batch", "crowd": "batch", "hour": "window", "memory": "window"}
 
 
 def main(corpora: str, models: str, *parts: str) -> None:

@@ -1,39 +1,63 @@
-"""Whole commands: a folder of takes beside the peers, and start-up."""
+"""Whole commands: a folder of takes beside the peers, an import, and start-up."""
 
 import json
+import os
 from collections.abc import Iterator
 from statistics import median
+from unittest.mock import patch
 
 from benchmarks.bench import Bench, Figure
+from station.networks.runtime import precision
 
 ROUNDS = 3
-"""The station and the glued peers take turns, so that a busy moment falls on both."""
+"""The station and the peers take turns, so that a busy moment falls on both."""
+TARGETS = {"float32": 2, "int8": 2, "bfloat16": 3}
+"""By the numbers that the networks run in: how many times as fast as the peers run apart."""
 
 
 def batch(bench: Bench) -> Iterator[Figure]:
     wild, gallery = bench.corpora / "wild", bench.gallery("wild")
-    each = ("identify", "--each", wild / "probe", "--gallery", gallery, "--json")
     enrolled = {folder.name for folder in (wild / "enroll").iterdir()}
-    runs: dict[str, list[tuple[float, str]]] = {"station": []}
-    for system in ("opencv", "sherpa", "dlib", "glued"):
+    # This processor's default, and float32 if that is another.
+    stations = {"float32": {"STATION_FLOAT32": "1"}, precision(): {}}
+
+    def run(system: str, part: str = "probe") -> tuple[float, str]:
+        if system not in stations:
+            return bench.peer("each", system, wild)
+        with patch.dict(os.environ, stations[system]):
+            return bench.station("identify", "--each", wild / part, "--gallery", gallery, "--json")
+
+    for system in stations:
+        run(system, f"dev/{min(enrolled)}")  # Compiles the networks.
+    for system in ("opencv", "sherpa", "glued", "dlib"):
         bench.peer("enroll", system, wild)
-        runs[system] = [] if system == "glued" else [bench.peer("each", system, wild)]
-    for _ in range(ROUNDS):
-        runs["station"].append(bench.station(*each))
-        runs["glued"].append(bench.peer("each", "glued", wild))
+    runs = {system: [run(system)] for system in (*stations, "opencv", "sherpa", "glued", "dlib")}
+    for system in [*stations, "opencv", "sherpa"] * (ROUNDS - 1):
+        runs[system].append(run(system))
 
     pace = {}
     for system, own in runs.items():
         lines = own[0][1].splitlines()
         pace[system] = 1000 * median(seconds for seconds, _ in own) / len(lines)
-        rank_1, fnir = _accuracy(
-            list(map(_said if system == "station" else str.split, lines)), enrolled
-        )
-        what = f"wild/probe: {system} (rank-1 {rank_1:.1%}, FNIR {fnir:.1%} at 1% FPIR)"
+        answers = list(map(_said if system in stations else str.split, lines))
+        rank_1, fnir = _accuracy(answers, enrolled)
+        name = f"station in {system}" if system in stations else system
+        what = f"wild/probe: {name} (rank-1 {rank_1:.1%}, FNIR {fnir:.1%} at 1% FPIR)"
         yield Figure(what, pace[system], "ms/take")
-    for system in list(runs)[1:]:
-        ratio, least = pace[system] / pace["station"], 2 if system == "glued" else None
-        yield Figure(f"  the station's speed over {system}", ratio, "x", at_least=least)
+    apart = pace["opencv"] + pace["sherpa"]
+    yield Figure("opencv and sherpa run apart, their sum", apart, "ms/take")
+    for system in stations:
+        what = f"  the station's speed over that, in {system}"
+        yield Figure(what, apart / pace[system], "x", at_least=TARGETS.get(system))
+    for system in ("glued", "dlib"):
+        yield Figure(f"  its speed by default over {system}", pace[system] / pace[precision()], "x")
+
+
+def crowd(bench: Bench) -> Iterator[Figure]:
+    people, gallery = bench.corpora / "crowd" / "enroll", bench.scratch / "gallery-crowd"
+    seconds, _ = bench.station("import", people, "--gallery", gallery)
+    pace = 1000 * seconds / len(list(people.iterdir()))
+    yield Figure("import of crowd, one photo a person", pace, "ms each", at_most=24)
 
 
 def start(bench: Bench) -> Iterator[Figure]:

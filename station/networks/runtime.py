@@ -136,16 +136,17 @@ class Network:
         processor, numbers = _core().get_property("CPU", "FULL_DEVICE_NAME"), precision()
         settings = SETTINGS | ({_HINT: "f32"} if numbers == "float32" else {})
         recipe = (RECIPE, self.fingerprint, ov.get_version(), processor, settings)
+        name = self._name + "_float32" * (numbers == "float32")  # So both kinds are kept.
         with self._compiling:
-            if copy := _recalled(self._name, recipe, settings):
+            if copy := _recalled(name, recipe, settings):
                 return copy
             try:
                 compiled = _core().compile_model(self._graph(numbers), "CPU", settings)
             except RuntimeError as error:
                 raise damaged(self._path) from error
-            remember(self._name, recipe, compiled.export_model().getvalue())
+            remember(name, recipe, compiled.export_model().getvalue())
             # Read back, it holds neither the file's graph nor the weights in their first form.
-            return _recalled(self._name, recipe, settings) or _Copy(compiled)
+            return _recalled(name, recipe, settings) or _Copy(compiled)
 
     def _graph(self, numbers: str) -> Graph:
         graph = _core().read_model(self._path.read_bytes())

@@ -47,7 +47,6 @@ def test_in_float32_the_rewritten_network_is_the_published_one(
     model, models, published, monkeypatch
 ):
     monkeypatch.setenv("STATION_FLOAT32", "1")
-    monkeypatch.setattr("station.networks.runtime.remember", lambda *_: None)
     inputs, expected = published[model]
     network = Network(models / model.file, shape=SHAPES[model], streams=1)
     found = np.array([next(iter(network(one).values())).ravel() for one in inputs])
