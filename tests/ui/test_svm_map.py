@@ -3,14 +3,15 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtWidgets import QGraphicsView
 
 from station.core.biometrics import Modality
 from station.engine.methods import load_method
 from station.engine.result import Candidate, Standing
 from station.engine.watchlist import stand_in
 from station.ui.plots.svm_map import SvmMap
-from station.ui.theme.current import theme
+from station.ui.theme.current import colours, theme
 from tests.ui.driver import spin
 from tests.ui.plots import point_at
 
@@ -84,3 +85,24 @@ def test_pointing_at_a_candidate_names_them_as_plain_text(qtbot):
     with qtbot.waitSignal(chart.plot.picked) as picked:
         point_at(chart.plot, -5, -5, QEvent.Type.MouseButtonPress)
     assert picked.args == [7]
+
+
+def test_a_dot_that_moves_leaves_no_trace_on_the_screen(qtbot):
+    """Even if part of the plot is painted before its scene has heard of the move."""
+    chart, boundary = SvmMap(), load_method("standard", None).fusion.boundary({}, fmr=1e-3)
+    qtbot.addWidget(chart)
+    chart.resize(600, 400)
+    chart.show()
+    spin()
+    for x, y in ((0, 0), (5, 5), (18, -10), (-10, 18)):
+        one = Candidate(stand_in(1, "A"), 0, 0, None, False, np.array([x, y, np.nan]), COMPARED)
+        chart.show_boundary(boundary, (Modality.FACE, Modality.VOICE), [one], named=False)
+        chart.plot.findChild(QGraphicsView).viewport().repaint(QRect(0, 0, 250, 250))
+        spin()
+        spin()
+    screen = chart.screen().grabWindow(chart.winId()).toImage()
+    old, new = (
+        screen.pixelColor(chart.plot.mapTo(chart, chart.plot.position(*at).toPoint())).name()
+        for at in ((18, -10), (-10, 18))
+    )
+    assert new == colours().accent != old

@@ -103,9 +103,15 @@ class LivePlot(QWidget):
             series = wanted.get(key)
             item.setVisible(series is not None and len(series.x) > 0)
             if item.isVisible() and series is not None and series is not shown:
+                # pyqtgraph drops the old points before Qt can ask where they were.
+                self._view.viewport().update(self._area_of(item))
                 _fill(item, series, chart.y.limits[0])
                 self._items[key] = item, series
         self._place_tag()
+
+    def _area_of(self, item: Any) -> QRect:
+        corners = self._view.mapFromScene(item.sceneBoundingRect())
+        return QRect(corners.boundingRect()).adjusted(-2, -2, 2, 2)
 
     def position(self, x: float, y: float) -> QPointF:
         """Where a point of the chart is in this widget."""
