@@ -5,8 +5,6 @@ import os
 import sys
 from pathlib import Path
 
-import plain_numba
-
 from station.cli import main
 
 PORTAUDIO = Path(sys._MEIPASS, "libportaudio.so.2")
@@ -18,6 +16,5 @@ if PORTAUDIO.exists():
 if sys.stderr is None:
     # Without a console, Windows gives a program no streams, and libraries expect some.
     sys.stdout = sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
-sys.modules["numba"] = plain_numba
 
 main()

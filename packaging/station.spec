@@ -23,7 +23,7 @@ LEFT_OUT = ["openvino.tools", "openvino_telemetry", "hf_xet", "tkinter", "pyqtgr
 LEFT_OUT += ["setuptools", "readline", "PySide6.QtNetwork"]
 LEFT_OUT += [f"sklearn.{part}" for part in ("cluster", "datasets", "decomposition", "ensemble")]
 LEFT_OUT += [f"sklearn.{part}" for part in ("feature_extraction", "manifold", "neighbors", "tree")]
-# plain_numba.py takes their place.
+# station/core/plain_numba.py takes their place.
 LEFT_OUT += ["numba", "llvmlite"]
 # OpenVINO loads these by name as it runs, so PyInstaller cannot see that they are needed.
 OPENVINO_PARTS = ("openvino.", "cpu_plugin", "onnx_frontend", "ir_frontend", "tbb", "hwloc")

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import settings
 from platformdirs import user_cache_path
 
+from station.core import plain_numba
 from station.core.folders import cache_folder
 from station.errors import ModelError
 from station.networks.catalogue import MOONSHINE
@@ -15,6 +17,7 @@ from tests.postgres import Postgres, programs
 
 # As the `station` command does: idle BLAS threads spin, and take the other test worker's core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+sys.modules.setdefault("numba", plain_numba)  # Also as the command does.
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True)
 settings.load_profile("quick")

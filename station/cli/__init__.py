@@ -26,6 +26,7 @@ from station.cli import (
     window,
 )
 from station.cli.common import ERROR, say
+from station.core import plain_numba
 
 _ADDRESS = re.compile(r"\w+://?\S*(@|password=)\S*")
 """Click quotes an argument that is out of place, and an address may hold a password."""
@@ -84,6 +85,8 @@ for command in (
 def main() -> None:
     # Work is spread over takes. A thread pool inside each small matrix product gets in the way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Only here: a program that imports `station` may want the real one.
+    sys.modules.setdefault("numba", plain_numba)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # On Windows a pipe or a file would get the code page, which lacks most scripts.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -31,7 +31,7 @@ class LabCorpus:
         """The name of `probe`, which says if it is a stranger's."""
         return probe.name if probe.subject in self._subjects else f"{probe.name}, a stranger"
 
-    def gallery(self, method: Method, progress: Progress = silent) -> EnrolledCorpus:
+    def enrolled(self, method: Method, progress: Progress = silent) -> EnrolledCorpus:
         """The corpus's people, enrolled for `method`. They are kept until the method changes."""
         with self._enrolling:
             if self._enrolled is None or self._enrolled.watchlist.method is not method:

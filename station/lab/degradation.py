@@ -73,11 +73,6 @@ class Degradation:
         return float(MOST_SPEED**self.tempo)
 
     @property
-    def is_disguised(self) -> bool:
-        """Whether the pitch or the tempo is changed, which needs librosa."""
-        return bool(self.pitch or self.tempo)
-
-    @property
     def amounts(self) -> dict[str, str]:
         """Each amount that is not 0 in words, by field name."""
         words = {
@@ -113,7 +108,7 @@ class Degradation:
     def speech(self, clean: Audio) -> Audio:
         """Degrade the `clean` speech in the order of life: the speaker, the room, the line."""
         audio = clean
-        if self.is_disguised:
+        if self.pitch or self.tempo:
             audio = disguised(audio, semitones=self.semitones, speed=self.speed)
         if self.speech_noise:
             audio = noisy(audio, self.snr, np.random.default_rng(0))

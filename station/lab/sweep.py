@@ -138,7 +138,7 @@ def sweep_corpus(
     """
     if not corpus.mated:
         raise StationError(f"{corpus.name} has no probe of a person who is enrolled in it.")
-    gallery, levels = corpus.gallery(method, progress), ramp.levels(held)
+    gallery, levels = corpus.enrolled(method, progress), ramp.levels(held)
 
     searches = count()
 

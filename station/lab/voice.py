@@ -1,11 +1,10 @@
 """Disguise a voice, and picture it, with librosa.
 
-librosa takes a second to load, and up to half a minute the first time on a computer, when numba
-compiles it. So it is imported only in these functions. Do not call them on the GUI thread.
+librosa is imported only in these functions, to keep it off the start-up path. Do not call them on
+the GUI thread.
 """
 
 import threading
-from functools import cache
 
 import numpy as np
 import soxr
@@ -27,12 +26,6 @@ DEPTH = 70.0
 _LOADING = threading.Lock()
 
 
-def warm_up() -> None:
-    """Load and compile all of librosa that this module uses. Later calls return at once."""
-    with _LOADING:  # Its modules import each other, so two threads at once could deadlock.
-        _load()
-
-
 def disguised(audio: Audio, *, semitones: float, speed: float) -> Audio:
     """Change the pitch and the tempo of speech independently, with a phase vocoder.
 
@@ -41,7 +34,7 @@ def disguised(audio: Audio, *, semitones: float, speed: float) -> Audio:
         semitones: How much higher it becomes. The formants move too, as in a toy voice changer.
         speed: How many times as fast it becomes.
     """
-    warm_up()
+    _load()
     # Resampling raises the pitch and the tempo alike, so the stretch makes up the difference.
     higher = 2 ** (semitones / 12)
     changed = soxr.resample(_stretched(audio, speed / higher), RATE * higher, RATE)
@@ -51,7 +44,7 @@ def disguised(audio: Audio, *, semitones: float, speed: float) -> Audio:
 
 def spectrogram(audio: Audio) -> Array:
     """(257, frames) levels of `audio` in dB, from -`DEPTH` to 0. Row 0 is 0 Hz."""
-    warm_up()
+    _load()
     import librosa
 
     magnitudes = np.abs(librosa.stft(audio, n_fft=FFT, hop_length=HOP))
@@ -60,7 +53,7 @@ def spectrogram(audio: Audio) -> Array:
 
 def pitch(audio: Audio) -> Array:
     """The (frames,) pitch of `audio` in Hz, by YIN. It is NaN where the sound is not voiced."""
-    warm_up()
+    _load()
     found = _yin(audio)
     # YIN gives a pitch even for noise, so check that the frame does repeat at that period.
     now = frames(np.pad(audio, PITCH_WINDOW // 2), window=PITCH_WINDOW)
@@ -81,9 +74,10 @@ def _without_leaps(contour: Array) -> Array:
     return contour
 
 
-@cache
 def _load() -> None:
-    _yin(_stretched(np.ones(RATE // 4, np.float32), 1.1))
+    """Import all of librosa that is used here. Two threads at once could deadlock in it."""
+    with _LOADING:
+        import librosa.core.pitch  # noqa: F401
 
 
 def _stretched(audio: Audio, speed: float) -> Audio:
@@ -91,7 +85,9 @@ def _stretched(audio: Audio, speed: float) -> Audio:
     import librosa
 
     spectra = librosa.phase_vocoder(librosa.stft(audio, n_fft=FFT), rate=speed)
-    return np.asarray(librosa.istft(spectra, length=round(len(audio) / speed)), np.float32)
+    # istft's own `length` fails on a frame that starts past the end, unless Numba compiled it.
+    stretched = librosa.util.fix_length(librosa.istft(spectra), size=round(len(audio) / speed))
+    return np.asarray(stretched, np.float32)
 
 
 def _yin(audio: Audio) -> Array:

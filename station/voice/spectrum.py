@@ -67,7 +67,7 @@ def mel_weights(bands: int) -> Array:
 def librosa_mel_weights(bands: int) -> Array:
     """The bank of `mel_weights`, on librosa's mel scale. The method of Alam et al. uses it.
 
-    Loading librosa takes 0.3 s and 60 MB, so nothing that runs at start-up may call this.
+    Loading librosa takes time, so nothing that runs at start-up may call this.
     `librosa.filters.mel` would not do: its triangles are straight in Hz, and not in mel.
     """
     import librosa

@@ -1,4 +1,4 @@
-"""librosa costs seconds and over 100 MB, so only those who ask for it may load it."""
+"""Only those who ask for librosa load it, and the command never loads Numba's compiler."""
 
 import subprocess
 import sys
@@ -21,7 +21,7 @@ from tests.ui.driver import Driver
 
 
 def report(stage):
-    print("AFTER", stage, *{"librosa", "numba"} & sys.modules.keys())
+    print("AFTER", stage, *{"librosa", "llvmlite"} & sys.modules.keys())
 
 
 gallery, models, *files = map(Path, sys.argv[1:])
@@ -47,7 +47,8 @@ report("lab")
 driver.close()
 
 station.engine.methods.load_method("alam2014", None).probe(script.CAST[0].take(1))
-print("PAPER", "librosa" in sys.modules)
+station.lab.voice.pitch(script.CAST[0].take(1).audio)
+report("paper and pitch")
 """
 
 
@@ -57,4 +58,4 @@ def test_identify_the_window_and_a_walk_up_do_not_load_librosa(models, tmp_path)
     lines = subprocess.check_output(command, text=True, cwd=Path(__file__).parents[2]).splitlines()
     assert lines[0].startswith("match: Ada")
     stages = [f"AFTER {stage}" for stage in ("identify", "start", "walk-up", "lab")]
-    assert lines[-5:] == [*stages, "PAPER True"]
+    assert lines[-5:] == [*stages, "AFTER paper and pitch librosa"]

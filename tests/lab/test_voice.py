@@ -25,12 +25,25 @@ def test_pitch_and_tempo_change_independently_and_the_level_stays(semitones, spe
     assert changed.std() == pytest.approx(hum().std(), rel=0.01)
 
 
+def test_speech_of_any_length_takes_any_disguise():
+    rng = np.random.default_rng(0)
+    for samples, semitones, octaves in rng.uniform((3200, -10, -1), (5000, 10, 1), (60, 3)):
+        audio = hum(seconds=samples / RATE, harmonics=2)
+        changed = disguised(audio, semitones=semitones, speed=2**octaves)
+        assert len(changed) == pytest.approx(len(audio) / 2**octaves, abs=3)
+
+
 def test_only_voiced_sound_has_a_pitch():
     noise = np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32)
     found = pitch(np.concatenate([hum(110), noise, 0 * noise, hum(260)]))
     np.testing.assert_allclose(found[5:95], 110, rtol=0.01)
     assert np.isnan(found[105:295]).all()
     np.testing.assert_allclose(found[305:395], 260, rtol=0.01)
+
+
+def test_a_pitch_between_two_whole_periods_is_found():
+    between = RATE / 36.5
+    np.testing.assert_allclose(pitch(hum(between, harmonics=3))[5:95], between, rtol=0.002)
 
 
 def test_a_tone_is_at_its_height_in_the_spectrogram():

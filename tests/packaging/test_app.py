@@ -7,44 +7,19 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-import numpy as np
 import PIL.Image
 import pillow_heif
 import pytest
 import scipy
 import soxr
 
-from station.demo.cast import VOICES
-from station.demo.speech import utter
-from station.lab import voice
-
 PACKAGING = Path(__file__).parents[2] / "packaging"
-WITHOUT_NUMBA = """
-import sys, numpy, plain_numba
-sys.modules.update(numba=plain_numba, llvmlite=None)
-from station.lab import voice
-audio = voice.disguised(numpy.load(sys.argv[1]), semitones=3, speed=1.2)
-numpy.savez(sys.argv[2], audio, voice.pitch(audio), voice.spectrogram(audio))
-"""
 WITH_LIBRARY = """
 import ctypes, pathlib, sys
 ctypes.CDLL(sys.argv[1])
 from station.media.pictures import read_image
 print(read_image(pathlib.Path(sys.argv[2])).mean())
 """
-
-
-def test_librosa_gives_the_same_without_numba(tmp_path):
-    said = utter(VOICES["Flint"], "48", np.random.default_rng(0)).audio
-    files = [tmp_path / "said.npy", tmp_path / "plain.npz"]
-    np.save(files[0], said)
-    subprocess.check_call([sys.executable, "-c", WITHOUT_NUMBA, *files], cwd=PACKAGING)
-    with np.load(files[1]) as plain:
-        audio, pitch, levels = plain.values()
-    assert audio == pytest.approx(voice.disguised(said, semitones=3, speed=1.2), abs=1e-3)
-    assert np.isfinite(pitch).sum() > 10
-    assert pitch == pytest.approx(voice.pitch(audio), rel=1e-3, nan_ok=True)
-    assert levels == pytest.approx(voice.spectrogram(audio), abs=1e-3)
 
 
 def test_licences_are_gathered_for_what_is_held_and_nothing_else(tmp_path):

@@ -200,10 +200,8 @@ def test_a_disguise_shows_in_the_voice_view(driver, ada):
     bench.tabs.setCurrentIndex(3)
     clean = int(driver.see("Median: ").split()[1])
     driver.find(QSlider, "Pitch").setValue(14)
-    driver.see("Preparing the voice tools")
     driver.see("+7.0 semitones")
     assert int(driver.see("; clean, ").split()[1]) == pytest.approx(1.5 * clean, rel=0.06)
-    assert not [text for text in driver.texts() if "Preparing" in text]
     driver.click("Telephone line")
     driver.until(lambda: bench.run.degradation == Degradation(pitch=0.7, telephone=True))
     driver.settle()

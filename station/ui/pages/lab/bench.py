@@ -18,7 +18,7 @@ from station.ui.pages.lab.probe import ProbeCard
 from station.ui.pages.lab.ranks import RanksTab
 from station.ui.pages.lab.svm import SvmTab
 from station.ui.pages.lab.sweep import SweepTab
-from station.ui.pages.lab.voice import FIRST_TIME, PREPARING, VoiceTab
+from station.ui.pages.lab.voice import VoiceTab
 from station.ui.tasks import Tasks
 from station.ui.theme.current import theme
 from station.ui.theme.scale import M, S
@@ -35,7 +35,6 @@ class Bench(QWidget):
         self._runs: Newest[Run] = Newest(tasks, self, self.show_run)
         self._rule: OrderName = None
         self._row = 0
-        self._has_disguised = False
         self.probe = ProbeCard(tasks)
         self.ranks, self.scores, self.svm = RanksTab(), ScoresTab(), SvmTab(tasks)
         self.voice, self.sweep = VoiceTab(tasks), SweepTab(tasks)
@@ -85,7 +84,6 @@ class Bench(QWidget):
 
     def show_run(self, run: Run) -> None:
         self.run = run
-        self._has_disguised |= run.degradation.is_disguised and run.speech is not None
         self.probe.show_run(run)
         self._nothing.advice.setText(wording.sentence(run.result.reason))
         self._announce(run)
@@ -96,21 +94,13 @@ class Bench(QWidget):
         self.probe.face.setMaximumHeight(round(1.3 * self.probe.width()))
 
     def _announce(self, run: Run) -> None:
-        """Give the decision, unless the next one must wait for librosa to load."""
         result, outcome = run.result, OUTCOMES[run.result.decision]
         verdict = f"{outcome.word}: {result.subject.name}" if result.subject else outcome.word
-        needs_librosa = self.probe.degradation.is_disguised and run.speech is not None
-        if needs_librosa and not self._has_disguised:
-            self._decision.say(f"{PREPARING}. {FIRST_TIME}")
-        else:
-            self._decision.say(
-                f"{verdict}. {wording.sentence(result.reason)}".strip(), outcome.tone
-            )
+        self._decision.say(f"{verdict}. {wording.sentence(result.reason)}".strip(), outcome.tone)
 
     def _degrade(self) -> None:
-        if self._experiment is not None and self.run is not None:
+        if self._experiment is not None:
             self._runs.ask(partial(self._experiment.run, self.probe.degradation))
-            self._announce(self.run)
 
     def _sweep(self) -> None:
         if (experiment := self._experiment) is not None:

@@ -169,7 +169,7 @@ class LabPage(Page):
         probe = corpus.probes[index]
 
         def search(progress: Progress) -> Experiment:
-            gallery = corpus.gallery(self._recognizers.method, progress)
+            gallery = corpus.enrolled(self._recognizers.method, progress)
             return experiment_on(probe, gallery, fpir=self._records.settings.fpir)
 
         return _Source(f"{corpus.label(probe)}, in the gallery of {corpus.name}", search)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QProgressBar, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from station.core.biometrics import Audio
 from station.evaluation.charts.chart import Chart, Raster
@@ -15,9 +15,6 @@ from station.ui.theme.scale import M
 from station.ui.widgets.layout import Card, column, holder
 from station.ui.widgets.states import EmptyState
 
-PREPARING = "Preparing the voice tools"
-FIRST_TIME = "The first time on a computer, this takes up to half a minute."
-
 
 class VoiceTab(QStackedWidget):
     def __init__(self, tasks: Tasks) -> None:
@@ -25,14 +22,10 @@ class VoiceTab(QStackedWidget):
         self.spectrogram, self.pitch = FigureCard(tasks), FigureCard(tasks)
         self._speech: Audio | None = None
         self._charts: Newest[tuple[Raster, Chart]] = Newest(tasks, self, self._show_charts)
-        bar = QProgressBar(textVisible=False, maximum=0)
-        bar.setAccessibleName(PREPARING)
-        bar.setFixedWidth(200)
-        self._waiting = Card("", EmptyState("voice", f"{PREPARING}…", FIRST_TIME, bar))
         advice = "Open a probe with a recording or a video to see its spectrogram and pitch."
         self._silent = Card("", EmptyState("voice", "This probe has no speech", advice))
         self._shown = holder(column((self.spectrogram, 4), (self.pitch, 3), gap=M))
-        for state in (self._waiting, self._silent, self._shown):
+        for state in (self._shown, self._silent):
             self.addWidget(state)
 
     def show_speech(self, clean: Audio | None, speech: Audio | None) -> None:
@@ -43,8 +36,6 @@ class VoiceTab(QStackedWidget):
             self.setCurrentWidget(self._silent)
         elif speech is not before:
             self._charts.ask(partial(voice_charts, clean, speech))
-            if self.currentWidget() is self._silent:
-                self.setCurrentWidget(self._waiting)
 
     def _show_charts(self, charts: tuple[Raster, Chart]) -> None:
         self.spectrogram.show_chart(charts[0], f"The loudest {DEPTH:g} dB, as it is compared")
