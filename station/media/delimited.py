@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from statistics import median_high
 
 from charset_normalizer import CharsetMatch, from_bytes
@@ -15,6 +15,9 @@ WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 """The first bytes of an xlsx file, and of an xls or password-protected one."""
 HEAD = 50
 """How many lines are examined to find a table's start and its delimiter."""
+
+_DOUBLED = re.compile(r"\r\r+(?=\n)")
+"""What Windows makes of a line end that was translated twice."""
 
 Line = tuple[int, list[str]]
 """A line's number, and its cells."""
@@ -45,7 +48,9 @@ def decode(data: bytes, encodings: Sequence[str]) -> tuple[str, str] | None:
 
 def split_lines(text: str, delimiter: str) -> Iterator[Line]:
     """The lines that are not blank. Raises `csv.Error` for a cell of absurd length."""
-    lines = (found[0] for found in re.finditer(r"[^\r\n]*(?:\r*\n|\r|\Z)", text))
+    # In pieces, because a `StringIO` takes four bytes a character.
+    pieces = (found[0] for found in re.finditer(r"(?s).{1,65536}[^\r\n]*\r*\n?", text))
+    lines = chain.from_iterable(io.StringIO(_DOUBLED.sub("\r", x), newline="") for x in pieces)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     return ((reader.line_num, cells) for cells in reader if "".join(cells).strip())
 

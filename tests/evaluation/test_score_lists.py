@@ -80,7 +80,8 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_reads_the_same(read, form, monkeypatch):
-    monkeypatch.setattr(listing, "BATCH", 20)
+    monkeypatch.setattr(listing, "SAMPLE", 20)
+    monkeypatch.setattr(listing, "BATCH", 7)
     assert_whole(read(*FORMS[form]))
 
 

@@ -8,9 +8,14 @@ from station.evaluation.scores import cells
 from station.evaluation.scores.files import read_scores
 from station.evaluation.scores.matrix import Matrix
 from station.evaluation.scores.spreadsheet import write_matrix
+from station.media.delimited import split_lines
 
 CLEAN = ",Zoë,José,Al\nZoë,1234.5,0.25,-3\nJosé,,2.5E-03,7\nAl,0.125,1.125,9\n"
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+SUMMED = "".join(
+    f"{line},{total}\n"
+    for line, total in zip(CLEAN.split(), ["Total", 1231.75, 7, 10.25], strict=True)
+)
 SCORES = [[1234.5, 0.25, -3], [np.nan, 0.0025, 7], [0.125, 1.125, 9]]
 SAVED = {
     "clean": CLEAN.encode(),
@@ -44,6 +49,10 @@ SAVED = {
         "{2},{0}\n".format(*line.partition(",")) for line in CLEAN.split()
     ).encode(),
     "totals": (CLEAN + "Total,1234.625,1.3775,13\n").encode(),
+    "totals and averages": (CLEAN + "Total,1234.625,1.3775,13\nAverage,617,0.5,4.3\n").encode(),
+    "a column of totals": SUMMED.encode(),
+    "totals both ways": (SUMMED + "Total,1234.63,1.38,13,1249\n").encode(),
+    "line ends translated twice": CLEAN.replace("\n", "\r\r\n").encode(),
     "decomposed accent": CLEAN.replace("ë", "e\u0308", 1).encode(),
 }
 
@@ -63,6 +72,19 @@ def test_every_form_reads_the_same(tmp_path, form):
     matrix = read(tmp_path, SAVED[form])
     assert matrix.rows == matrix.columns == ("Zoë", "José", "Al")
     np.testing.assert_array_equal(matrix.scores, SCORES)
+
+
+def test_a_person_called_sum_stays_and_dropped_totals_are_reported(tmp_path):
+    matrix = read(tmp_path, CLEAN.replace("Al", "Sum").encode() + b"Total,1,2,3")
+    assert matrix.rows == matrix.columns == ("Zoë", "José", "Sum")
+    assert matrix.layout == "a matrix, without its Total"
+
+
+@pytest.mark.parametrize("end", ["\n", "\r", "\r\n", "\r\r\n"])
+def test_lines_keep_their_numbers_in_a_long_file(end):
+    for shift in range(8):
+        lines = [*split_lines("x" * shift + f"a,b,c{end}" * 12_000, ",")]
+        assert lines[1:] == [(number, ["a", "b", "c"]) for number in range(2, 12_001)]
 
 
 def test_three_decimals_throughout_are_decimals(tmp_path):

@@ -24,8 +24,10 @@ from station.media.delimited import HEAD, Line, delimiters, split_lines, usual_w
 
 WIDEST = 8
 """The most columns that a list with no header may have."""
-BATCH = 5000
-"""How many lines are held as text at once. The first batch tells which column holds the scores."""
+SAMPLE = 5000
+"""How many lines are examined to tell which column holds the scores."""
+BATCH = 250
+"""How many more are split into cells at once. Thousands would busy the garbage collector."""
 ADVICE = "Name the columns in a first line, such as: probe person score."
 
 
@@ -117,7 +119,7 @@ def parse_listing(text: str) -> Listing:
         UnreadableError: If a line is incomplete, or the scores are ambiguous.
     """
     delimiter, lines = _split(text)
-    head, places, rivals = list(islice(lines, BATCH)), dict[Role, int](), list[int]()
+    head, places, rivals = list(islice(lines, SAMPLE)), dict[Role, int](), list[int]()
     for skipped, (_, header) in enumerate(head[:HEAD], 1):
         if places := _named(header):
             head, width = head[skipped:], width_of(header)

@@ -1,12 +1,14 @@
 """Score matrices as CSV files, as a spreadsheet saves them in any locale."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
+from station.core.biometrics import Array
 from station.core.csv_writer import write_csv
 from station.evaluation.scores.cells import (
     Block,
@@ -22,8 +24,8 @@ from station.evaluation.scores.matrix import Matrix
 from station.media.delimited import HEAD, Line, delimiters, split_lines, usual_width, width_of
 
 LAYOUT = "The first row must name the enrolled people, and the first column whose each probe is."
-SUMMARIES = ("total", "sum", "mean", "average")
-"""A last row with one of these labels is no stranger's probe."""
+SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
+"""The labels of a spreadsheet's last rows and columns, which are nobody's scores."""
 
 
 class NoMatrixError(UnreadableError):
@@ -135,13 +137,39 @@ def _unrelated(row: str, columns: list[str]) -> str:
 
 
 def _checked(matrix: Matrix) -> Matrix:
-    """Check the labels, and drop blank columns and a last row of totals."""
+    """Check the labels, and drop blank columns and the totals."""
     kept = np.array([bool(name) for name in matrix.columns]) | ~np.isnan(matrix.scores).all(0)
     columns = tuple(name for name, keep in zip(matrix.columns, kept, strict=True) if keep)
     if "" in (*matrix.rows, *columns):
         raise UnreadableError(f"has a {'column' if '' in columns else 'row'} with no label.")
     if twice := [name for name, count in Counter(columns).items() if count > 1]:
         raise UnreadableError(f"has more than one column for {twice[0]!r}.")
-    last = matrix.rows[-1].casefold()
-    rows = slice(-1 if last in SUMMARIES and last not in map(str.casefold, columns) else None)
-    return Matrix(matrix.name, matrix.rows[rows], columns, matrix.scores[rows, kept])
+    rows, scores = matrix.rows, matrix.scores[:, kept]
+    down = _before_totals(rows, scores, columns)
+    across = _before_totals(columns, scores[:down].T, rows)
+    found = Matrix(matrix.name, rows[:down], columns[:across], scores[:down, :across])
+    if dropped := dict.fromkeys([*rows[down:], *columns[across:]]):
+        return replace(found, layout=f"{found.layout}, without its {' and '.join(dropped)}")
+    return found
+
+
+def _before_totals(labels: Sequence[str], scores: Array, crossing: Sequence[str]) -> int:
+    """How many of the rows with these `labels` and `scores` come before those of totals.
+
+    Sum is a surname too. So where one of the `crossing` labels is the same, the numbers must agree.
+    """
+    end = _unsummed(labels)
+    own, others = scores[:end, : _unsummed(crossing)], {*map(str.casefold, crossing)}
+    sums = np.nansum(own, axis=0)
+    means = sums / np.maximum(np.count_nonzero(~np.isnan(own), axis=0), 1)
+    for place in reversed(range(end, len(labels))):
+        row = scores[place, : len(sums)]
+        agrees = any(np.allclose(row, x, rtol=0.02, atol=0.005) for x in (sums, means))
+        if labels[place].casefold() in others and not agrees:
+            return place + 1
+    return end
+
+
+def _unsummed(labels: Sequence[str]) -> int:
+    """The number of `labels` up to the last that is none of `SUMMARIES`."""
+    return width_of(["" if name.casefold() in SUMMARIES else name for name in labels])
