@@ -47,8 +47,9 @@ def sorted_scores(standings: Standings, voter: Voter, selected: int) -> Chart:
         y, (left, right) = replace(y, ticks=ticks), x.limits
         across = np.array([left - 1, right + 1, right + 1, left - 1])
         up = np.array([best, best, rest, rest])
+        margin = Series("Margin", across, up, voter.colour, Mark.AREA, 0.7, in_legend=False)
         series += [
-            Series("Margin", across, up, voter.colour, Mark.AREA, 0.7, in_legend=False),
+            replace(margin, in_numbers=False),
             Series("s₁ and μ", across, up, "text", Mark.GUIDE, 0.55),
         ]
     for label, part, opacity in (
@@ -59,7 +60,8 @@ def sorted_scores(standings: Standings, voter: Voter, selected: int) -> Chart:
         bars = Series(label, ranks[part], scores[part], voter.colour, Mark.BARS, opacity)
         series.append(replace(bars, names=names[part], rows=rows[part].tolist()))
     own = rows == selected
-    series.append(Series("Candidate", ranks[own], scores[own] + 0.09 * span, "accent", Mark.DISCS))
+    above = scores[own] + 0.09 * span
+    series.append(Series("Candidate", ranks[own], above, "accent", Mark.DISCS, in_numbers=False))
     kind = "distances, the smallest tallest" if voter.is_distance else "similarities"
     return Chart(
         f"Sorted {voter.name} scores", x, y, series, f"Best {len(rows)} of {known:,} {kind}"

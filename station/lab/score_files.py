@@ -17,7 +17,8 @@ from station.lab.formula import Formula, rule_formula
 from station.lab.orders import Order, OrderName
 from station.lab.standings import Standings, Voter
 
-SUFFIXES = (".csv", ".tsv", ".txt")
+SUFFIXES = (".csv", ".tsv", ".txt", "-dev", "-eval")
+"""How the name of a file of scores ends. bob calls its own scores-dev and scores-eval."""
 _PIPELINES = {
     SUM: (
         "S = mean(s)",
@@ -28,6 +29,18 @@ _PIPELINES = {
         "Elimination's verdict e (−1, 0 or 1) comes first, then the SVM's score f. Higher wins.",
     ),
 }
+
+
+def score_files_in(paths: Sequence[Path]) -> list[Path]:
+    """`paths` if all are named as files of scores, or those in a folder that holds no folder."""
+    if len(paths) == 1 and paths[0].is_dir():
+        inside = sorted(paths[0].glob("[!.]*"))
+        return [] if any(map(Path.is_dir, inside)) else [*filter(_is_scores, inside)]
+    return [*paths] if all(map(_is_scores, paths)) else []
+
+
+def _is_scores(path: Path) -> bool:
+    return path.name.lower().endswith(SUFFIXES)
 
 
 class ScoreFiles:

@@ -5,14 +5,15 @@ import numpy as np
 from station.core.biometrics import RATE, Audio
 from station.evaluation.charts.chart import Axis, Chart, Mark, Raster, Series
 from station.lab.voice import DEPTH, pitch, spectrogram
-from station.voice.spectrum import FRAMES_PER_SECOND
+from station.voice.spectrum import FFT, FRAMES_PER_SECOND
 
 
 def voice_charts(clean: Audio, speech: Audio) -> tuple[Raster, Chart]:
     """The spectrogram of `speech`, and its pitch beside that of the `clean` speech."""
-    time = Axis("Time (s)", (0, len(speech) / RATE))
-    hertz = Axis("Frequency (Hz)", (0, RATE / 2))
-    picture = Raster("Spectrogram", time, hertz, spectrogram(speech), "Level (dB)", (-DEPTH, 0))
+    levels = spectrogram(speech)
+    time = Axis("Time (s)", _edges(levels.shape[1], 1 / FRAMES_PER_SECOND))
+    hertz = Axis("Frequency (Hz)", _edges(len(levels), RATE / FFT))
+    picture = Raster("Spectrogram", time, hertz, levels, "Level (dB)", (-DEPTH, 0))
     now = _contour("As compared", speech, "voice", Mark.BOLD)
     lines, note = [now], _median(now)
     if speech is not clean:
@@ -22,6 +23,11 @@ def voice_charts(clean: Audio, speech: Audio) -> tuple[Raster, Chart]:
     highest = np.nanmax(np.concatenate([line.y for line in lines]), initial=250)
     up = Axis("Pitch (Hz)", (0, 100 * np.ceil(highest / 100)))
     return picture, Chart("Pitch", time, up, lines, f"Median: {note}")
+
+
+def _edges(cells: int, step: float) -> tuple[float, float]:
+    """Where `cells` begin and end, if their middles are at 0, `step`, and so on."""
+    return -step / 2, (cells - 0.5) * step
 
 
 def _contour(label: str, audio: Audio, colour: str, mark: Mark, stretch: float = 1) -> Series:

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 import station
 from station.cli.evaluate import evaluate
+from station.evaluation.charts.saving import numbers
 from station.evaluation.corpus import open_corpus
 from station.evaluation.measures.rates import rate
 from station.evaluation.report.as_json import to_json
@@ -60,6 +61,8 @@ def test_noise_is_shown_for_each_method(in_noise):
     study = Study({"one": in_noise, "other": in_noise})
     speech = [cell.cmc["fused"][0].value for cell in in_noise.noise if not cell.variance]
     assert [own.y.tolist() for own in study.chart("Noise on the voice").series] == [speech] * 2
+    _, clean, noisy, *_ = numbers(study.chart("Noise on the voice"))
+    assert [clean, noisy] == [["one", "clean", speech[0]], ["one", "30 dB", speech[1]]]
 
 
 def test_the_command_prints_the_same_and_writes_figures_with_their_numbers(

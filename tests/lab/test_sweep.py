@@ -37,6 +37,10 @@ def test_a_probes_sweep_is_what_the_sliders_show(experiment):
     assert grid.note.endswith("Throughout: σ 3.6% of the face.")
     saved = [row[1] for row in numbers(sweep_lines(found)) if row[0] == "Borda"]
     assert saved == ["clean", 15, -10]
+    head, *cells = numbers(grid)
+    assert head == ["Speech noise (SNR in dB)", "Series", "Outcome"]
+    assert cells[-1] == [-10, "Named by the station", "no"]
+    assert [x for _, name, x in cells if name == "SVM"] == [r.orders[None].place(1) for r in runs]
 
 
 def test_a_tie_shares_first_place_and_no_place_is_a_miss():

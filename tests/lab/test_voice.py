@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from station.core.biometrics import RATE
+from station.evaluation.charts.saving import numbers
 from station.lab.degradation import Degradation
 from station.lab.voice import DEPTH, disguised, pitch, spectrogram
 from station.lab.voice_charts import voice_charts
@@ -58,6 +59,13 @@ def test_the_charts_set_the_disguise_against_the_clean_speech():
     assert contours.note == "Median: 150 Hz; clean, 200 Hz"
     assert picture.x.limits == pytest.approx((0, 2), abs=0.01)
     assert [line.x[-1] for line in contours.series] == pytest.approx([2, 2], abs=0.02)
+
+
+def test_the_saved_spectrogram_has_a_tone_at_its_own_frequency_and_time():
+    tone = hum(1000, 0.1, harmonics=1)
+    _, *rows = numbers(voice_charts(tone, tone)[0])
+    assert max(rows, key=lambda row: row[3])[2] == 1000
+    assert sorted({row[1] for row in rows}) == pytest.approx(np.arange(11) / 100)
 
 
 def test_the_telephone_line_keeps_only_its_band():

@@ -58,7 +58,7 @@ class Axis:
     ticks: Mapping[float, str] = field(default_factory=dict)
     """The text at each tick. If there are none, round numbers are chosen."""
     is_stepped: bool = False
-    """Whether every point lies on a tick, whose text is then what the saved numbers hold."""
+    """Whether every point belongs to a tick at a whole number, whose text is then saved for it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +78,8 @@ class Series:
     """What the window says of each point under the pointer. They are never saved."""
     rows: Sequence[int] = ()
     """For points that stand for people, each one's row in the ranking."""
+    in_numbers: bool = True
+    """False for a highlight, whose position is no measurement and is not saved as one."""
 
 
 @dataclass(frozen=True, eq=False)

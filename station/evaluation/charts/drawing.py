@@ -75,7 +75,7 @@ def render(
         zoom: How many pixels of a PNG make one of those.
         palette: The colour of each name in `PAPER`.
     """
-    size, installed = size or _size(chart), get_font_names()
+    stands_alone, size, installed = size is None, size or _size(chart), get_font_names()
     settings = {
         "font.family": [name for name in _FONTS if name in installed],
         "font.size": _TEXT,
@@ -93,6 +93,8 @@ def render(
             _draw_bars(figure, chart, palette)
         else:
             _draw_plot(figure, chart, size[0], palette)
+        if stands_alone and isinstance(chart, Raster) and chart.shades is None:
+            figure.colorbar(figure.axes[0].images[0], label=chart.unit, pad=0.02)
         drawn = io.BytesIO()
         figure.savefig(drawn, format=kind, metadata={"Creator": None, **_UNDATED.get(kind, {})})
     return drawn.getvalue()
@@ -171,7 +173,7 @@ def _draw_legend(figure: Figure, chart: Chart | Raster, width: int, palette: Pal
             handletextpad=0.5,
             labelspacing=0.3,
         )
-        if columns == 1 or legend.get_window_extent().width * 72 / figure.dpi < width:
+        if columns == 1 or legend.get_window_extent().width * 72 / figure.dpi < width - _TEXT:
             return
         legend.remove()
 

@@ -33,10 +33,11 @@ def save_chart(chart: AnyChart, path: Path) -> None:
 def numbers(chart: AnyChart) -> Iterator[list[Value]]:
     """A header, then a row for each point, cell or name. Empty values separate two pieces."""
     if isinstance(chart, Heatmap):
-        yield [chart.x.label, chart.y.label, "Share", *["Text"] * bool(chart.texts)]
+        yield [chart.x.label, chart.y.label or "Series", "Outcome" if chart.texts else "Share"]
         for (row, column), share in np.ndenumerate(chart.shares):
-            text = [chart.texts[row][column]] if chart.texts else []
-            yield [_tick(chart.x, column), chart.y.ticks[row], float(share), *text]
+            # Beside a text, the share is only its cell's shade.
+            value = _number(chart.texts[row][column]) if chart.texts else float(share)
+            yield [_tick(chart.x, column), chart.y.ticks[row], value]
         return
     if isinstance(chart, Bars):
         yield [chart.heading, *(column.label for column in chart.columns)]
@@ -51,7 +52,7 @@ def numbers(chart: AnyChart) -> Iterator[list[Value]]:
             yield from ([chart.title, *_cells([x, *cell])] for cell in zip(up, values, strict=True))
     else:
         yield ["Series", *axes]
-    for series in chart.series:
+    for series in (own for own in chart.series if own.in_numbers):
         for point in np.c_[series.x, series.y].tolist():
             step = [_tick(chart.x, point.pop(0))] if chart.x.is_stepped else []
             yield [series.label, *step, *_cells(point)]
@@ -62,9 +63,13 @@ def _cells(values: Iterable[float]) -> list[Value]:
 
 
 def _tick(axis: Axis, at: float) -> Value:
-    """The text of a tick. On a stepped axis, one that is a number is saved as a number."""
-    text = axis.ticks[at]
-    return float(text) if axis.is_stepped and re.fullmatch(r"-?\d+(\.\d+)?", text) else text
+    """The text of the nearest tick. On a stepped axis, a number is saved as a number."""
+    text = " ".join(axis.ticks[round(at)].split())
+    return _number(text) if axis.is_stepped else text
+
+
+def _number(text: str) -> Value:
+    return float(text) if re.fullmatch(r"-?\d+(\.\d+)?", text) else text
 
 
 def _centres(axis: Axis, count: int) -> list[float]:

@@ -193,7 +193,7 @@ def _confidence(modality: Modality, own: Confidences) -> Chart:
             ]
     return Chart(
         f"Confidence of the {modality}",
-        Axis("Its first candidate", (-0.5, 2.5), ticks=dict(enumerate(ticks))),
+        Axis("Its first candidate", (-0.5, 2.5), ticks=dict(enumerate(ticks)), is_stepped=True),
         Axis("Alam's C", (0, 1)),
         series,
         "As in Figure 3 of Alam et al. A dot is a probe, and a bar the median.",

@@ -126,7 +126,12 @@ def _in_noise(evaluations: Evaluations, styles: charts.Styles) -> Section:
             Series(name, places, np.array([rate.value for rate in own.values()]), *styles[name])
             for name, own in methods.items()
         ]
-        x = Axis(charts.NOISE_AXES[modality], (0, len(ticks) - 1), ticks=dict(enumerate(ticks)))
+        x = Axis(
+            charts.NOISE_AXES[modality],
+            (0, len(ticks) - 1),
+            ticks=dict(enumerate(ticks)),
+            is_stepped=True,
+        )
         y = charts.percent_axis("Rank 1", series)
         plots.append(Chart(f"Noise on the {modality}", x, y, series))
     title = "Fused rank 1, with noise on one modality"

@@ -13,6 +13,7 @@ from station.core.biometrics import Modality
 from station.demo import script
 from station.demo.eyes import draw_eye
 from station.engine.watchlist import Watchlist, stand_in
+from station.evaluation.charts.saving import numbers
 from station.evaluation.report.benchmark import benchmark_report
 from station.evaluation.scores.benchmark import benchmark
 from station.evaluation.scores.files import read_scores
@@ -216,12 +217,13 @@ def test_other_systems_scores_give_the_commands_tables_and_a_probe_to_inspect(st
     left, right = (5 + rng.random((12, 12)) + 2 * np.eye(12) for _ in range(2))
     left[7, [2, 3]] = 10, 9  # One system puts the probe's own person third.
     left[4] = right[4] = np.nan
-    paths = [tmp_path / "left.csv", tmp_path / "right.csv"]
+    (folder := tmp_path / "scores").mkdir()
+    paths = [folder / "left.csv", folder / "right-dev"]
     for path, scores in zip(paths, (left, 20 - right), strict=True):
         write_matrix(Matrix(path.stem, people, people, scores), path)
     driver = start()
     page = driver.go("Fusion lab")
-    driver.drop(paths)
+    driver.drop([folder])
     report = benchmark_report(benchmark(read_scores(paths)))
     driver.see(report.summary)
     view = page.score_files
@@ -234,7 +236,10 @@ def test_other_systems_scores_give_the_commands_tables_and_a_probe_to_inspect(st
     assert re.sub("<.*?>", "", view.ranks.filled.text()) == "R = 3 + 1 = 4"
     assert [column.values[0] for column in view.ranks.links.menu.chart().columns][-1] == 1
     view.tabs.setCurrentIndex(2)
-    assert view.scores.charts["right"].plot.chart.y.label == "Distance"
+    head, *rows = numbers(view.scores.charts["right-dev"].plot.chart)
+    assert head == ["Series", "Rank", "Distance"]
+    saved = [score for series, _, score in rows if series != "s₁ and μ"]
+    assert saved == pytest.approx(sorted(20 - right[7]))
 
     paths[0].write_text("no table")
     driver.drop(paths)

@@ -16,7 +16,7 @@ from station.engine.probe import Probe
 from station.engine.result import Result
 from station.lab.corpus import LabCorpus, experiment_on
 from station.lab.experiment import Experiment
-from station.lab.score_files import SUFFIXES, ScoreFiles
+from station.lab.score_files import SUFFIXES, ScoreFiles, score_files_in
 from station.lab.sweep import Sweep, sweep_corpus
 from station.media.files import read_take
 from station.ui.pages.lab.bench import Bench
@@ -101,11 +101,11 @@ class LabPage(Page):
         )
 
     def take_files(self, paths: list[Path]) -> None:
-        """A folder is a corpus, and tables are scores. Any other files are together one probe."""
-        if len(paths) == 1 and paths[0].is_dir():
+        """Open scores or a corpus. Any other files are together one probe."""
+        if scores := score_files_in(paths):
+            self._open_scores(scores)
+        elif len(paths) == 1 and paths[0].is_dir():
             self._open_corpus(paths[0])
-        elif all(path.suffix.lower() in SUFFIXES for path in paths):
-            self._open_scores(paths)
         else:
             self._open_take(partial(read_take, paths), ", ".join(path.name for path in paths))
 
