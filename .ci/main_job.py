@@ -1,11 +1,13 @@
 """The main job, through an installed `station`: fetch models, enroll people, then name them.
 
-    python .ci/main_job.py [STATION]
+    python .ci/main_job.py [--few] [STATION]
 
 STATION is the command to try, by default the one beside this Python. It uses the real people of
-../shared/corpora/walk-up where they are at hand, and otherwise generated ones.
+../shared/corpora/walk-up where they are at hand, and otherwise generated ones. --few takes
+only four of the real people and one stranger.
 """
 
+import argparse
 import json
 import os
 import shutil
@@ -16,7 +18,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
-STATION = Path(sys.argv[1]) if sys.argv[1:] else Path(sys.executable).with_name("station")
+_PARSER = argparse.ArgumentParser(usage=__doc__)
+_PARSER.add_argument("--few", action="store_true")
+_PARSER.add_argument("station", nargs="?", default=Path(sys.executable).with_name("station"))
+OPTIONS = _PARSER.parse_args()
+STATION = Path(OPTIONS.station).absolute()
 MISS_RATE = 0.03
 """The share of enrolled people's visits that may go unnamed at the first try."""
 
@@ -32,7 +38,7 @@ def main():
             (home / "models").chmod(0o700)
         # With neither ../shared nor the hub, the built-in recognizers are what is tried.
         has_models = not subprocess.run([STATION, "models"], check=SHARED.is_dir()).returncode
-        corpus = SHARED / "corpora" / "walk-up" if SHARED.is_dir() else generate(home / "corpus")
+        corpus = (real_people if SHARED.is_dir() else generate)(home / "corpus")
         station("import", corpus / "enroll")
         results = station("watch", "--replay", corpus / "probe")
         wrong_digits = check_digits(min(corpus.glob("probe/*/*"))) if has_models else None
@@ -43,6 +49,18 @@ def station(*arguments):
     """Run the command, and return its JSON objects."""
     command = [STATION, *arguments, "--json"]
     return [json.loads(line) for line in subprocess.check_output(command).splitlines()]
+
+
+def real_people(corpus):
+    """The walk-up corpus, or with --few, a part of it that is copied to `corpus`."""
+    whole = SHARED / "corpora" / "walk-up"
+    if not OPTIONS.few:
+        return whole
+    enrolled, seen = ({path.name for path in whole.glob(f"{p}/*")} for p in ("enroll", "probe"))
+    for name in [*sorted(enrolled)[:4], min(seen - enrolled)]:
+        for folder in whole.glob(f"*/{name}"):
+            shutil.copytree(folder, corpus / folder.relative_to(whole))
+    return corpus
 
 
 def generate(corpus):
