@@ -96,7 +96,9 @@ def check(corpus, results):
         f"{len(mated) - len(missed)} of {len(mated)} visits by enrolled people named at the first "
         f"try; {len(wrong)} wrong names in all {len(visits)} visits"
     )
-    if wrong or not mated or len(missed) > MISS_RATE * len(mated):
+    # A part of the corpus may hold the one miss that the whole is allowed.
+    allowed = 1 if OPTIONS.few else MISS_RATE * len(mated)
+    if wrong or not mated or len(missed) > allowed:
         return f"Wrongly named: {wrong}. Not named: {missed}."
     return None
 

@@ -102,7 +102,7 @@ def main(arguments):
 
 def needs_of(job):
     needs = dict(WINDOW_NEEDS)
-    if job in ("", "demo", "test", "--gallery", "--models", "--method"):
+    if job in ("", "demo", "kiosk", "test") or job.startswith("--"):
         needs.update(FONT_NEEDS)
     if job == "test":
         needs.update(TEST_NEEDS)

@@ -25,6 +25,8 @@ from station.voice.digits import DigitRecognizer
 def on_both(monkeypatch):
     """Call a function with OpenVINO and then with ONNX Runtime, and give both results."""
     pytest.importorskip("station.networks.runtime", reason="needs OpenVINO to compare with")
+    # What OpenVINO's shorter numbers lose is another test's matter.
+    monkeypatch.setenv("STATION_FLOAT32", "1")
 
     def call(function):
         usual = function()
@@ -54,14 +56,14 @@ def test_faces_are_found_in_the_same_places(models, corpora, on_both):
 def test_faces_get_the_same_embeddings(models, corpora, on_both):
     faces = [read_image(path)[69:, 69:][:SIDE, :SIDE] for path in some(corpora, "*/*.jpg")]
     usual, other = on_both(lambda: unit(np.array([*map(SFace(models).embed, faces)])))
-    assert (usual * other).sum(axis=1).min() > 0.995
+    assert (usual * other).sum(axis=1).min() > 0.9999
 
 
 def test_voices_get_the_same_embeddings_at_any_length(models, corpora, on_both):
     speech = np.concatenate([read_audio(path) for path in some(corpora, "*/*.ogg")])
     clips = [speech[8000:][:length] for length in (6000, 24_000, 41_000)]
     usual, other = on_both(lambda: np.array([*map(VoiceNetwork(models).embed, clips)]))
-    assert (usual * other).sum(axis=1).min() > 0.995
+    assert (usual * other).sum(axis=1).min() > 0.9999
 
 
 def test_digits_are_checked_the_same(digit_model, on_both):

@@ -156,7 +156,8 @@ def test_fonts_come_with_the_window_and_postgresql_with_the_tests(machine):
     machine.programs.add("sudo")
     machine.missing = {*machine.launch.FONT_NEEDS, *machine.launch.TEST_NEEDS}
     assert "apt-get" not in machine.run("people")
-    assert "--no-remove fontconfig fonts-noto-cjk fonts-noto-core\n" in machine.run("demo")
+    for job in ("demo", "kiosk", "--audience"):
+        assert "--no-remove fontconfig fonts-noto-cjk fonts-noto-core\n" in machine.run(job)
     assert "postgresql" in machine.run("test")
 
 
