@@ -202,3 +202,12 @@ def test_the_error_rates_are_pyeer_s(read, tmp_path):
     named = (scores[:200].argmax(axis=1) == mates) & (scores[:200].max(axis=1) > bar)
     assert found.open_set["a"].fnir.count == 200 - named.sum()
     assert found.open_set[SUM].fnir.value == pytest.approx(1 - named.mean(), abs=0.1)
+
+
+def test_comments_are_skipped_but_a_label_may_start_with_their_sign(tmp_path):
+    lines = [f"#{b} #{a} take{a} 0.{a}{b}" for a in range(3) for b in range(3)]
+    lines[4:4] = ["# second half, 3 May"]
+    (tmp_path / "s").write_text("\n".join(["# made by bob on 3 May", *lines, "# the end"]))
+    [matrix] = read_scores([tmp_path / "s"])
+    assert matrix.rows == matrix.columns == ("#0", "#1", "#2")
+    assert matrix.scores[1].tolist() == [0.1, 0.11, 0.12]

@@ -113,7 +113,7 @@ def starts_like_a_list(text: str) -> bool:
 
 
 def parse_listing(text: str) -> Listing:
-    """The list of scores, or of true pairs, in `text`. Titles above it are skipped.
+    """The list of scores, or of true pairs, in `text`. Titles and comments are skipped.
 
     Raises:
         UnreadableError: If a line is incomplete, or the scores are ambiguous.
@@ -126,6 +126,7 @@ def parse_listing(text: str) -> Listing:
             break
     else:
         width = _usual_width([cells for _, cells in head])
+    head, lines = [*filter(_is_data, head)], filter(_is_data, lines)
     if not head:
         raise UnreadableError("has no line below its header.")
     wanted = [*places.values()] or [*range(width)]
@@ -167,6 +168,11 @@ def _split(text: str) -> tuple[str, Iterator[Line]]:
     if width > 2 or (width == 2 and not ends_in_score):
         return delimiter, split_lines(text, delimiter)
     return " ", split_lines(text.replace("\t", " "), " ")
+
+
+def _is_data(line: Line) -> bool:
+    """Whether `line` is no comment. A label such as #12 starts none."""
+    return line[1][0][:2] not in ("#", "# ")
 
 
 def _is_fraction(cell: str) -> bool:
