@@ -2,7 +2,7 @@ import csv
 import io
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QTabBar
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QTabBar
 from station.evaluation.charts.chart import Bars, Column
 from station.evaluation.charts.saving import numbers
 from station.ui.pages.lab.canvas import Canvas
+from station.ui.panels.report import ReportView
 from station.ui.plots.chart_menu import ChartMenu, chart_tasks
 from station.ui.plots.figure import Figure
 from station.ui.plots.live_plot import LivePlot
@@ -39,6 +40,9 @@ def copied_numbers(driver, button):
 
 def check_charts_on_show(driver, seen):
     """Copy each chart that is not yet in `seen`, as numbers and as a picture."""
+    # A report's page is built a few widgets at a time.
+    timers = [timer for view in driver.visible(ReportView) for timer in view.findChildren(QTimer)]
+    driver.until(lambda: not any(timer.isActive() for timer in timers))
     driver.settle()
     buttons = driver.visible(ChartMenu)
     charts = {chart for kind in (Figure, LivePlot, Canvas) for chart in driver.visible(kind)}
