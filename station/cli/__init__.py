@@ -4,6 +4,7 @@ import io
 import os
 import re
 import sys
+from itertools import pairwise
 
 import click
 
@@ -30,6 +31,7 @@ from station.core import plain_numba
 
 _ADDRESS = re.compile(r"\w+://?\S*(@|password=)\S*")
 """Click quotes an argument that is out of place, and an address may hold a password."""
+_SERVER = re.compile(r"\s*(?!--gallery=)([\w-]+=)?postgres(ql)?://", re.IGNORECASE)
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -82,6 +84,16 @@ for command in (
     station.add_command(command)
 
 
+def _refuse_stray_address(arguments: list[str]) -> None:
+    """Taken for a name or a file, a server's address would be stored or shown with its password."""
+    if arguments[:1] not in ([desks.move.name], [desks.connect.name]):
+        for before, argument in pairwise(["", *arguments]):
+            if before != "--gallery" and _SERVER.match(argument):
+                raise click.UsageError(
+                    "A server's address goes after --gallery, `station move` or `station connect`."
+                )
+
+
 def main() -> None:
     # Work is spread over takes. A thread pool inside each small matrix product gets in the way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -92,6 +104,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     start_log()
     try:
+        _refuse_stray_address(sys.argv[1:])
         status = station.main(prog_name="station", standalone_mode=False)
     except click.ClickException as error:
         context = error.ctx if isinstance(error, click.UsageError) else None

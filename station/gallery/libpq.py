@@ -81,6 +81,8 @@ def connect(server: Server) -> Connection:
             "the server does not offer TLS, which is required beyond this computer; "
             "turn it on there, or add ?sslmode=disable to do without"
         )
+    if "no password supplied" in cause:
+        cause = "the server asks for a password, and none was given"
     if "offer TLS" in cause or _REFUSED.search(cause):
         raise GalleryError(f"{title_of(server)} cannot be opened: {cause}.")
     raise OutOfReachError(f"{title_of(server)} is out of reach: {cause}.")

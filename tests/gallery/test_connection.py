@@ -134,7 +134,7 @@ def test_a_password_comes_from_libpqs_places_and_is_never_shown(
     caplog.set_level(logging.DEBUG, "psycopg")
     url, wrong = served.replace("station@", "guarded@"), PASSWORD[::-1]
     monkeypatch.setenv("PGPASSFILE", str(tmp_path / "pgpass"))
-    assert "no password" in refusal(url)
+    assert "asks for a password" in refusal(url)
     logged = refusal(url.replace("@", f":{wrong}@"))
     assert "password authentication failed" in logged
     logged += refusal(url.replace("@", f":{PASSWORD}@") + "x")
