@@ -11,7 +11,7 @@ from station.app.link import Link
 from station.app.preferences import computer_id, desk_name
 from station.core.folders import gallery_folder
 from station.core.progress import Progress, silent
-from station.errors import GalleryError, KeyMissingError, NoGalleryError
+from station.errors import GalleryError, KeyMissingError, MovedError, NoGalleryError
 from station.gallery import archive, keys, moving, opening
 from station.gallery.files import replacing
 from station.gallery.location import Location, Server, locate
@@ -202,7 +202,7 @@ class Storage:
 
         Args:
             to: From a folder, a `postgresql://` address; from a server, a folder. It must hold
-                no other gallery.
+                no other gallery, but for the user's own if nobody was ever in that.
             progress: Called with (stage, done, total).
         """
         self._guard.require()
@@ -213,6 +213,8 @@ class Storage:
             gallery.configure(backup_computer=computer_id())
         if self._link.waiting:
             raise GalleryError("Some attempts have not reached the server yet; try again shortly.")
+        if self.server and _is_same(target, gallery_folder()) and _is_own_unused():
+            _set_own_aside()  # The window made it before this desk joined.
         # To the link, the gallery that it has just left would look like an outage.
         warned, self._link.warns_of_outages = self._link.warns_of_outages, False
         try:
@@ -279,6 +281,8 @@ class Storage:
 
 def _connect(server: Server | None, recovery_key: Ask) -> None:
     if server is None:
+        if _has_own_moved():
+            _set_own_aside()
         connection.forget()
         return
     if not has_gallery(server):
@@ -293,6 +297,27 @@ def _connect(server: Server | None, recovery_key: Ask) -> None:
     with gallery:
         assert isinstance(gallery.location, Server)
         connection.remember(gallery.location, keys.Key.parse(gallery.recovery_key()))
+
+
+def _is_own_unused() -> bool:
+    """Whether the user's own folder has a gallery, and nobody was ever in it."""
+    with suppress(GalleryError), open_gallery(gallery_folder(), create=False) as own:
+        return not own.changes(0)[1]
+    return False
+
+
+def _has_own_moved() -> bool:
+    """Whether the user's own folder has only the note that a move leaves."""
+    try:
+        open_gallery(gallery_folder(), create=False).close()
+    except GalleryError as error:
+        return isinstance(error, MovedError)
+    return False
+
+
+def _set_own_aside() -> None:
+    file = gallery_folder() / keys.DATABASE_NAME
+    file.replace(file.with_suffix(".unused"))
 
 
 def _is_same(one: Location | None, other: Location) -> bool:
