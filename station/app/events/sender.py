@@ -72,9 +72,8 @@ class Sender:
         """The last event that was taken ahead of a refused one."""
         self._delivered: tuple[str, int] | None = None
         """The queue and the ID of an event that has arrived, and is still in the outbox."""
-        self._out_of_reach_at = -math.inf
         # A desk that starts as a server comes back has not seen the outage, and must wait as well.
-        self._started_at = time.monotonic() if isinstance(gallery.location, Server) else -math.inf
+        self._in_reach_since = math.inf if isinstance(gallery.location, Server) else -math.inf
         self._wake, self._is_stopped = threading.Event(), False
         self._thread = threading.Thread(target=self._run, name="event sender", daemon=True)
         self._thread.start()
@@ -108,12 +107,12 @@ class Sender:
             except CancelledError:
                 break
             except OutOfReachError:  # It is no fault of the receiver's, and the link reports it.
-                self._out_of_reach_at = time.monotonic()
+                self._in_reach_since = math.inf
             except Exception as error:  # The thread must outlive a full disk, and any fault.
                 self._fail(explain(error))
             self._wake.wait(min(self._pause_left() or POLL_SECONDS, POLL_SECONDS))
         self._disconnect()
-        if self._receiver and time.monotonic() - self._out_of_reach_at > RETURN_SECONDS:
+        if self._receiver and self._in_reach_since < math.inf:
             with suppress(GalleryError):
                 self._outbox.release(self._receiver.queue, self.name)
 
@@ -122,13 +121,14 @@ class Sender:
         self._settle()
         if (receiver := self._ask()) != self._receiver:
             self._adopt(receiver)
+        self._in_reach_since = min(self._in_reach_since, time.monotonic())
         if receiver is None or self._pause_left():
             return False
         self._early_tries = max(self._early_tries - 1, 0)
         if self._transport is None:  # Ahead of any event, so that no visitor waits for it.
             self._transport = receiver.transport()
             self._transport.supervise(self._transport.connect, self._check_stopped)
-        take_over = time.monotonic() - max(self._out_of_reach_at, self._started_at) > RETURN_SECONDS
+        take_over = time.monotonic() - self._in_reach_since > RETURN_SECONDS
         if not (first := self._outbox.claim(receiver.queue, self.name, take_over=take_over)):
             return False
         with suppress(_ErasedError):

@@ -1,15 +1,20 @@
 """A desk whose server is out of reach."""
 
+import time
+from types import SimpleNamespace
+
 import pytest
 
 import station
 from station.app import link
 from station.app.events import sender
+from station.app.events.receivers import Subscriber
 from station.core.folders import backlog_folder
 from station.core.reasons import Code
 from station.errors import OutOfReachError
 from station.gallery import libpq, outbox
 from station.gallery.records import Source
+from station.gallery.store import Gallery
 from tests.app.desks.cast import enroll, probe, visit
 from tests.receivers import WebServer, eventually
 
@@ -40,6 +45,20 @@ def test_it_goes_on_recognizing_and_its_attempts_arrive_later(office, door, rela
     assert sorted(event["person"] for event in events) == ["Ada", "Grace"]
     assert ("goes on recognizing" in warnings[0], "is back" in warnings[1]) == (True, True)
     assert len(office.people) == 2
+
+
+def test_a_match_from_an_hour_ago_arrives_marked_late(door, relay, monkeypatch):
+    events = []
+    door.events.subscribe(events.append)
+    cut_off(door, relay)
+    with monkeypatch.context() as earlier:
+        clock = SimpleNamespace(time=lambda: time.time() - 3600, monotonic=time.monotonic)
+        earlier.setattr("station.app.backlog.time", clock)
+        visit(door, 0)
+    relay.mend()
+    [event] = eventually(lambda: events)
+    assert (event.decision, event.person, event.late) == ("match", "Ada", True)
+    assert time.time() - event.time.timestamp() >= 3600
 
 
 def test_no_visitor_waits_for_a_silent_server(office, door, relay, monkeypatch):
@@ -135,3 +154,24 @@ def test_an_event_that_arrived_as_the_server_went_is_not_sent_again(door, relay,
         relay.mend()
         assert door.events.flush() == 0
     assert len(web.requests) == 1
+
+
+def test_no_event_is_taken_over_just_after_a_long_silence(monkeypatch):
+    """The desk that sent it as the server fell silent is about to take it out of the outbox."""
+    clock, taking_over = SimpleNamespace(now=0.0, monotonic=lambda: clock.now), []
+    monkeypatch.setattr(sender, "time", clock)
+
+    def receiver():
+        if not clock.now:
+            clock.now = 1
+            raise OutOfReachError("It does not answer.")
+        clock.now += sender.RETURN_SECONDS + 1  # This call hangs until the server is back.
+        return subscriber
+
+    subscriber = Subscriber("queue", print, print)
+    with Gallery.temporary() as gallery:
+        gallery.outbox.claim = lambda queue, name, take_over: taking_over.append(take_over)
+        sending = sender.Sender(gallery, receiver, print)
+        eventually(lambda: len(taking_over) >= 2)
+        sending.stop()
+    assert taking_over[:2] == [False, True]
