@@ -1,6 +1,7 @@
 """The window on a gallery that is on a server."""
 
 import shutil
+import threading
 
 import pytest
 from PySide6.QtWidgets import QLineEdit
@@ -19,6 +20,13 @@ def reopened(driver, action):
     before = driver.session
     action()
     driver.until(lambda: driver.window.workspace and driver.session is not before)
+
+
+def threads_that_ask(database):
+    """A set that gains each thread that sends a statement."""
+    threads, stream = set(), database.stream
+    database.stream = lambda *query: threads.add(threading.current_thread()) or stream(*query)
+    return threads
 
 
 @pytest.fixture
@@ -82,6 +90,7 @@ def test_in_an_outage_it_recognizes_and_keeps_the_takes(shared, server_url, star
     with Relay(server_url) as relay:
         driver = start(gallery=locate(relay.url))
         driver.see("3 people")
+        asking = threads_that_ask(driver.gallery.database)
         relay.cut()
         driver.see("goes on recognizing until")
         driver.drop(ada)
@@ -92,12 +101,19 @@ def test_in_an_outage_it_recognizes_and_keeps_the_takes(shared, server_url, star
         driver.consent("Sam")
         driver.click("Continue")
         driver.see("The takes are kept here.")
+        driver.go("People")
+        driver.see("Ada")
+        driver.settle()
         relay.mend()
+        driver.see("server is back")
+        driver.see("3 face")
+        driver.go("Enroll")
         driver.click("Try again")
         driver.click("Save")
         driver.see("Sam is enrolled.")
-        driver.until(lambda: driver.session.records.outage is None)
         assert driver.until(shared.history.recent)[0].name == "Ada"
+        assert len(asking) > 1
+        assert threading.main_thread() not in asking
 
         relay.cut()
         driver.window.enter(Mode.OWN)

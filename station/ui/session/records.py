@@ -90,8 +90,9 @@ class Records(QObject):
             return
         if (outage := self._desk.link.outage) != self.outage:
             self.outage = outage
-            if outage is None:  # Those that were asked for meanwhile are blank.
-                self.portraits.forget(self.roster.ids)
+            if outage is None:
+                self.portraits.forget(self.roster.ids)  # Those asked for meanwhile are blank.
+                self._notices.say("The gallery's server is back.")
             self.outage_changed.emit()
         self._must_read_again = self._is_reading
         if not (self._is_reading or outage):

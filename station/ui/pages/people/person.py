@@ -92,6 +92,7 @@ class PersonCard(Card):
         add(self.body, heading, self.expiry, self.form, consent, rule(), tools, (self.grid, 1))
         self.grid.currentRowChanged.connect(self._follow_sample)
         records.portraits.arrived.connect(self._show_portrait)
+        records.outage_changed.connect(self._read_again)
 
     def show_person(self, person: Person | None) -> None:
         """Show `person`, and start to read their samples and consent. None hides the card."""
@@ -180,6 +181,11 @@ class PersonCard(Card):
         self._consent.setText(describe(consent))
         self._renew.setEnabled(True)
         self._follow_sample()
+
+    def _read_again(self) -> None:
+        """Samples and consent could not be read while the server was out of reach."""
+        if self._records.outage is None:
+            self.show_person(self.person)
 
     def _read_last_seen(self) -> None:
         def show(at: datetime | None) -> None:
