@@ -3,8 +3,10 @@
 import random
 import unicodedata
 from collections.abc import Collection
+from itertools import chain, count
 
 from station.core.languages import Language, translatable
+from station.gallery.names import folded
 
 LONGEST = 20
 """In characters."""
@@ -26,6 +28,13 @@ def suggest(language: Language, taken: Collection[str]) -> str:
     first = random.randrange(10, 100)
     names = (f"{word} {number}" for number in range(first, first + len(taken) + 1))
     return next(name for name in names if name not in taken)
+
+
+def numbered(nickname: str, taken: Collection[str]) -> str:
+    """`nickname`, with a number if it is `taken`: two Robins could not tell who was named."""
+    used = set(map(folded, taken))
+    names = chain([nickname], (f"{nickname} {number}" for number in count(2)))
+    return next(name for name in names if folded(name) not in used)
 
 
 def cleaned(typed: str) -> str:

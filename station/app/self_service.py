@@ -10,23 +10,24 @@ from station.app.consent import guest_consent
 from station.app.guests import GuestDesk
 from station.app.kiosk_plan import GUEST_MINUTES
 from station.app.watching import new_walk_up
-from station.core.biometrics import Modality
+from station.core.biometrics import Modality, Sample
 from station.core.languages import Language
 from station.core.reasons import Code
 from station.engine.identity import evidence_between, needed_to_confirm
 from station.engine.probe import Presentation
 from station.engine.result import Decision
-from station.face.sample import FaceSample
 from station.gallery.records import Consent, Person
 from station.live.activity import Activity
 from station.live.audio import AudioObservation
 from station.live.enrollment import EnrollmentState, GuidedEnrollment
+from station.live.guidance import Cue
 from station.live.source import CaptureSource
 from station.live.video import VideoObservation
 from station.live.visit import Visit
 from station.live.walkup import Phase, WalkUp, WalkUpState
 
-TAKES = 3
+TAKES, TAKES_PRETRAINED = 3, 2
+"""The built-in recognizers need a third take. The pretrained ones gain nothing from it."""
 AWAY_SECONDS = 5.0
 """With nobody in view for this long, the visitor has given up, unless they fetch a guardian."""
 IDLE_SECONDS = 60.0
@@ -85,7 +86,7 @@ class SelfServiceState:
 class _SignUp:
     """All that is held of a visitor who is not enrolled yet. Dropping it leaves nothing."""
 
-    faces: dict[int | None, tuple[FaceSample, ...]]
+    faces: dict[int | None, tuple[Sample, ...]]
     """By track, those to whom the consent applies."""
     consent: Consent | None = None
     nickname: str = ""
@@ -155,7 +156,8 @@ class SelfService(Activity):
 
         def ask() -> None:
             if self._sign_up and self._visit:
-                self._sign_up.faces |= self._visit.faces_by_track
+                # Not just the nearest face, which may be that of an adult who is with them.
+                self._sign_up.faces = {**self._visit.faces_by_track}
                 self._go(Step.GUARDIAN)
 
         self._press(ask, Step.CONSENT)
@@ -167,10 +169,10 @@ class SelfService(Activity):
             sign_up, visit = self._sign_up, self._visit
             if sign_up and visit:
                 for_child = self.state.step is Step.GUARDIAN
-                own = {visit.followed: tuple(visit.faces)}
-                sign_up.faces |= visit.faces_by_track if for_child else own
+                if not for_child:
+                    sign_up.faces = {visit.followed: tuple(visit.faces)}
                 sign_up.consent = guest_consent(language, self.minutes, for_child=for_child)
-                sign_up.nickname = nicknames.suggest(language, {p.name for p in self._desk.people})
+                sign_up.nickname = nicknames.suggest(language, self._names())
                 self._go(Step.NICKNAME)
 
         self._press(record, Step.CONSENT, Step.GUARDIAN)
@@ -190,10 +192,12 @@ class SelfService(Activity):
 
         def begin() -> None:
             if sign_up := self._sign_up:
-                sign_up.nickname = nicknames.cleaned(typed) or sign_up.nickname
+                wanted = nicknames.cleaned(typed) or sign_up.nickname
+                sign_up.nickname = nicknames.numbered(wanted, self._names())
+                engine = self._desk.models.engine()
                 sign_up.enrollment = GuidedEnrollment(
-                    self._desk.models.engine(),
-                    takes=TAKES,
+                    engine,
+                    takes=TAKES_PRETRAINED if engine.method.pretrained else TAKES,
                     check_liveness=self._source.check_liveness,
                 )
                 self._go(Step.ENROLLING)
@@ -263,6 +267,8 @@ class SelfService(Activity):
         elif step is Step.WALK_UP and self._is_stranger:
             self._publish()
             self._go(Step.INVITATION, walk_up=self.state.walk_up)
+        elif step is Step.INVITATION and self._now - self._step_began >= IDLE_SECONDS:
+            self._go(Step.INVITATION)  # Drops the ranked list, whose guests' time may be up.
         elif step is Step.ERASING and self._guest != self.state.guest:
             self._go(Step.WALK_UP)
         elif step is Step.FAREWELL and self._now - self._step_began >= FAREWELL_SECONDS:
@@ -294,23 +300,32 @@ class SelfService(Activity):
         return is_silent or state.result.decision is not Decision.RETRY
 
     def _follow_takes(self, sign_up: _SignUp, enrollment: GuidedEnrollment) -> None:
-        takes = enrollment.state.takes
+        takes, message = enrollment.state.takes, enrollment.state.message
         if len(takes) == sign_up.takes:
+            is_another = message is not None and message.cue is Cue.OTHER_PERSON
+            if is_another and not self._is_in_view(enrollment.track):
+                self._end(News.NOT_WHO_AGREED)  # The next in line need not wait for a time-out.
             return
         sign_up.takes, self._acted_at = len(takes), self._now
-        # The enrollment itself sees to it that the later takes are of the same person.
-        if len(takes) == 1 and not self._has_agreed(sign_up, takes[0]):
+        if not self._has_agreed(sign_up, takes[-1], enrollment.track):
             self._end(News.NOT_WHO_AGREED)
-        elif enrollment.state.done:
-            track = self.followed
+            return
+        sign_up.faces[enrollment.track] = takes[-1].samples[Modality.FACE]
+        if enrollment.state.done:
             self._end(News.ABANDONED)  # This stands if storing fails.
             guest = self._store(sign_up, takes)
-            self._enrolled = (track, guest) if guest else None
+            self._enrolled = (enrollment.track, guest) if guest else None
             self._go(Step.WALK_UP, News.ENROLLED if guest else News.ENROLLED_BEFORE)
 
-    def _has_agreed(self, sign_up: _SignUp, take: Presentation) -> bool:
+    def _is_in_view(self, track: int | None) -> bool:
+        return bool(self._seen and any(face.track == track for face in self._seen.tracking.faces))
+
+    def _names(self) -> list[str]:
+        return [guest.name for guest in self._desk.people]
+
+    def _has_agreed(self, sign_up: _SignUp, take: Presentation, track: int | None) -> bool:
         """Whether the take shows someone to whom the consent applies, and not the next in line."""
-        if self.followed in sign_up.faces:
+        if track in sign_up.faces:
             return True
         method = self._desk.models.method
         agreed = [

@@ -75,8 +75,8 @@ class GuidedEnrollment(Activity):
         self.check_liveness = check_liveness
         self._engine = engine
         self._method = engine.method
-        self._track: int | None = None
-        """The track of the face in the last take that was accepted."""
+        self.track: int | None = None
+        """The track of the face in the last take that was accepted. It may have left since."""
         self.state = EnrollmentState(wanted=takes)
         self._prompt()
 
@@ -154,7 +154,7 @@ class GuidedEnrollment(Activity):
         if review.skipped:
             self._reject(Message(Cue.PROBLEM, reason=review.skipped[-1][1]))
             return
-        self._track = visit.followed
+        self.track = visit.followed
         self._accept((*self.state.takes, review.kept[-1]))
         good = Message(Cue.TAKE_GOOD, len(self.state.takes))
         self.state = replace(self.state, message=good, rejected=False)
@@ -193,7 +193,7 @@ class GuidedEnrollment(Activity):
         method = self._method
         comparison = Watchlist.of(method, {stand_in(0): earlier}).compare(method.extract(take))
         evidence = {m: float(r.evidence[0]) for m, r in method.fusion.read(comparison).items()}
-        if self._face and visit.followed != self._track and sum(evidence.values()) < SAME_PERSON:
+        if self._face and visit.followed != self.track and sum(evidence.values()) < SAME_PERSON:
             return Message(Cue.OTHER_PERSON)
         if evidence.get(Modality.VOICE, 0) < OTHER_VOICE:
             return Message(Cue.OTHER_VOICE)

@@ -18,9 +18,10 @@ from station.demo.people import CAST
 from station.engine.result import Decision
 from station.errors import LockedError
 from station.gallery.names import clean_name
+from station.live import enrollment
 from station.live.source import CaptureSource
 from station.live.walkup import Phase
-from tests.visitors import Floor, seed_prompts
+from tests.visitors import Floor, prepare_visitors
 
 ADA, BEN = CAST[:2]
 SOURCE = CaptureSource(None, None, check_liveness=False)
@@ -63,7 +64,7 @@ def service(desk):
 
 @pytest.fixture
 def floor(desk, service, monkeypatch):
-    seed_prompts(monkeypatch)
+    prepare_visitors(monkeypatch)
     return StillFloor(desk.engine(), service)
 
 
@@ -100,13 +101,30 @@ def test_a_guest_enrolls_is_recognized_and_erases_themself(desk, service, floor)
     assert desk.engine().gallery.history.recent(10) == []
 
 
-def test_a_stranger_is_invited_and_is_not_searched_for_meanwhile(desk, service, floor):
+def test_two_takes_do_with_the_pretrained_models(models, monkeypatch):
+    prepare_visitors(monkeypatch)
+    with GuestDesk(models=models, method="standard", warn=print) as desk:
+        service = SelfService(desk, SOURCE, check_digits=False)
+        floor = StillFloor(desk.engine(), service)
+        floor.agree(ADA)
+        service.enroll_as("Ada")
+        for _ in range(2):
+            floor.answer(ADA)
+        assert service.state.news is News.ENROLLED
+        floor.answer(ADA, sitting=1)
+        assert service.state.walk_up.result.subject.name == "Ada"
+
+
+def test_a_stranger_is_invited_and_is_not_searched_for_meanwhile(desk, service, floor, monkeypatch):
     add(desk, BEN, "Ben")
     floor.stand(ADA, 1)
     floor.answer(ADA)
     floor.stand(ADA, 2)
     assert service.state.step is Step.INVITATION
+    assert service.state.walk_up.result.candidates
+    monkeypatch.setattr(self_service, "IDLE_SECONDS", 11)
     floor.stand(ADA, 12)
+    assert (service.state.step, service.state.walk_up) == (Step.INVITATION, None)
     assert len(desk.engine().gallery.history.recent(10)) == 1
     floor.pause(2)
     assert service.state.step is Step.WALK_UP
@@ -144,6 +162,42 @@ def test_the_next_in_line_is_not_enrolled_on_anothers_consent(desk, service, flo
     floor.stand(BEN, 1)
     floor.answer(BEN)
     assert (service.state.news, names(desk)) == (News.NOT_WHO_AGREED, [])
+
+
+def test_the_next_in_line_need_not_wait_out_an_enrollment_that_was_left(desk, service, floor):
+    floor.agree(ADA)
+    service.enroll_as("Ada")
+    floor.answer(ADA)
+    floor.stand(BEN, 1.5)
+    floor.answer(BEN)
+    assert (service.state.news, names(desk)) == (News.NOT_WHO_AGREED, [])
+
+
+def test_whoever_agrees_for_a_child_is_not_enrolled_as_the_child(desk, service, floor):
+    floor.stand(ADA, 1)
+    service.accept_invitation()
+    floor.stand(ADA, 0.5)
+    service.ask_guardian()
+    floor.stand(BEN, 2)
+    service.agree(ENGLISH)
+    floor.stand(BEN, 0.5)
+    service.enroll_as("Ada")
+    floor.answer(BEN)
+    assert (service.state.news, names(desk)) == (News.NOT_WHO_AGREED, [])
+
+
+def test_who_steps_in_as_the_last_take_ends_cannot_erase_that_guest(
+    desk, service, floor, monkeypatch
+):
+    floor.agree(ADA)
+    service.enroll_as("Ada")
+    for _ in range(self_service.TAKES - 1):
+        floor.answer(ADA)
+    monkeypatch.setattr(enrollment, "GAP_SECONDS", 60)  # So that only her leaving ends the take.
+    floor.answer(ADA)
+    floor.rate = 10
+    floor.stand(BEN, 1.5)
+    assert (names(desk), service.state.guest) == (["Ada"], None)
 
 
 @pytest.mark.parametrize("how", ["leaves", "cancels", "falls silent"])
@@ -246,6 +300,11 @@ def test_visitors_cannot_be_let_loose_on_any_other_desk(tmp_path):
 def test_a_nickname_is_one_short_line(typed, kept):
     assert nicknames.cleaned(typed) == kept
     assert not kept or clean_name(kept) == kept
+
+
+def test_a_nickname_that_is_taken_gets_a_number():
+    assert nicknames.numbered("Robin", ["Ada"]) == "Robin"
+    assert nicknames.numbered("Robin", ["ROBIN", "Robin 2"]) == "Robin 3"
 
 
 def test_a_given_nickname_is_free():

@@ -22,7 +22,7 @@ from station.ui.session.launch import Mode
 from tests.receivers import WebServer
 from tests.ui.accessibility import unnamed
 from tests.ui.driver import spin
-from tests.visitors import Floor, seed_prompts
+from tests.visitors import Floor, prepare_visitors
 
 WORDS_A_SECOND = 3
 KEY_SECONDS = 0.7
@@ -64,8 +64,8 @@ class Guests(Floor):
             self.touch(letter)
             self.stand(person, KEY_SECONDS)
         assert self.sign
-        nickname = self.kiosk.panel.form.line.text()
         self.touch("Continue")
+        nickname = self.activity.nickname
         for _ in range(TAKES + 1):  # One take may be asked for again.
             if self.activity.state.step is Step.ENROLLING:
                 self.answer(person)
@@ -89,7 +89,7 @@ def open_day(monkeypatch, chimes):
     monkeypatch.setattr(
         CaptureThreads, "start", lambda self, wanted: setattr(self, "modalities", wanted)
     )
-    seed_prompts(monkeypatch)
+    prepare_visitors(monkeypatch)
 
     def open_day(driver):
         driver.click("Guest kiosk")
@@ -116,7 +116,7 @@ def test_ten_guests_enroll_and_are_recognized_with_no_operator(start, open_day, 
         seconds.append(round(guests.now - arrived, 1))
     print("Seconds from stepping up to being welcomed:", seconds)
     assert max(seconds) <= 45
-    assert (nicknames[1], nicknames[9]) == ("Robin", "Alexandra")
+    assert (*nicknames[1:3], nicknames[9]) == ("Robin", "Robin 2", "Alexandra")
 
     guests.touch("Erase me now")
     guests.read(person)
