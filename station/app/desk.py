@@ -24,9 +24,8 @@ from station.app.people import People, Who
 from station.app.preferences import computer_id, desk_name
 from station.app.storage import Storage, Where, open_gallery
 from station.core.folders import models_folder
-from station.core.parallel import in_parallel
 from station.core.progress import Progress, silent
-from station.engine.acquisition import acquire
+from station.engine.acquisition import probe_all
 from station.engine.probe import Probe
 from station.engine.result import Result
 from station.engine.search import Engine
@@ -285,11 +284,9 @@ class Desk:
     def identify_each(self, folder: PathLike, *, progress: Progress = silent) -> Iterator[Result]:
         """A result for every take below `folder`, in order of name. None goes into the history."""
         engine = self.engine(progress)
-        method = engine.method
         if not (takes := find_takes(Path(folder))):
             raise MediaError(f"{folder} has no photos, recordings or videos in it.")
-        probes = in_parallel(lambda files: method.extract(acquire(method, files)), takes)
-        with closing(probes):
+        with closing(probe_all(engine.method, takes)) as probes:
             for done, probe in enumerate(probes, 1):
                 progress("Identifying", done, len(takes))
                 yield engine.identify(probe)

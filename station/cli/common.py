@@ -174,6 +174,9 @@ def recognizing_desk(
 
     The networks that the files of `probe` need are loaded while the gallery opens.
     """
+    from station.core.memory import keep_freed
+
+    keep_freed()
     with ExitStack() as stack:
         with _uncollected():
             from station.app.preloading import preloaded

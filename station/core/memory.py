@@ -1,14 +1,23 @@
-"""Hand memory back to the system, which Linux would otherwise count as ours for good."""
+"""When memory goes back to the system. The defaults on Linux suit neither a window nor a batch."""
 
 import ctypes
 import mmap
 import platform
 import sys
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def keep_freed() -> None:
+    """Reuse freed arrays from now on. glibc would return each, and fault the next one in."""
+    if _has_glibc():
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 8 * 2**20)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 32 * 2**20)
+
 
 def release_freed() -> None:
     """Return what has been freed. glibc keeps most of it, as after compiling a network."""
-    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+    if _has_glibc():
         ctypes.CDLL(None).malloc_trim(0)
 
 
@@ -16,3 +25,7 @@ def release_pages(mapped: mmap.mmap) -> None:
     """Drop a mapped file's pages. Any that are needed again are read again."""
     if sys.platform != "win32":
         mapped.madvise(mmap.MADV_DONTNEED)
+
+
+def _has_glibc() -> bool:
+    return sys.platform == "linux" and platform.libc_ver()[0] == "glibc"

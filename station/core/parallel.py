@@ -13,8 +13,10 @@ R = TypeVar("R")
 WORKERS = min(os.cpu_count() or 1, 4)
 
 
-def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Generator[R]:
-    """Like `map`. It works only a few items ahead, so memory stays flat and stopping is quick.
+def in_parallel(
+    function: Callable[[T], R], items: Iterable[T], *, ahead: int = 4 * WORKERS
+) -> Generator[R]:
+    """Like `map`. It works only a few items `ahead`, so memory stays flat and it stops quickly.
 
     Close it if you keep it in a variable. After an error it would otherwise work on until the
     garbage collector closes it, perhaps on one of its own threads, which cannot wait for itself.
@@ -26,7 +28,7 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Generator[R]:
     try:
         for item in items:
             pending.append(pool.submit(function, item))
-            if len(pending) > 4 * WORKERS:
+            if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
