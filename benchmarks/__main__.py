@@ -13,6 +13,7 @@ PARTS = (
     "start",
     "crowd",
     "live",
+    "guests",
     "window",
     "memory",
     "events",
