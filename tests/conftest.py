@@ -19,10 +19,15 @@ from tests.postgres import Postgres, programs
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 sys.modules.setdefault("numba", plain_numba)  # Also as the command does.
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":  # Off screen, Qt finds no fonts there by itself.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True)
 settings.load_profile("quick")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+if not find_spec("openvino"):  # As on an Intel Mac.
+    collect_ignore = ["networks/test_rewrites.py", "networks/test_runtime.py"]
 
 
 @pytest.fixture(scope="session", autouse=True)

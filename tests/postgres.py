@@ -11,6 +11,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
+from uuid import uuid4
 
 PASSWORD = "s3cret-w0rd"
 """Of the user `guarded`. The user `station` needs none."""
@@ -38,7 +39,9 @@ class Postgres:
     """Runs within a `with` block. With `quick`, it does not wait for the disk."""
 
     def __init__(self, *, quick=True):
-        self.folder = Path(tempfile.mkdtemp(prefix="station-postgres-"))
+        # Not `mkdtemp`: on Windows, initdb gives up an administrator's rights and is then shut out.
+        self.folder = Path(tempfile.gettempdir(), f"station-postgres-{uuid4().hex}")
+        self.folder.mkdir()
         self._numbers = itertools.count()
         # PostgreSQL refuses to run as root.
         self._user = "nobody" if os.name == "posix" and os.geteuid() == 0 else None

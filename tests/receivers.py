@@ -3,6 +3,7 @@
 import getpass
 import ipaddress
 import json
+import os
 import shutil
 import socket
 import ssl
@@ -13,6 +14,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import quote
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -125,7 +127,9 @@ class WebServer(ThreadingHTTPServer):
 class Mosquitto:
     """The user `desk` may publish below station/ and homeassistant/, and `listener` reads all."""
 
-    PASSWORD, IN_URL = "p@ss/w:rd#é", "p%40ss%2Fw:rd%23%C3%A9"
+    # On Windows, mosquitto_passwd does not get its arguments in UTF-8.
+    PASSWORD = "p@ss/w:rd#" if os.name == "nt" else "p@ss/w:rd#é"
+    IN_URL = quote(PASSWORD, safe=":")
 
     def __init__(self, folder):
         self.certificate, key = make_certificate(folder)

@@ -3,7 +3,7 @@ from station.engine.methods import load_method
 from station.evaluation.corpus import open_corpus
 from station.evaluation.evaluation import evaluate
 from station.evaluation.report.as_json import to_json
-from station.evaluation.report.tables import tables
+from station.evaluation.report.tables import decision_tables
 from tests.media.makers import write_video
 from tests.ui.driver import write_takes
 
@@ -22,4 +22,4 @@ def test_videos_are_played_to_the_walk_up(tmp_path):
     rates = [walk_up[key] for key in ("named", "wrong_name", "strangers_named")]
     assert [(rate["count"], rate["total"]) for rate in rates] == [(1, 2), (0, 2), (0, 1)]
     assert walk_up["reasons"] == {"not_speaking": 1}
-    assert tables(found)[0].title == "The walk-up's own decisions"
+    assert decision_tables(found)[0].title == "The walk-up's own decisions"
