@@ -27,12 +27,19 @@ def review(number):
 
 
 @cache
+def templates(number):
+    return _method().templates(review(number).samples)
+
+
+@cache
 def probe(number):
     return _method().probe(_photo(number, 1))
 
 
 def enroll(desk, name, number, **more):
-    return desk.enrollment().save_new(name, review(number), **more).person
+    return (
+        desk.enrollment().save_new(name, review(number), templates=templates(number), **more).person
+    )
 
 
 def visit(desk, number):

@@ -11,7 +11,7 @@ import pytest
 
 import station
 from tests.app.desks import worker
-from tests.app.desks.cast import enroll, probe, review
+from tests.app.desks.cast import enroll, probe, review, templates
 from tests.receivers import WebServer, eventually
 
 DESKS = 8
@@ -29,7 +29,8 @@ class Site:
         self._context = multiprocessing.get_context("forkserver" if can_fork else "spawn")
         self._context.set_forkserver_preload(PRELOADED)
         self.homes = [folder / f"desk {number}" for number in range(DESKS)]
-        self._given = (url, key, review(2), [probe(n) for n in range(worker.REGULARS)])
+        newcomer = {"review": review(2), "templates": templates(2)}
+        self._given = (url, key, newcomer, [probe(n) for n in range(worker.REGULARS)])
         self.processes, self.kills = {}, 0
 
     def start(self, numbers):

@@ -28,7 +28,7 @@ def view(desk):
     return sorted([p.id, p.name, p.reference, p.notes] for p in people)
 
 
-def run(home, url, key, review, probes, seed):
+def run(home, url, key, newcomer, probes, seed):
     """Until it is killed, identify someone and change someone for each file `turn *` in `home`."""
     os.environ["STATION_HOME"] = str(home)
     Preferences(desk=home.name).save()
@@ -54,7 +54,7 @@ def run(home, url, key, review, probes, seed):
             for turn in home.glob("turn *"):
                 _identify(desk, rng, probes, note)
                 try:
-                    rng.choice([_enroll, _enroll, _edit, _remove])(desk, rng, review, note)
+                    rng.choice([_enroll, _enroll, _edit, _remove])(desk, rng, newcomer, note)
                 except OutOfReachError:
                     note("refused")
                 turn.unlink()
@@ -72,18 +72,18 @@ def _identify(desk, rng, probes, note):
     note("attempted", tag, desk.record(tagged, Source.WALK_UP).attempt_id)
 
 
-def _enroll(desk, rng, review, note):
+def _enroll(desk, rng, newcomer, note):
     with _unless_another_was_first("enrolled already"):
-        note("enrolled", desk.enrollment().save_new(rng.choice(NAMES), review).person.id)
+        note("enrolled", desk.enrollment().save_new(rng.choice(NAMES), **newcomer).person.id)
 
 
-def _edit(desk, rng, review, note):
+def _edit(desk, rng, newcomer, note):
     with _unless_another_was_first("Nobody has"):
         tag = uuid4().hex
         note("edited", desk.people.edit(rng.choice(NAMES), reference=tag, notes=tag).id)
 
 
-def _remove(desk, rng, review, note):
+def _remove(desk, rng, newcomer, note):
     with _unless_another_was_first("Nobody has"):
         person = desk.people.find(rng.choice(NAMES))
         note("removing", person.id)
