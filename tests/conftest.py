@@ -96,7 +96,13 @@ def postgres():
             yield server
 
 
-@pytest.fixture
-def server_url(postgres):
-    """The address of an empty database."""
+@pytest.fixture(scope="session")
+def _database(postgres):
     return postgres.new_database()
+
+
+@pytest.fixture
+def server_url(postgres, _database):
+    """The address of an empty database. A new one would be hundreds of files to make and delete."""
+    postgres.sql(_database, "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    return _database
