@@ -57,8 +57,8 @@ class AttemptLog:
         """Add an attempt, and return its ID. The parameters are the fields of `Attempt`.
 
         If the person was removed a moment ago, the attempt names nobody. An attempt that was made
-        earlier brings its own `uuid`, and its time `at` in seconds since 1970, and is stored once
-        however often it is given.
+        earlier brings its own `uuid`, and its time `at` in seconds since 1970. A UUID that the
+        history has is refused, so ask `id_of` first.
         """
         attempt = EncodedAttempt(
             uuid=uuid or uuid4().bytes,
@@ -76,8 +76,6 @@ class AttemptLog:
             reason=encode_reason(reason),
         )
         with self._database.transaction():
-            if uuid and (stored := self.id_of(uuid)):
-                return stored
             found = self._database.select(tables.people, id=person_id)
             return attempts.insert(self._database, found[0].id if found else None, [attempt])[0]
 

@@ -212,5 +212,8 @@ def test_a_failure_that_was_caught_is_not_reported_as_saved(remote):
 
 
 def test_an_attempt_given_twice_is_stored_once(other):
-    first, again = (attempt(other, None, uuid=b"u" * 16, at=5.0) for _ in range(2))
-    assert [past.id for past in other.history.recent(9)] == [first] == [again]
+    first = attempt(other, None, uuid=b"u" * 16, at=5.0)
+    with pytest.raises(GalleryError):
+        attempt(other, None, uuid=b"u" * 16, at=5.0)
+    assert [past.id for past in other.history.recent(9)] == [first]
+    assert other.history.id_of(b"u" * 16) == first
