@@ -10,7 +10,7 @@ from pathlib import Path
 
 OURS = Path(__file__).with_name("licences")
 """A notice, and the texts that some wheels name but do not carry."""
-COVERED_BY_OURS = {"station", "PySide6_Essentials", "shiboken6"}
+COVERED_BY_OURS = ("station-", "PySide6_Essentials-", "shiboken6-", "pyobjc-")
 LICENCE = re.compile(r"licen[cs]es/|(^|/)(licen[cs]e|copying|notice|cc-by)[^/]*$", re.IGNORECASE)
 
 
@@ -21,7 +21,7 @@ def gather(sources, folder):
     shutil.copytree(OURS, folder)
     texts = {"python": _of_python(), **_of_wheels(sources), **_of_system(sources)}
     for package, files in texts.items():
-        if not files and package.rpartition("-")[0] not in COVERED_BY_OURS:
+        if not files and not package.startswith(COVERED_BY_OURS):
             sys.exit(f"No licence text was found for {package}.")
         for name, path in files.items():
             (folder / package).mkdir(exist_ok=True)

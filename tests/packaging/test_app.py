@@ -31,6 +31,22 @@ def test_licences_are_gathered_for_what_is_held_and_nothing_else(tmp_path):
     assert (tmp_path / "LGPL-3.0.txt").is_file()
 
 
+def test_a_wheel_with_no_licence_stops_the_build_unless_the_notice_covers_it(tmp_path, monkeypatch):
+    def wheel(name):
+        (about := tmp_path / f"{name.replace('-', '_')}-1.dist-info").mkdir()
+        (about / "METADATA").write_text(f"Name: {name}\nVersion: 1\n")
+        (about / "RECORD").write_text(f"{about.name}/METADATA,,\n")
+        return [about / "METADATA"]
+
+    of_the_mac, unknown = wheel("pyobjc-core"), wheel("nameless")
+    monkeypatch.syspath_prepend(tmp_path)
+    gather = runpy.run_path(str(PACKAGING / "notices.py"))["gather"]
+    gather(of_the_mac, tmp_path / "licences")
+    assert "PyObjC" in (tmp_path / "licences/README.txt").read_text()
+    with pytest.raises(SystemExit, match="nameless-1"):
+        gather(unknown, tmp_path / "licences")
+
+
 @pytest.mark.skipif(sys.platform != "linux" or not shutil.which("ld"), reason="needs binutils")
 def test_an_iphones_photo_is_read_without_the_gpl_encoder(tmp_path):
     site = Path(scipy.__file__).parents[1]
