@@ -5,7 +5,7 @@ import mmap
 import platform
 import sys
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 def keep_freed() -> None:
@@ -13,6 +13,12 @@ def keep_freed() -> None:
     if _has_glibc():
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 8 * 2**20)
         ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 32 * 2**20)
+
+
+def share_one_heap() -> None:
+    """Have new threads share one heap. glibc would give each its own, with its own slack."""
+    if _has_glibc():
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def release_freed() -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from station.app.kiosk_plan import KioskPlan
 from station.app.logs import explain, start_log
+from station.core.memory import share_one_heap
 from station.gallery.location import Location
 from station.ui.session.launch import Launch, Mode
 from station.ui.shell.window import Window
@@ -27,6 +28,7 @@ def run(
     kiosk: KioskPlan | None = None,
 ) -> int:
     """Show the window until it is closed. Without `method`, the one in Settings is used."""
+    share_one_heap()
     start_log()
     # The GUI thread waits this long for the interpreter at every call from Qt into Python.
     sys.setswitchinterval(0.001)
