@@ -7,7 +7,7 @@ from statistics import median
 from unittest.mock import patch
 
 from benchmarks.bench import Bench, Figure
-from station.networks.runtime import precision
+from station.networks.runtime import ON_REQUEST, precision
 
 ROUNDS = 3
 """The station and the peers take turns, so that a busy moment falls on both."""
@@ -18,8 +18,7 @@ TARGETS = {"float32": 2, "int8": 2, "bfloat16": 3}
 def batch(bench: Bench) -> Iterator[Figure]:
     wild, gallery = bench.corpora / "wild", bench.gallery("wild")
     enrolled = {folder.name for folder in (wild / "enroll").iterdir()}
-    # This processor's default, and float32 if that is another.
-    stations = {"float32": {"STATION_FLOAT32": "1"}, precision(): {}}
+    stations = {asked: {"STATION_PRECISION": asked} for asked in ON_REQUEST} | {precision(): {}}
 
     def run(system: str, part: str = "probe") -> tuple[float, str]:
         if system not in stations:

@@ -1,7 +1,6 @@
-"""Runs a network on the CPU with OpenVINO, in the quickest numbers that the processor has."""
+"""Runs a network on the CPU with OpenVINO, in bfloat16 where the processor has it."""
 
 import os
-import platform
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -17,6 +16,7 @@ import numpy as np
 from station.core.biometrics import Array
 from station.core.memory import release_freed, release_pages
 from station.core.parallel import WORKERS
+from station.errors import ModelError
 from station.networks.cache import recall, remember
 from station.networks.catalogue import CAMPPLUS, SFACE, Model, damaged, sha256_of
 from station.networks.graphs import Graph, ov
@@ -32,6 +32,8 @@ SETTINGS: dict[str, object] = {
     "INFERENCE_NUM_THREADS": 1,
     "NUM_STREAMS": 1,
 }
+ON_REQUEST = ("float32", "int8")
+"""The precisions that a user may ask for. int8 is never the default: it costs a little accuracy."""
 REST_SECONDS = 2
 """A network that has not been called for this long gives back the memory that it can."""
 _HINT = "INFERENCE_PRECISION_HINT"
@@ -42,11 +44,11 @@ _resting = threading.Lock()
 
 def precision() -> str:
     """The numbers in which the published face and voice networks do most of their work here."""
-    if os.environ.get("STATION_FLOAT32"):
-        return "float32"
+    if asked := os.environ.get("STATION_PRECISION", "").strip().lower():
+        if asked not in ON_REQUEST:
+            raise ModelError(f"STATION_PRECISION must be {' or '.join(ON_REQUEST)}, not {asked!r}.")
+        return asked
     usual = _core().get_property("CPU", _HINT).get_type_name()
-    if usual == "f32" and platform.machine().lower() in ("x86_64", "amd64"):
-        return "int8"
     return {"bf16": "bfloat16", "f16": "float16"}.get(usual, "float32")
 
 
@@ -134,9 +136,9 @@ class Network:
     def _new_copy(self) -> "_Copy":
         """The compiled network is kept between runs, as compiling takes seconds and much memory."""
         processor, numbers = _core().get_property("CPU", "FULL_DEVICE_NAME"), precision()
-        settings = SETTINGS | ({_HINT: "f32"} if numbers == "float32" else {})
+        settings = SETTINGS | ({_HINT: "f32"} if numbers in ON_REQUEST else {})
         recipe = (RECIPE, self.fingerprint, ov.get_version(), processor, settings)
-        name = self._name + "_float32" * (numbers == "float32")  # So both kinds are kept.
+        name = f"{self._name}_{numbers}"
         with self._compiling:
             if copy := _recalled(name, recipe, settings):
                 return copy

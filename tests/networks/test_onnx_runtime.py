@@ -26,7 +26,7 @@ def on_both(monkeypatch):
     """Call a function with OpenVINO and then with ONNX Runtime, and give both results."""
     pytest.importorskip("station.networks.runtime", reason="needs OpenVINO to compare with")
     # What OpenVINO's shorter numbers lose is another test's matter.
-    monkeypatch.setenv("STATION_FLOAT32", "1")
+    monkeypatch.setenv("STATION_PRECISION", "float32")
 
     def call(function):
         usual = function()

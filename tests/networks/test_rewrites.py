@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from station.core.subspace import unit
+from station.errors import ModelError
 from station.face.restore import restore
 from station.face.sample import acquire_faces
 from station.face.sface import align
@@ -13,7 +14,7 @@ from station.media.takes import find_takes
 from station.networks.catalogue import CAMPPLUS, SFACE
 from station.networks.graphs import constant, ops, ov
 from station.networks.quantization import quantize
-from station.networks.runtime import Network, prepared
+from station.networks.runtime import Network, precision, prepared
 from station.voice.spectrum import filter_banks
 
 SHAPES = {SFACE: [1, 3, 112, 112], CAMPPLUS: [1, -1, 80]}
@@ -46,7 +47,7 @@ def published(corpora, models):
 def test_in_float32_the_rewritten_network_is_the_published_one(
     model, models, published, monkeypatch
 ):
-    monkeypatch.setenv("STATION_FLOAT32", "1")
+    monkeypatch.setenv("STATION_PRECISION", "float32")
     inputs, expected = published[model]
     network = Network(models / model.file, shape=SHAPES[model], streams=1)
     found = np.array([next(iter(network(one).values())).ravel() for one in inputs])
@@ -54,11 +55,23 @@ def test_in_float32_the_rewritten_network_is_the_published_one(
 
 
 @BOTH
-def test_in_this_processors_numbers_embeddings_stay_in_place(model, models, published):
+@pytest.mark.parametrize("asked", ["", "int8"], ids=["by default", "int8"])
+def test_in_quicker_numbers_embeddings_stay_in_place(model, asked, models, published, monkeypatch):
+    monkeypatch.setenv("STATION_PRECISION", asked)
     inputs, expected = published[model]
     network = Network(models / model.file, shape=SHAPES[model])
     found = np.array([next(iter(network(one).values())).ravel() for one in inputs])
     assert (unit(found) * unit(expected)).sum(axis=1).min() > 0.995
+
+
+def test_integers_are_used_only_on_request(monkeypatch):
+    monkeypatch.delenv("STATION_PRECISION", raising=False)
+    assert "float" in precision()
+    monkeypatch.setenv("STATION_PRECISION", "INT8")
+    assert precision() == "int8"
+    monkeypatch.setenv("STATION_PRECISION", "int4")
+    with pytest.raises(ModelError, match="float32 or int8, not 'int4'"):
+        precision()
 
 
 def test_the_largest_inputs_and_weights_do_not_overflow_in_8_bits():
