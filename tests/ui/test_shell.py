@@ -47,7 +47,7 @@ def test_the_window_waits_for_a_keyring_to_be_unlocked(start, monkeypatch):
     ring.admit = lambda: time.sleep(0.05)
     monkeypatch.setattr("keyring.get_keyring", lambda: ring)
     monkeypatch.setattr("station.gallery.keys.KEYRING_PATIENCE", 0.001)
-    start()
+    assert start().session.desk.storage.is_saved
     [(_, label)] = ring.entries
     assert not (keys_folder() / f"{label}.key").exists()
 
