@@ -105,13 +105,15 @@ def _latency(bench: Bench, engine: Engine) -> Iterator[Figure]:
     strangers = [
         t for t in find_takes(desk / "dev") if not (desk / "enroll" / t.name).parent.exists()
     ]
-    played = TimedStage(engine, WalkUp(engine, check_liveness=False, check_digits=False), rate=30)
     latencies, waits = [], []
     for number, files in enumerate(strangers[::2]):
-        take, began, first = files.read(), played.now, len(played.states)
+        # A new walk-up each time, since one would make a stranger who keeps failing wait.
+        walk_up = WalkUp(engine, check_liveness=False, check_digits=False)
+        played = TimedStage(engine, walk_up, rate=30)
+        take, began = files.read(), played.now
         played.play(take, lead=LEAD, tail=2.5)
         played.pause(1.5)
-        decided = next(at for at, state in played.states[first:] if state.phase is Phase.DECIDED)
+        decided = next(at for at, state in played.states if state.phase is Phase.DECIDED)
         last_word = began + LEAD + np.flatnonzero(find_speech(take.audio))[-1] * HOP / RATE
         if decided > last_word:
             latencies.append(1000 * played.deciding_seconds)
