@@ -110,6 +110,8 @@ def test_ten_guests_enroll_and_are_recognized_with_no_operator(start, open_day, 
         arrived = guests.now
         typed = {1: "Robin", 2: "Robin", 9: "Alexandra"}.get(number, "")
         nicknames.append(guests.sign_up(person, typed, answers_first=number in (5, 9)))
+        assert guests.sign
+        driver.settle()  # Chimes play on threads, and on this clock the next would come at once.
         guests.answer(person, sitting=1)
         assert (guests.sign.headline, guests.sign.detail) == (nicknames[-1], "Welcome")
         assert guests.activity.state.walk_up.result.subject.id == number + 1
@@ -120,6 +122,7 @@ def test_ten_guests_enroll_and_are_recognized_with_no_operator(start, open_day, 
 
     guests.touch("Erase me now")
     guests.read(person)
+    driver.settle()
     guests.touch("Yes, erase me")
     assert guests.sign.headline == "You have been erased"
     assert [guest.name for guest in driver.session.desk.people] == nicknames[:9]
