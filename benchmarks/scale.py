@@ -64,7 +64,8 @@ def _measure(bench: Bench, folder: Path, size: int) -> list[Figure]:
             station.identify(probe)
             searches.append(1000 * (time.perf_counter() - start))
         megabytes = psutil.Process().memory_info().rss / 2**20
-        save, remove = _save_and_remove(station, takes[:3])
+        own = find_takes(min((bench.corpora / "wild" / "enroll").iterdir()))
+        save, remove = _save_and_remove(station, [files.read() for files in own])
     search, opening, memory = TARGETS[size]
     return [
         Figure(f"{size:,} people: open", opened, "s", at_most=opening),
