@@ -9,6 +9,8 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLayout,
     QScrollArea,
+    QStackedWidget,
+    QTabBar,
     QVBoxLayout,
     QWidget,
 )
@@ -65,13 +67,35 @@ def holder(layout: QLayout, *, width: int | None = None) -> QWidget:
 
 def scrolling(layout: QLayout) -> QScrollArea:
     """Wrap a layout in an area that scrolls vertically if it does not fit."""
-    area, inner = QScrollArea(), holder(layout)
-    inner.setProperty("role", "scrolled")
-    area.setWidget(inner)
-    area.setWidgetResizable(True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area = _scroll_area(holder(layout))
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return area
+
+
+def sideways(widget: QWidget) -> QScrollArea:
+    """Wrap a widget in an area that scrolls sideways if it does not fit."""
+    area = _scroll_area(widget)
+    widget.setAutoFillBackground(False)
+    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return area
+
+
+def _scroll_area(inner: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    inner.setProperty("role", "scrolled")
+    area.setWidget(inner)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
+
+
+def tabbed(views: dict[str, QWidget]) -> tuple[QTabBar, QStackedWidget]:
+    """A tab for each title, and a stack of the views. The caller chooses which is in front."""
+    tabs, stack = QTabBar(expanding=False, drawBase=False), QStackedWidget()
+    tabs.setAccessibleName("Views")
+    for title, view in views.items():
+        tabs.addTab(title)
+        stack.addWidget(view)
+    return tabs, stack
 
 
 def field(name: str, control: QWidget, hint: str = "") -> QVBoxLayout:

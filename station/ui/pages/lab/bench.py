@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from station.core import wording
 from station.lab.experiment import Experiment, Run
@@ -22,7 +22,7 @@ from station.ui.pages.lab.voice import VoiceTab
 from station.ui.tasks import Tasks
 from station.ui.theme.current import theme
 from station.ui.theme.scale import M, S
-from station.ui.widgets.layout import Card, column, row
+from station.ui.widgets.layout import Card, column, row, tabbed
 from station.ui.widgets.outcomes import OUTCOMES
 from station.ui.widgets.states import EmptyState, Notice
 
@@ -40,10 +40,7 @@ class Bench(QWidget):
         self.voice, self.sweep = VoiceTab(tasks), SweepTab(tasks)
         self._decision = Notice()
         self._candidate = CandidateChoice(self._select)
-        self.tabs = QTabBar(expanding=False, drawBase=False)
-        self.tabs.setAccessibleName("Views")
         self._nothing = EmptyState("people", "There is nothing to rank", "")
-        self._stack = QStackedWidget()
         views = {
             "Ranks and rules": self.ranks,
             "Scores": self.scores,
@@ -51,9 +48,7 @@ class Bench(QWidget):
             "Voice": self.voice,
             "Sweep": self.sweep,
         }
-        for title, view in views.items():
-            self.tabs.addTab(title)
-            self._stack.addWidget(view)
+        self.tabs, self._stack = tabbed(views)
         self._stack.addWidget(Card("", self._nothing))
         head = row(self.tabs, None, self._candidate)
         right = column(self._decision, head, (self._stack, 1), gap=S)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from station.engine.result import Ranking
 from station.lab.experiment import Run
@@ -80,17 +80,6 @@ class Canvas(QWidget):
 
     def _at(self, point: QPointF) -> tuple[str, Callable[[], object] | None]:
         return next(((tip, act) for box, tip, act in self.spots if box.contains(point)), ("", None))
-
-
-def sideways(widget: QWidget) -> QScrollArea:
-    """Wrap `widget` in an area that scrolls sideways, for more systems than fit."""
-    area = QScrollArea(widgetResizable=True)
-    widget.setProperty("role", "scrolled")
-    area.setWidget(widget)
-    widget.setAutoFillBackground(False)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    return area
 
 
 def text_width(text: str, size: int = BODY, *, bold: bool = False) -> float:

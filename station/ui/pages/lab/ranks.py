@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from station.lab.formula import number
 from station.lab.orders import title_of
-from station.ui.pages.lab.canvas import Selection, sideways
+from station.ui.pages.lab.canvas import Selection
 from station.ui.pages.lab.links import RankLinks
 from station.ui.pages.lab.rules import RuleTable
 from station.ui.pages.lab.scores import ScoreCards
 from station.ui.theme.current import colours
 from station.ui.theme.scale import TITLE, XS, L, M
-from station.ui.widgets.layout import Card, column, row
+from station.ui.widgets.layout import Card, column, row, sideways
 from station.ui.widgets.text import Label
 
 ROOMY = 700

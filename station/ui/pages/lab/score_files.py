@@ -1,6 +1,6 @@
 """Other systems' scores: the report of `station fuse`, and one probe's ranks and confidences."""
 
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from station.fusion.ranks import Rule
 from station.lab.orders import OrderName
@@ -14,7 +14,7 @@ from station.ui.tasks import Tasks
 from station.ui.theme.current import theme
 from station.ui.theme.scale import M, S
 from station.ui.widgets.controls import Choice
-from station.ui.widgets.layout import column, holder, row, scrolling
+from station.ui.widgets.layout import column, holder, row, scrolling, tabbed
 from station.ui.widgets.text import Label, plain_tip
 
 _ABOUT_PROBES = "The hardest come first, each with the rank that every system gives its own person."
@@ -34,17 +34,12 @@ class ScoreFilesView(QWidget):
         probes.setFixedWidth(260)
         self._candidate = CandidateChoice(self._select)
         self._choices = holder(row(Label("Probe", "muted"), probes, M, self._candidate))
-        self.tabs = QTabBar(expanding=False, drawBase=False)
-        self.tabs.setAccessibleName("Views")
-        self._stack = QStackedWidget()
         views = {
             "All probes": self.report,
             "One probe's ranks": self.ranks,
             "Its confidences": scrolling(column(self.scores)),
         }
-        for title, view in views.items():
-            self.tabs.addTab(title)
-            self._stack.addWidget(view)
+        self.tabs, self._stack = tabbed(views)
         self.setLayout(column(row(self.tabs, None, self._choices), (self._stack, 1), gap=S))
         self.tabs.currentChanged.connect(self._refresh)
         theme().changed.connect(self._refresh)
