@@ -5,7 +5,7 @@ from time import perf_counter
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QGridLayout, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
 
 from station.evaluation.charts.chart import AnyChart
 from station.evaluation.report.content import Report, Section
@@ -14,7 +14,7 @@ from station.ui.plots.figure import Figure
 from station.ui.tasks import Tasks
 from station.ui.theme.scale import XS, L, M, S
 from station.ui.widgets.controls import Choice
-from station.ui.widgets.layout import Card, add, clear, column, holder, row, rule, scrolling
+from station.ui.widgets.layout import Card, add, clear, column, holder, row, rule, scrolling, tabbed
 from station.ui.widgets.text import Label
 
 PLOT_WIDTH = 480
@@ -38,8 +38,7 @@ class ReportView(QWidget):
     def show_report(self, report: Report, *others: Report) -> None:
         """Show `report`, with a list to choose from if there are `others`."""
         self.clear()
-        tabs, pages = QTabBar(expanding=False, drawBase=False), QStackedWidget()
-        tabs.setAccessibleName("Sections")
+        tabs, pages = tabbed("Sections", {})
 
         def show(chosen: Report) -> None:
             while tabs.count():

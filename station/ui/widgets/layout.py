@@ -88,10 +88,10 @@ def _scroll_area(inner: QWidget) -> QScrollArea:
     return area
 
 
-def tabbed(views: dict[str, QWidget]) -> tuple[QTabBar, QStackedWidget]:
-    """A tab for each title, and a stack of the views. The caller chooses which is in front."""
+def tabbed(name: str, views: dict[str, QWidget]) -> tuple[QTabBar, QStackedWidget]:
+    """A tab bar with this accessible name, and a stack of the views. The caller connects them."""
     tabs, stack = QTabBar(expanding=False, drawBase=False), QStackedWidget()
-    tabs.setAccessibleName("Views")
+    tabs.setAccessibleName(name)
     for title, view in views.items():
         tabs.addTab(title)
         stack.addWidget(view)

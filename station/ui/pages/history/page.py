@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from station.app.desk import Desk
 from station.ui.pages.history.attempts import AttemptsView
@@ -20,7 +20,7 @@ from station.ui.theme.current import colours
 from station.ui.theme.icons import icon
 from station.ui.widgets.controls import Button
 from station.ui.widgets.dialogs import choose_destination
-from station.ui.widgets.layout import Page, add, row
+from station.ui.widgets.layout import Page, add, row, tabbed
 
 
 class HistoryPage(Page):
@@ -46,11 +46,9 @@ class HistoryPage(Page):
             desk.history, search, records, attempts, results, navigation, tasks
         )
         self.summary = SummaryView(desk.history, search, tasks)
-        self.tabs, self._stack = QTabBar(drawBase=False, expanding=False), QStackedWidget()
-        self.tabs.setAccessibleName("View")
-        for title, view in (("Attempts", self.attempts), ("Day summary", self.summary)):
-            self.tabs.addTab(title)
-            self._stack.addWidget(view)
+        views: dict[str, QWidget] = {"Attempts": self.attempts, "Day summary": self.summary}
+        self.tabs, self._stack = tabbed("View", views)
+        for view in (self.attempts, self.summary):
             view.described.connect(self._describe)
         add(
             self.header,

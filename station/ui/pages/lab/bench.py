@@ -48,7 +48,7 @@ class Bench(QWidget):
             "Voice": self.voice,
             "Sweep": self.sweep,
         }
-        self.tabs, self._stack = tabbed(views)
+        self.tabs, self._stack = tabbed("Views", views)
         self._stack.addWidget(Card("", self._nothing))
         head = row(self.tabs, None, self._candidate)
         right = column(self._decision, head, (self._stack, 1), gap=S)

@@ -39,7 +39,7 @@ class ScoreFilesView(QWidget):
             "One probe's ranks": self.ranks,
             "Its confidences": scrolling(column(self.scores)),
         }
-        self.tabs, self._stack = tabbed(views)
+        self.tabs, self._stack = tabbed("Views", views)
         self.setLayout(column(row(self.tabs, None, self._choices), (self._stack, 1), gap=S))
         self.tabs.currentChanged.connect(self._refresh)
         theme().changed.connect(self._refresh)
