@@ -9,8 +9,8 @@ from station.core.biometrics import Array, Matcher
 
 CHANCE = 0.5
 """The distance between unrelated codes."""
-_BLOCK = 256
-"""Codes compared at a time: few enough to stay in the processor's cache."""
+_BLOCK_WORDS = 32_768
+"""Of the codes that are compared at a time: few enough to stay in the processor's cache."""
 
 
 def haar_detail(image: Array, *, size: tuple[int, int], across: bool, down: bool) -> Array:
@@ -63,18 +63,21 @@ def distances(probes: Array, codes: Array, *, typical: float | None = None) -> A
             easily than many (Daugman 2007).
     """
     differing, compared = np.empty((2, len(probes), len(codes)), np.int32)
-    for start in range(0, len(codes), _BLOCK):
-        block = slice(start, start + _BLOCK)
-        bits, masks = codes[block, 0], codes[block, 1]
-        for row, (probe, mask) in enumerate(probes):
+    words = codes.shape[-1]
+    step, count = _BLOCK_WORDS // words, np.min_scalar_type(64 * words)
+    for start in range(0, len(codes), step):
+        block = slice(start, start + step)
+        # A row for each word: adding up long rows is far quicker than many short sums.
+        bits, masks = np.ascontiguousarray(codes[block].transpose(1, 2, 0))
+        for row, (probe, mask) in enumerate(probes[..., None]):
             both = masks & mask
-            compared[row, block] = np.bitwise_count(both).sum(axis=1, dtype=np.int32)
+            compared[row, block] = np.bitwise_count(both).sum(axis=0, dtype=count)
             both &= bits ^ probe
-            differing[row, block] = np.bitwise_count(both).sum(axis=1, dtype=np.int32)
+            differing[row, block] = np.bitwise_count(both).sum(axis=0, dtype=count)
     counted = np.maximum(compared, 1)
     lead = (CHANCE * compared - differing) / counted
     if typical:
-        lead *= np.sqrt(counted / (typical * 64 * codes.shape[-1]))
+        lead *= np.sqrt(counted / (typical * 64 * words))
     scaled: Array = np.clip(CHANCE - lead, 0, 1)
     return scaled
 

@@ -98,4 +98,4 @@ class Recognizer(Protocol[S_contra]):
         """Pool the samples of one subject. It depends on nobody else's."""
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
-        """Prepare to search one or more subjects. What depends on all of them is fitted here."""
+        """Prepare to search one or more subjects, who may be only a part of a large gallery."""

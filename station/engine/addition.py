@@ -19,13 +19,7 @@ LOOKALIKE_SHARE = 0.1
 def find_lookalike(engine: Engine, review: Review, *, but: Collection[int] = ()) -> Person | None:
     """Someone enrolled, expired or not, whom the reviewed samples match. `but` are IDs to skip."""
     probe = engine.method.extract(review.best)
-    # Either modality may have been enrolled under another name without the other.
-    alone = [probe.only(modality) for modality in probe.features if len(probe.features) > 1]
-    results = (
-        engine.identify(one, share=LOOKALIKE_SHARE, with_expired=True, without=but)
-        for one in [probe, *alone]
-    )
-    return next((result.subject for result in results if result.subject), None)
+    return engine.lookalike(probe, share=LOOKALIKE_SHARE, without=but)
 
 
 def check_addition(

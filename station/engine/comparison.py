@@ -29,10 +29,10 @@ class Comparison:
 
     def among(self, rows: Sequence[int] | Array) -> "Comparison":
         """The comparison as if only the people in `rows` were enrolled."""
-        people, rows = [self.people[row] for row in rows], np.asarray(rows, int)
+        rows = np.asarray(rows, int)
         return Comparison(
             self.presentation,
-            people,
+            [self.people[row] for row in rows.tolist()],
             {m: {name: s[rows] for name, s in found.items()} for m, found in self.scores.items()},
             self.enrolled_quality[rows],
             self.enrolled_amount[rows],

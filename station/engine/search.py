@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from station.core.biometrics import Array, Modality, Sample
 from station.core.progress import Progress, silent
 from station.engine.comparison import Comparison
@@ -85,28 +87,34 @@ class Engine:
                 self._revision = revision
             return self._watchlist
 
-    def identify(
-        self,
-        probe: Probe,
-        *,
-        share: float = 1.0,
-        with_expired: bool = False,
-        without: Collection[int] = (),
-    ) -> Result:
+    def identify(self, probe: Probe, *, share: float = 1.0, with_expired: bool = False) -> Result:
         """Search for the probe among everyone (1:N).
 
         Args:
             probe: From `method.probe`.
             share: The part of the gallery's false-positive rate that this search may spend.
-            with_expired: Also search those who are inactive or have expired, to find a lookalike.
-            without: The IDs of people to leave out, as if they were not enrolled.
+            with_expired: Also search those who are inactive or have expired.
         """
         watchlist = self.watchlist()
         comparison = watchlist.compare(_suited(probe, watchlist.method), with_expired=with_expired)
-        if without:
-            rows = [row for row, person in enumerate(comparison.people) if person.id not in without]
-            comparison = comparison.among(rows)
         return decide(watchlist.method, comparison, fpir=self._fpir() * share)
+
+    def lookalike(self, probe: Probe, *, share: float, without: Collection[int]) -> Person | None:
+        """Someone, expired or not, whom the probe matches as a whole or by one modality alone.
+
+        Args:
+            probe: From `method.probe`.
+            share: As for `identify`, for each of those searches.
+            without: The IDs of people to leave out, as if they were not enrolled.
+        """
+        watchlist, fpir = self.watchlist(), self._fpir() * share
+        whole = watchlist.compare(_suited(probe, watchlist.method), with_expired=True)
+        if without:
+            whole = whole.among(np.flatnonzero(~np.isin(watchlist.ids, list(without))))
+        # Either modality may have been enrolled under another name without the other.
+        alone = [whole.only(modality) for modality in whole.scores if len(whole.scores) > 1]
+        found = (decide(watchlist.method, one, fpir=fpir).subject for one in [whole, *alone])
+        return next(filter(None, found), None)
 
     def verify(self, person: Person, probe: Probe, *, share: float = 1.0) -> Result:
         """Compare the probe with one person (1:1). The other arguments are as for `identify`."""
@@ -146,8 +154,7 @@ class Engine:
     def _compare_with(self, person: Person, probe: Probe) -> tuple[Method, Comparison]:
         watchlist = self.watchlist()
         comparison = watchlist.compare(_suited(probe, watchlist.method), with_expired=True)
-        rows = [row for row, other in enumerate(comparison.people) if other.id == person.id]
-        return watchlist.method, comparison.among(rows)
+        return watchlist.method, comparison.among(np.flatnonzero(watchlist.ids == person.id))
 
     def _build_lacking(self, method: Method, progress: Progress) -> int:
         """Build missing templates from stored samples. Returns a revision that lacks none."""

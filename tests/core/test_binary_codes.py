@@ -10,7 +10,8 @@ def random_codes(count, bits, *, kept=1.0, seed=0):
     return plain, np.stack([binary_codes.pack(*code) for code in plain])
 
 
-def test_distances_agree_with_counting_bit_by_bit():
+def test_distances_agree_with_counting_bit_by_bit(monkeypatch):
+    monkeypatch.setattr(binary_codes, "_BLOCK_WORDS", 512)
     plain, packed = random_codes(300, 203, kept=0.7)
     expected = [[np.mean((a != b)[m & n]) for b, n in plain] for a, m in plain[:3]]
     np.testing.assert_allclose(binary_codes.distances(packed[:3], packed), expected)
