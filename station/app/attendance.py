@@ -78,10 +78,11 @@ def attendance(
     times = [*(to_time(row.at) for row in islice(attempts, 1)), *(p.enrolled_at for p in everyone)]
     since = max(since, min(times).astimezone().date() if times else until)
     everyone = sorted(everyone, key=lambda person: searchable(person.name))
+    only = [everyone[0].id] if len(everyone) == 1 else None  # Then the index finds their rows.
     for number in range(since.toordinal(), min(until, date.today()).toordinal() + 1):
         start, end = period(day := date.fromordinal(number), day)
         seen: dict[int | None, list[Row]] = {}
-        for row in gallery.history.rows(Selection(start, end, arrivals_only=True)):
+        for row in gallery.history.rows(Selection(start, end, only, arrivals_only=True)):
             seen.setdefault(row.person, []).append(row)
         for person in everyone:
             if rows := seen.get(person.id):

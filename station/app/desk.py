@@ -40,7 +40,6 @@ from station.errors import (
 )
 from station.gallery.keys import Key
 from station.gallery.location import Server
-from station.gallery.names import folded, spelled_id
 from station.gallery.records import AuditEntry, Consent, Person, Source
 from station.gallery.settings import Settings
 from station.gallery.store import Gallery
@@ -278,7 +277,10 @@ class Desk:
         self, who: Who, inputs: Inputs = (), *, irises: Inputs = (), prompt: str = ""
     ) -> Result:
         """As `identify`, but compare the probe with this one person."""
-        person = self.people.find(who) if self.link.answers() else self._remembered(who)
+        if self.link.answers():
+            person = self.people.find(who)
+        else:
+            person = self.people.find_among(self.models.engine().watchlist().people, who)
         return self.search(self._probe(inputs, irises, prompt), Source.COMMAND, claimed=person)
 
     def identify_each(self, folder: PathLike, *, progress: Progress = silent) -> Iterator[Result]:
@@ -338,17 +340,6 @@ class Desk:
             with suppress(OutOfReachError):  # Those in memory serve meanwhile.
                 engine.build_templates(progress=progress)
         return engine
-
-    def _remembered(self, who: Who) -> Person:
-        """As `People.find`, among those in memory, for while the server is out of reach."""
-        people = self.models.engine().watchlist().people
-        if isinstance(who, str):
-            text, id = folded(who), spelled_id(who.strip())
-            found = [p for p in people if text and text in (folded(p.name), folded(p.reference))]
-        else:
-            found, id = [], who.id if isinstance(who, Person) else who
-        found += [person for person in people if person.id == id and person not in found]
-        return found[0] if len(found) == 1 else self.people.find(who)
 
     def _consent(self, consent: Consent | bool) -> Consent:
         if isinstance(consent, Consent):

@@ -30,6 +30,7 @@ from station.gallery.names import searchable
 from station.gallery.records import AT_THE_DESK, Action, Attempt, Person, Sort, Source
 from station.gallery.settings import checked
 from station.gallery.store import Gallery
+from station.gallery.turns import PAUSE_SECONDS
 
 _HEADER = (
     *("time (UTC)", "decision", "reason", "method", "person ID", "name", "score", "disputed"),
@@ -40,8 +41,6 @@ _ERASED_WITH_EACH = 10
 _ERASED_AT_ONCE = 500
 _RECENT_ENTRIES = 1000
 """How much of the audit log is searched for a merge."""
-_PAUSE_SECONDS = 0.02
-"""Between batches of erasure. The gallery's lock is not fair, so a visitor needs this gap."""
 
 
 class History:
@@ -240,7 +239,7 @@ class History:
         while done < total and (count := self._erase_some(_ERASED_AT_ONCE)):
             done += count
             progress("Erasing old attempts", min(done, total), total)
-            time.sleep(_PAUSE_SECONDS)
+            time.sleep(PAUSE_SECONDS)
         return done
 
     @property

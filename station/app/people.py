@@ -1,6 +1,6 @@
 """Those who are enrolled or listed: finding, editing, renewing, exporting and erasing them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,8 +14,10 @@ from station.core.biometrics import Image, Modality
 from station.core.csv_writer import Value
 from station.core.progress import Progress, silent
 from station.errors import GalleryError
+from station.gallery.names import meant_among
 from station.gallery.records import Consent, Person, StoredSample
 from station.gallery.store import Gallery
+from station.gallery.turns import in_turns
 
 if TYPE_CHECKING:
     from station.evaluation.corpus import Corpus
@@ -23,8 +25,6 @@ if TYPE_CHECKING:
 Who = Person | int | str
 """A person, their ID, or text that can mean only one: a name, a reference, `7` or `#7`."""
 
-_BATCH = 100
-"""People who are changed in one transaction, so that others never wait for long."""
 _HEADER = (
     *("Name", "Reference", "Notes", "Active", "Station ID"),
     *(f"{modality.capitalize()} samples" for modality in Modality),
@@ -58,6 +58,12 @@ class People:
         if isinstance(who, str):
             return self._gallery.find(who)
         return self._gallery.person(who.id if isinstance(who, Person) else who)
+
+    def find_among(self, known: Sequence[Person], who: Who) -> Person:
+        """As `find`, but it asks the gallery only if `who` is not exactly one of the `known`."""
+        id = who.id if isinstance(who, Person) else who
+        found = meant_among(known, id) if isinstance(id, str) else [p for p in known if p.id == id]
+        return found[0] if len(found) == 1 else self.find(who)
 
     def select(self, only: Filter | str | None = None, *, search: str = "") -> list[Person]:
         """Some of the people, in order of ID.
@@ -176,16 +182,17 @@ class People:
     def remove_expired(self, *, progress: Progress = silent) -> int:
         """Erase everyone whose retention has expired. Returns how many."""
         self._guard.require()
-        expired, removed = [person for person in self if person.is_expired()], 0
-        for done, person in enumerate(expired):
-            progress("Erasing", done, len(expired))
-            with self._gallery.transaction():
-                # Another desk may have renewed or erased them meanwhile.
-                is_there = self._gallery.sample_counts(person.id)
-                if is_there and self.find(person).is_expired():
-                    self._gallery.remove(person.id)
-                    removed += 1
-        return removed
+        removed = []
+
+        def remove_if_expired(id: int) -> None:
+            # Another desk may have renewed or erased them meanwhile.
+            if any(person.is_expired() for person in self._gallery.people([id])):
+                self._gallery.remove(id)
+                removed.append(id)
+
+        expired = [person for person in self if person.is_expired()]
+        self._for_each(expired, remove_if_expired, progress, "Erasing")
+        return len(removed)
 
     def _for_each(
         self,
@@ -197,11 +204,7 @@ class People:
         """Everyone is found first, so that a mistyped name changes nobody."""
         whom = [people] if isinstance(people, str) else people
         ids = list({(w if isinstance(w, Person) else self.find(w)).id: None for w in whom})
-        for start in range(0, len(ids), _BATCH):
-            progress(stage, start, len(ids))
-            with self._gallery.transaction():
-                for id in ids[start : start + _BATCH]:
-                    change(id)
+        in_turns(self._gallery, ids, change, lambda done: progress(stage, done, len(ids)))
 
 
 def _row(listing: Listing, consent: Consent | None) -> tuple[Value, ...]:

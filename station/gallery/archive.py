@@ -1,8 +1,7 @@
 """Export a gallery to one passphrase-protected file, and merge such a file into a gallery."""
 
-import time
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,13 +21,9 @@ from station.gallery.files import replacing
 from station.gallery.records import Action, Restored
 from station.gallery.settings import NOT_EXPORTED, is_valid
 from station.gallery.store import Gallery
+from station.gallery.turns import in_turns
 
 T = TypeVar("T")
-
-_BATCH_SECONDS = 0.2
-"""How long a restore keeps others waiting at a time. A commit for each person would be slow."""
-_PAUSE_SECONDS = 0.02
-"""Neither SQLite's lock nor Python's is fair: without a pause, nobody else would get a turn."""
 
 
 def export(
@@ -55,7 +50,8 @@ def export(
     ):
         file.start()
         _write_people(gallery, file, progress)
-        file.add_attempts(None, attempts.of_person(database, None))
+        for part in attempts.of_nobody(database):
+            file.add_attempts(None, part)
         file.add_audit(gallery.audit.encoded())
         return file.finish(
             tombstones.every(database),
@@ -118,19 +114,17 @@ def restore(
             if outcome != "skipped" and ids[there] != there:
                 renumbered[there] = ids[there]
 
-        def report() -> None:
+        def report(_: int = 0) -> None:
             progress("Restoring", outcomes.total(), len(ids))
 
-        _in_turns(target, ids, restore_person, report)
-        _in_turns(
-            target, _parts(unnamed), lambda part: attempts.merge(database, None, part), report
-        )
+        in_turns(target, ids, restore_person, report)
+        in_turns(target, _parts(unnamed), lambda part: attempts.merge(database, None, part), report)
         # A new gallery takes over even the IDs of those who were erased.
         id_here = int if is_new else ids.get
-        _in_turns(target, file.audit(), lambda entry: target.audit.merge(entry, id_here), report)
+        in_turns(target, file.audit(), lambda entry: target.audit.merge(entry, id_here), report)
         # Last, since a merged or brought-back person's own samples may be among them.
         marks = _parts(file.tombstones())
-        _in_turns(target, marks, lambda part: tombstones.add(database, part), report)
+        in_turns(target, marks, lambda part: tombstones.add(database, part), report)
     target.audit.record(Action.RESTORED)
     report()
     counts = (outcomes[outcome] for outcome in ("added", "updated", "unchanged", "skipped"))
@@ -181,19 +175,3 @@ def _take_settings(gallery: Gallery, offered: Mapping[str, Any]) -> tuple[str, .
 
 def _parts(items: list[T]) -> Iterator[list[T]]:
     return (items[n : n + attempts.AT_ONCE] for n in range(0, len(items), attempts.AT_ONCE))
-
-
-def _in_turns(
-    gallery: Gallery, items: Iterable[T], work: Callable[[T], None], between: Callable[[], None]
-) -> None:
-    """Do `work` on each item, in short transactions that let other writers in."""
-    waiting = deque(items)
-    while waiting:
-        between()
-        deadline = time.monotonic() + _BATCH_SECONDS
-        with gallery.transaction():
-            work(waiting.popleft())
-            while waiting and time.monotonic() < deadline:
-                work(waiting.popleft())
-        if waiting:
-            time.sleep(_PAUSE_SECONDS)

@@ -1,14 +1,14 @@
 """Attempts in the database. Functions that write need a transaction."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, select
 
 from station.core.reasons import Code, Reason
 from station.gallery import counters
-from station.gallery.database import Database
+from station.gallery.database import Database, lengthy
 from station.gallery.records import Source, is_arrival
 from station.gallery.sealing import row_context
 from station.gallery.tables import attempts
@@ -16,9 +16,14 @@ from station.gallery.tables import attempts
 AT_ONCE = 2000
 """The most attempts that one statement handles."""
 
+BY_IDS = (
+    select(attempts)
+    .where(attempts.c.id.in_(bindparam("ids", expanding=True)))
+    .order_by(attempts.c.id)
+)
 _KNOWN = select(attempts).where(attempts.c.uuid.in_(bindparam("uuids", expanding=True)))
 _OF_PERSON = select(attempts).where(attempts.c.person == bindparam("id")).order_by(attempts.c.id)
-_OF_NOBODY = select(attempts).where(attempts.c.person.is_(None)).order_by(attempts.c.id)
+_OF_NOBODY = select(attempts.c.id).where(attempts.c.person.is_(None))
 
 
 class EncodedAttempt(NamedTuple):
@@ -61,11 +66,17 @@ def decode_reason(text: str) -> Reason | None:
         return Reason.of(Code.UNCODED, message=data["code"].replace("_", " "))
 
 
-def of_person(database: Database, person_id: int | None) -> list[EncodedAttempt]:
-    """The attempts that named a person, or for None those that named nobody."""
-    query, values = (_OF_NOBODY, {}) if person_id is None else (_OF_PERSON, {"id": person_id})
-    with database.stream(query, values) as rows:
-        return [unseal(database, row) for row in rows]
+def of_person(database: Database, person_id: int) -> list[EncodedAttempt]:
+    """The attempts that named a person."""
+    return [unseal(database, row) for row in database.rows(_OF_PERSON, {"id": person_id})]
+
+
+def of_nobody(database: Database) -> Iterator[list[EncodedAttempt]]:
+    """The attempts that named nobody, in parts: they are many, and others wait for each reading."""
+    ids = sorted(id for (id,) in database.tuples(lengthy(_OF_NOBODY)))
+    for start in range(0, len(ids), AT_ONCE):
+        rows = database.rows(BY_IDS, {"ids": ids[start : start + AT_ONCE]})
+        yield [unseal(database, row) for row in rows]
 
 
 def insert(database: Database, person_id: int | None, new: Sequence[EncodedAttempt]) -> range:

@@ -23,7 +23,6 @@ _PAGE = 100
 """How many attempts are unsealed at a time."""
 
 _c = tables.attempts.c
-_BY_IDS = select(tables.attempts).where(_c.id.in_(bindparam("ids", expanding=True)))
 _OLDEST = select(func.min(_c.at))
 # An attempt whose event still waits to be sent outlasts the retention, or the event would go too.
 _WAITING = select(tables.outbox.c.attempt).where(tables.outbox.c.attempt.is_not(None))
@@ -147,7 +146,7 @@ class AttemptLog:
         known: dict[int, Person] = {}
         while page := list(islice(ids, _PAGE)):
             with self._database.transaction(write=False):
-                rows = {row.id: row for row in self._database.rows(_BY_IDS, {"ids": page})}
+                rows = {row.id: row for row in self._database.rows(attempts.BY_IDS, {"ids": page})}
                 opened = self._opened([rows[id] for id in page if id in rows], known)
             yield from opened
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from station.errors import GalleryError
@@ -61,6 +62,16 @@ def spelled_id(text: str) -> int | None:
     """The ID that `7` or `#7` stands for."""
     match = re.fullmatch(r"#?([1-9][0-9]{0,17})", text)
     return int(match[1]) if match else None
+
+
+def meant_among(people: Sequence[Person], text: str) -> list[Person]:
+    """Those of `people` whose name, reference or ID the text is. `#7` is only an ID."""
+    key, number = folded(text), spelled_id(text.strip())
+    found = [person for person in people if person.id == number]
+    if key and not (found and key.startswith("#")):
+        named = [person for person in people if folded(person.name) == key]
+        found = [*named, *(p for p in people if folded(p.reference) == key), *found]
+    return list(dict.fromkeys(found))
 
 
 def _clean_line(text: str, what: str) -> str:

@@ -15,7 +15,7 @@ from station.gallery import changes, seals, shelf, tables, tombstones
 from station.gallery.attempts import unseal as unseal_attempt
 from station.gallery.codec import to_expiry, to_seconds, to_time
 from station.gallery.database import IDS_AT_ONCE, Database, lengthy
-from station.gallery.names import Details, clean_text, folded, spelled_id
+from station.gallery.names import Details, clean_text, folded, meant_among, spelled_id
 from station.gallery.records import AT_THE_DESK, Consent, Person
 from station.gallery.tables import attempts, edits, people
 
@@ -95,11 +95,9 @@ def require_free_reference(database: Database, reference: str, person: Person | 
 
 def meant_by(database: Database, text: str) -> list[Person]:
     """Everyone whose name, reference or ID the text is. `#7` is only an ID."""
-    text, number = text.strip(), spelled_id(text.strip())
-    found = _read(database, _BY_ID, id=number) if number else []
-    if not (number and text.startswith("#") and found):
-        found = [*named(database, text), *with_reference(database, text), *found]
-    return list(dict.fromkeys(found))
+    number = spelled_id(text.strip())
+    by_id = _read(database, _BY_ID, id=number) if number else []
+    return meant_among([*named(database, text), *with_reference(database, text), *by_id], text)
 
 
 def find(database: Database, text: str) -> Person:

@@ -35,6 +35,7 @@ _COUNTS = (
     .outerjoin_from(people, samples)
     .group_by(people.c.id, samples.c.modality)
 )
+_OWN_COUNTS = _COUNTS.where(people.c.id == bindparam("id"))
 
 
 class EncodedSample(NamedTuple):
@@ -92,9 +93,9 @@ def portrait(database: Database, person_id: int) -> Image | None:
 
 def counts(database: Database, person_id: int | None) -> dict[int, dict[Modality, int]]:
     """How many samples of each modality one person has, or everyone for None."""
-    query = lengthy(_COUNTS) if person_id is None else _COUNTS.where(people.c.id == int(person_id))
+    query = (lengthy(_COUNTS), {}) if person_id is None else (_OWN_COUNTS, {"id": int(person_id)})
     found: dict[int, dict[Modality, int]] = {}
-    for owner, modality, count in database.rows(query):
+    for owner, modality, count in database.rows(*query):
         found.setdefault(owner, {}).update({Modality(modality): count} if modality else {})
     return found
 

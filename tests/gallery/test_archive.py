@@ -11,7 +11,7 @@ import pytest
 
 from station.core.biometrics import Modality
 from station.errors import CancelledError, GalleryError
-from station.gallery import archive, export_file
+from station.gallery import export_file
 from station.gallery.archive import Restored, export, restore
 from station.gallery.records import Consent
 from station.gallery.settings import Settings
@@ -110,7 +110,7 @@ def test_an_empty_gallery_keeps_every_id_and_reuses_no_retired_one(desk, other, 
         desk.add_person(name, [])
     desk.remove(2)
     desk.remove(5)
-    monkeypatch.setattr(archive, "_BATCH_SECONDS", 0)
+    monkeypatch.setattr("station.gallery.turns.TURN_SECONDS", 0)
     with pytest.raises(CancelledError):
         carry(desk, other, progress=cancel_at(("Restoring", 1)))
     assert other.add_person("Meanwhile", []).id == 6
@@ -241,7 +241,7 @@ def test_an_export_replaces_nothing_unasked(desk, path):
 
 
 def test_a_cancelled_restore_can_be_finished(desk, other, carry, monkeypatch):
-    monkeypatch.setattr(archive, "_BATCH_SECONDS", 0)
+    monkeypatch.setattr("station.gallery.turns.TURN_SECONDS", 0)
     with pytest.raises(CancelledError):
         carry(desk, other, progress=cancel_at(("Restoring", 1)))
     assert carry(desk, other) == Restored(added=1, unchanged=1)

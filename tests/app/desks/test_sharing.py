@@ -86,7 +86,7 @@ def test_two_desks_erase_the_expired_at_once(office, door, lapsed):
     def meanwhile(stage, done, total):
         erased.append(office.people.remove_expired())
 
-    assert (door.people.remove_expired(progress=meanwhile), erased) == (0, [2, 0])
+    assert (door.people.remove_expired(progress=meanwhile), erased) == (0, [2])
 
 
 def test_only_the_computer_that_chose_the_folder_makes_backups(
