@@ -21,8 +21,18 @@ PARTS = (
     "shared",
     "growth",
     "history",
+    "office",
+    "telephone",
+    "two_people",
+    "reading",
 )
-MODULES = {"start": "batch", "crowd": "batch", "hour": "window", "memory": "window"}
+MODULES = {
+    "start": "batch",
+    "crowd": "batch",
+    "hour": "window",
+    "memory": "window",
+    "imports": "growth",
+}
 
 
 def main(corpora: str, models: str, *parts: str) -> None:
@@ -41,5 +51,5 @@ def main(corpora: str, models: str, *parts: str) -> None:
 
 if __name__ == "__main__":
     if len(sys.argv) < 3 or not set(sys.argv[3:]) <= {*PARTS, *MODULES}:
-        sys.exit(f"{__doc__}\nParts: {', '.join(PARTS)}; and hour, if it is named")
+        sys.exit(f"{__doc__}\nParts: {', '.join(PARTS)}; and if they are named, hour and imports")
     main(*sys.argv[1:])

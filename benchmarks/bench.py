@@ -5,12 +5,15 @@ import subprocess
 import sys
 import time
 import venv
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 HERE = Path(__file__).parent
 PEERS = HERE.parent / "build" / "peers"
+LINEAR = 12
+"""Ten times the job may take this many times as long."""
 
 
 @dataclass(frozen=True)
@@ -68,3 +71,10 @@ def timed(*command: object) -> tuple[float, str]:
     if ran.returncode and ran.stderr:
         raise SystemExit(ran.stderr)
     return time.perf_counter() - start, ran.stdout
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    """Of all this process's threads. Other programs disturb that less than the clock."""
+    start = time.process_time()
+    work()
+    return time.process_time() - start

@@ -13,7 +13,6 @@ import psutil
 from benchmarks.bench import Bench, Figure
 from station.app.enrollment import Enrollment
 from station.core.biometrics import Modality, Take
-from station.core.subspace import unit
 from station.engine.methods import load_method
 from station.engine.search import Engine
 from station.gallery.records import NewSample
@@ -34,17 +33,14 @@ def scale(bench: Bench) -> Iterator[Figure]:
             yield from process.submit(_measure, bench, folder, size).result()
 
 
-def grow(folder: Path, models: Path, size: int) -> None:
-    """Add generated people to a gallery until it has `size`."""
-    method, rng = load_method("standard", models), np.random.default_rng(size)
+def grow(folder: Path, models: Path | None, size: int, method: str = "standard") -> None:
+    """Add people to a gallery until it has `size`. Their templates are its first's, shuffled."""
+    loaded, rng = load_method(method, models), np.random.default_rng(size)
     speck = [NewSample(Modality.FACE, np.zeros((8, 8, 3), np.uint8), 1.0, "generated")]
     with Gallery.open(folder) as gallery, gallery.transaction():
-        like = {name: gallery.templates(name, [1])[1] for name in method.template_names}
+        like = {name: gallery.templates(name, [1])[1] for name in loaded.template_names}
         for number in range(len(gallery.people()), size):
-            drawn = {
-                r.name: unit(rng.standard_normal(like[r.name].shape)).astype(np.float16)
-                for r in method.recognizers
-            }
+            drawn = {r.name: rng.permuted(like[r.name], axis=-1) for r in loaded.recognizers}
             gallery.store_templates(
                 gallery.add_person(f"generated {number}", speck).id, like | drawn
             )
