@@ -5,9 +5,9 @@ does not inherit them. The faces are held only in memory, and only for a few min
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from station.core.biometrics import Modality
+from station.core.biometrics import Modality, Sample
 from station.engine.identity import evidence_for
 from station.engine.method import Method
 from station.engine.probe import Probe
@@ -23,12 +23,21 @@ SAME_FACE = 3.0
 """The evidence that a face needs to be counted as one that has failed before."""
 
 
-@dataclass(eq=False)
 class _Record:
-    face: Watchlist
-    failures: float = 0.0
-    time: float = -math.inf
-    free_at: float = -math.inf
+    """The failures of the face in `samples`, which `method` found."""
+
+    def __init__(self, method: Method, samples: Sequence[Sample]) -> None:
+        self.method = method
+        self.failures = 0.0
+        self.time = self.free_at = -math.inf
+        self._samples = samples
+        self._face: Watchlist | None = None
+
+    def face(self) -> Watchlist:
+        """Made on first use, since a template takes many times as long as a decision."""
+        if self._face is None:
+            self._face, self._samples = Watchlist.of(self.method, {stand_in(0): self._samples}), ()
+        return self._face
 
 
 class Throttle:
@@ -47,7 +56,7 @@ class Throttle:
         if not (faces := probe.presentation.samples.get(Modality.FACE)):
             return -math.inf
         if (record := self._find(method, probe)) is None:
-            record = _Record(Watchlist.of(method, {stand_in(0): faces}))
+            record = _Record(method, faces)
         others = [other for other in self._records if other is not record]
         self._records = [*others, record][-MOST_FACES:]
         record.failures, record.time = record.failures + weight, now
@@ -60,18 +69,23 @@ class Throttle:
         if record := self._find(method, probe):
             self._records.remove(record)
 
-    def expire(self, now: float) -> None:
-        """Forget each face whose last failure was long before `now`."""
+    def keep_up(self, now: float) -> None:
+        """Forget each face whose last failure was long before `now`, and prepare any new one.
+
+        Called at every step, it makes the template while the refusal is on show, and nobody waits.
+        """
         self._records = [r for r in self._records if now - r.time < MEMORY_SECONDS]
+        for record in self._records:
+            record.face()
 
     def _find(self, method: Method, probe: Probe) -> _Record | None:
         if Modality.FACE not in probe.features:
             return None
         face = probe.only(Modality.FACE)
         evidence = {
-            record: evidence_for(method, record.face.compare(face)).get(Modality.FACE, 0.0)
+            record: evidence_for(method, record.face().compare(face)).get(Modality.FACE, 0.0)
             for record in self._records
-            if record.face.method is method
+            if record.method is method
         }
         best = max(evidence, key=evidence.__getitem__, default=None)
         return best if best and evidence[best] >= SAME_FACE else None

@@ -204,7 +204,7 @@ class WalkUp(Activity):
         self._disputed.clear()
 
     def _step(self) -> None:
-        self._throttle.expire(self._now)
+        self._throttle.keep_up(self._now)
         if self._visit is None:
             if self._failed_at is None or self._now - self._failed_at > REFUSAL_SECONDS:
                 self._wait()

@@ -9,6 +9,7 @@ from station.core import wording
 from station.core.biometrics import RATE, Modality, Take
 from station.core.reasons import Code
 from station.demo.people import CAST, STRANGERS
+from station.engine.method import Method
 from station.engine.methods import load_method
 from station.engine.result import Decision
 from station.errors import GalleryError
@@ -283,3 +284,15 @@ def test_among_two_faces_the_one_that_speaks_is_named(engine, film, still):
 def test_a_camera_too_slow_for_the_lips_asks_for_more_light(engine, still):
     [result] = decisions(Stage(engine, WalkUp(engine), rate=5).play(still(ONE), tail=6))
     assert result.reason.code is Code.LOW_FRAME_RATE
+
+
+def test_a_refusal_does_not_wait_for_the_template_that_counts_failures(engine, still, monkeypatch):
+    stage, templates, made_in = without_liveness(engine), Method.templates, []
+
+    def spy(*arguments):
+        made_in.append(stage.states[-1][1].phase)  # As the step before this one left it.
+        return templates(*arguments)
+
+    monkeypatch.setattr(Method, "templates", spy)
+    assert named(stage.play(still(STRANGERS[0]), tail=3)) == [None]
+    assert made_in == [Phase.DECIDED]
