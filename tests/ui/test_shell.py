@@ -42,6 +42,18 @@ def test_the_window_needs_none_of_the_engine_to_show():
     assert not {"cv2", "pyqtgraph", "scipy", "openvino", "station.engine.search"} & set(loaded)
 
 
+def test_a_page_shows_only_when_whole_and_is_built_once_though_it_is_left_meanwhile(driver):
+    workspace = driver.until(lambda: driver.window.workspace)
+    workspace.go("Settings")
+    card = driver.until(lambda: workspace.findChild(devices.DevicesCard))
+    assert not card.isVisible()
+    assert driver.go("People").isVisible()
+    assert "Settings" not in workspace.pages
+    assert driver.go("Settings").findChildren(devices.DevicesCard) == [card]
+    assert card.isVisible()
+    assert {"Devices", "Appearance", "Gallery"} <= set(driver.texts())
+
+
 def test_the_window_waits_for_a_keyring_to_be_unlocked(start, monkeypatch):
     ring = Ring()
     ring.admit = lambda: time.sleep(0.05)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 
 from station.core.biometrics import Array
 from station.evaluation.scores.cells import UnreadableError
@@ -107,6 +106,8 @@ def _people(
     probe: Column, template: Column, person: Column, pairs: Sequence[Pair]
 ) -> tuple[Column, Column]:
     """Whose each line's probe and template are. One probe's true templates are one person's."""
+    from scipy.cluster.hierarchy import DisjointSet  # Slow to import, and the lab seldom needs it.
+
     has_cases = any(len(c.caseless().labels) < len(c.labels) for c in (probe, template))
     key = str if has_cases else str.casefold
     same, own = DisjointSet(map(key, template.labels)), dict[str, str]()

@@ -38,7 +38,7 @@ class ReportView(QWidget):
     def show_report(self, report: Report, *others: Report) -> None:
         """Show `report`, with a list to choose from if there are `others`."""
         self.clear()
-        tabs, pages = tabbed("Sections", {})
+        tabs, pages = tabbed("Sections", [])
 
         def show(chosen: Report) -> None:
             while tabs.count():

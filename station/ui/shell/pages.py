@@ -7,12 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from station.ui.widgets.layout import Page
 
 if TYPE_CHECKING:
     from station.ui.session.session import Session
 
-Builder = Callable[["Session"], QWidget]
+Builder = Callable[["Session"], Page]
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """The pages of one session, between its banners and its status bar."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from station.engine.result import Result
@@ -13,7 +13,7 @@ from station.ui.session.session import Session
 from station.ui.shell.banners import Banners
 from station.ui.shell.pages import PAGES, Builder
 from station.ui.shell.status import StatusBar
-from station.ui.widgets.layout import column
+from station.ui.widgets.layout import column, placed
 
 HOME, LAB = "Identify", "Fusion lab"
 
@@ -27,6 +27,7 @@ class Workspace(QWidget):
         super().__init__()
         self.session = session
         self.pages: dict[str, QWidget] = {}
+        self._unfinished: dict[str, Iterator[QWidget]] = {}
         self.current = HOME
         self.banners, self.status = (
             Banners(
@@ -42,6 +43,7 @@ class Workspace(QWidget):
             ),
         )
         self._stack = QStackedWidget()
+        self._stack.addWidget(QWidget())  # Or the first page would show before it is whole.
         self.setLayout(column(self.banners, (self._stack, 1), self.status, gap=0))
         session.navigation.page_requested.connect(self.go)
         session.navigation.lab_requested.connect(self._open_in_lab)
@@ -57,10 +59,16 @@ class Workspace(QWidget):
         self.page_shown.emit(title)
 
         def arrive(builder: Builder) -> None:
-            if self.current == title:
-                page = self._show(title, builder)
-                if then is not None:
-                    then(page)
+            if self.current != title:
+                return
+            if title not in self.pages and self._build_next_part(title, builder):
+                QTimer.singleShot(
+                    1, self, lambda: arrive(builder)
+                )  # At 0, it would jump the queue.
+                return
+            page = self._show(title)
+            if then is not None:
+                then(page)
 
         if title in self.pages:
             arrive(PAGES[title].load())
@@ -72,10 +80,20 @@ class Workspace(QWidget):
         takes_them = hasattr(self.pages.get(self.current), "take_files")
         self.go(self.current if takes_them else HOME, lambda page: page.take_files(paths))
 
-    def _show(self, title: str, builder: Builder) -> QWidget:
-        if title not in self.pages:
-            self.pages[title] = builder(self.session)
-            self._stack.addWidget(self.pages[title])
+    def _build_next_part(self, title: str, builder: Builder) -> bool:
+        """False if none was left. A whole page at once would freeze the window for too long."""
+        parts = self._unfinished.pop(title, None) or self._parts(title, builder)
+        if next(parts, None) is None:
+            return False
+        self._unfinished[title] = parts
+        return True
+
+    def _parts(self, title: str, builder: Builder) -> Iterator[QWidget]:
+        yield (page := placed(self._stack, builder(self.session)))
+        yield from page.assemble()
+        self.pages[title] = page
+
+    def _show(self, title: str) -> QWidget:
         if (
             self._stack.isAncestorOf(self.focusWidget() or self)
             and not self.pages[title].isVisible()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date
 
 from PySide6.QtCore import QDate, Qt
-from PySide6.QtGui import QTextCharFormat
+from PySide6.QtGui import QShowEvent, QTextCharFormat
 from PySide6.QtWidgets import QDateEdit
 
 
@@ -19,9 +19,13 @@ class DayField(QDateEdit):
         self.setKeyboardTracking(False)
         self.setMinimumDate(QDate(2000, 1, 1))
         self.setFixedWidth(136)
+        self.dateChanged.connect(lambda _: chosen())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Not sooner, since this builds the calendar, which is slow.
         for weekend in (Qt.DayOfWeek.Saturday, Qt.DayOfWeek.Sunday):  # Qt would make them red.
             self.calendarWidget().setWeekdayTextFormat(weekend, QTextCharFormat())
-        self.dateChanged.connect(lambda _: chosen())
+        super().showEvent(event)
 
     @property
     def day(self) -> date:

@@ -1,5 +1,6 @@
 """Rows, columns, cards and pages, with the spacing of `theme.scale`."""
 
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -23,6 +24,7 @@ Item = QWidget | QLayout | int | None
 Part = Item | tuple[QWidget | QLayout, int]
 """A pair is an item and its share of the spare space."""
 Box = TypeVar("Box", bound=QBoxLayout)
+Widget = TypeVar("Widget", bound=QWidget)
 
 
 def row(*parts: Part, gap: int = S, margin: int = 0) -> QHBoxLayout:
@@ -88,14 +90,19 @@ def _scroll_area(inner: QWidget) -> QScrollArea:
     return area
 
 
-def tabbed(name: str, views: dict[str, QWidget]) -> tuple[QTabBar, QStackedWidget]:
-    """A tab bar with this accessible name, and a stack of the views. The caller connects them."""
-    tabs, stack = QTabBar(expanding=False, drawBase=False), QStackedWidget()
+def placed(box: QBoxLayout | QStackedWidget, widget: Widget) -> Widget:
+    """Add `widget` at the end of `box`, and return it."""
+    box.addWidget(widget)
+    return widget
+
+
+def tabbed(name: str, titles: Iterable[str]) -> tuple[QTabBar, QStackedWidget]:
+    """A tab bar with this accessible name, and a stack that the caller fills and connects."""
+    tabs = QTabBar(expanding=False, drawBase=False)
     tabs.setAccessibleName(name)
-    for title, view in views.items():
+    for title in titles:
         tabs.addTab(title)
-        stack.addWidget(view)
-    return tabs, stack
+    return tabs, QStackedWidget()
 
 
 def field(name: str, control: QWidget, hint: str = "") -> QVBoxLayout:
@@ -141,6 +148,14 @@ class Page(QWidget):
         self.body = column(self.header, gap=M)
         self.body.setContentsMargins(XL, M, XL, L)
         self.setLayout(self.body)
+
+    def assemble(self) -> Iterator[QWidget]:
+        """Build the large parts, and yield each once it is in its place.
+
+        The window answers between two parts, and shows the page after the last. Qt styles a widget
+        anew whenever it or an ancestor gets a parent, so place the boxes first and then fill them.
+        """
+        yield from ()
 
 
 def _arranged(box: Box, parts: tuple[Part, ...], gap: int, margin: int) -> Box:

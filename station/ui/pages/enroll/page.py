@@ -1,8 +1,9 @@
 """Enroll one person: consent, capture, review."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from station.app.desk import Desk
 from station.app.enrollment import Enrolled, Enrollment
@@ -17,7 +18,7 @@ from station.ui.session.notices import Notices
 from station.ui.session.records import Records
 from station.ui.tasks import Tasks
 from station.ui.widgets.dialogs import confirm
-from station.ui.widgets.layout import Page, add
+from station.ui.widgets.layout import Page, add, placed
 from station.ui.widgets.text import counted
 
 
@@ -36,13 +37,15 @@ class EnrollPage(Page):
         self._desk, self._records = desk, records
         self._feed, self._notices, self._tasks = feed, notices, tasks
         self._waiting: list[Path] = []
-        enrollment, is_saved = Enrollment(desk.models.engine()), desk.storage.is_saved
-        self.form, self.steps = ConsentForm(enrollment, records, tasks, is_saved=is_saved), Steps()
+        self.steps, self._stack = Steps(), QStackedWidget()
         self.capture: CaptureView | None = None
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self.form)
         add(self.header, self.steps)
         add(self.body, (self._stack, 1))
+
+    def assemble(self) -> Iterator[QWidget]:
+        enrollment, is_saved = Enrollment(self._desk.models.engine()), self._desk.storage.is_saved
+        self.form = ConsentForm(enrollment, self._records, self._tasks, is_saved=is_saved)
+        yield placed(self._stack, self.form)
         self.form.completed.connect(self._begin)
         self._follow()
 

@@ -1,5 +1,6 @@
 """Who came, and what was decided."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -20,7 +21,7 @@ from station.ui.theme.current import colours
 from station.ui.theme.icons import icon
 from station.ui.widgets.controls import Button
 from station.ui.widgets.dialogs import choose_destination
-from station.ui.widgets.layout import Page, add, row, tabbed
+from station.ui.widgets.layout import Page, add, placed, row, tabbed
 
 
 class HistoryPage(Page):
@@ -37,32 +38,41 @@ class HistoryPage(Page):
         tasks: Tasks,
     ) -> None:
         super().__init__("History")
+        self._history, self._records, self._changes = desk.history, records, attempts
+        self._results, self._navigation = results, navigation
         self._notices, self._tasks = notices, tasks
-        search = QLineEdit(placeholderText="Name or reference")
-        search.setAccessibleName("Search the history")
-        search.addAction(icon("search", colours().muted), QLineEdit.ActionPosition.LeadingPosition)
-        search.setMaximumWidth(240)
-        self.attempts = AttemptsView(
-            desk.history, search, records, attempts, results, navigation, tasks
-        )
-        self.summary = SummaryView(desk.history, search, tasks)
-        views: dict[str, QWidget] = {"Attempts": self.attempts, "Day summary": self.summary}
-        self.tabs, self._stack = tabbed("View", views)
-        for view in (self.attempts, self.summary):
-            view.described.connect(self._describe)
         add(
             self.header,
             Button("Check in…", lambda: ask_who_is_here(self, records, attempts), icon="plus"),
             Button("Export as CSV…", self._export, icon="export", tip="All that the filters show"),
         )
-        filters = row(self.tabs, None, self.attempts.filters, self.summary.filters, search)
+
+    def assemble(self) -> Iterator[QWidget]:
+        history, tasks = self._history, self._tasks
+        search = QLineEdit(placeholderText="Name or reference")
+        search.setAccessibleName("Search the history")
+        search.addAction(icon("search", colours().muted), QLineEdit.ActionPosition.LeadingPosition)
+        search.setMaximumWidth(240)
+        self.tabs, self._stack = tabbed("View", ["Attempts", "Day summary"])
+        self.attempts = AttemptsView(
+            history, search, self._records, self._changes, self._results, self._navigation, tasks
+        )
+        filters = row(self.tabs, None, self.attempts.filters, search)
         add(self.body, filters, (self._stack, 1))
+        yield placed(self._stack, self.attempts)
+        self.summary = SummaryView(history, search, tasks)
+        filters.insertWidget(filters.indexOf(search), self.summary.filters)
         self.summary.filters.hide()
+        self.setTabOrder(self.tabs, self.summary.day)
+        self.setTabOrder(self.summary.day, self.summary.who)
+        yield placed(self._stack, self.summary)
+        for view in (self.attempts, self.summary):
+            view.described.connect(self._describe)
         typing = QTimer(self, singleShot=True, interval=200)
         typing.timeout.connect(lambda: self._view.reload())
         search.textChanged.connect(lambda _: typing.start())
         self.tabs.currentChanged.connect(self._switch)
-        attempts.changed.connect(self._refresh)
+        self._changes.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._view.refresh()

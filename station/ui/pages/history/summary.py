@@ -32,8 +32,8 @@ class SummaryView(QWidget):
         self._lines: list[Attendance] = []
         self._task, self._today = Task(""), date.today()
         self.day = DayField("Day", self.reload)
-        self._who = Choice("Who", WHO.items(), lambda _: self._show())
-        self.filters = holder(row(self.day, self._who))
+        self.who = Choice("Who", WHO.items(), lambda _: self._show())
+        self.filters = holder(row(self.day, self.who))
         self.rows = Rows(self, SUMMARY_COLUMNS)
         self.table = Table("Day summary", self.rows, self._show, descending=False)
         self._nobody = Label(
@@ -73,7 +73,7 @@ class SummaryView(QWidget):
     def _show(self) -> None:
         bar = self.table.verticalScrollBar()
         scrolled, came = bar.value(), sum(bool(line.arrivals) for line in self._lines)
-        lines = [line for line in self._lines if bool(line.arrivals) in self._who.value]
+        lines = [line for line in self._lines if bool(line.arrivals) in self.who.value]
         self.rows.fill(sorted(lines, key=self.table.sort, reverse=self.table.descending))
         bar.setValue(scrolled)
         self._nobody.setVisible(not lines)

@@ -1,5 +1,6 @@
 """The lab with a probe open: the sliders, the decision, and the tabs that explain it."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtGui import QResizeEvent
@@ -22,7 +23,7 @@ from station.ui.pages.lab.voice import VoiceTab
 from station.ui.tasks import Tasks
 from station.ui.theme.current import theme
 from station.ui.theme.scale import M, S
-from station.ui.widgets.layout import Card, column, row, tabbed
+from station.ui.widgets.layout import Card, add, column, placed, row, tabbed
 from station.ui.widgets.outcomes import OUTCOMES
 from station.ui.widgets.states import EmptyState, Notice
 
@@ -30,29 +31,38 @@ from station.ui.widgets.states import EmptyState, Notice
 class Bench(QWidget):
     def __init__(self, tasks: Tasks) -> None:
         super().__init__()
+        self._tasks = tasks
         self.run: Run | None = None
         self._experiment: Experiment | None = None
         self._runs: Newest[Run] = Newest(tasks, self, self.show_run)
         self._rule: OrderName = None
         self._row = 0
+
+    def assemble(self) -> Iterator[QWidget]:
+        """Build the parts one by one, as `Page.assemble` does. Call it before anything else."""
+        tasks, sides = self._tasks, row(gap=M)
+        self.setLayout(sides)
         self.probe = ProbeCard(tasks)
-        self.ranks, self.scores, self.svm = RanksTab(), ScoresTab(), SvmTab(tasks)
-        self.voice, self.sweep = VoiceTab(tasks), SweepTab(tasks)
+        yield placed(sides, self.probe)
         self._decision = Notice()
         self._candidate = CandidateChoice(self._select)
-        self._nothing = EmptyState("people", "There is nothing to rank", "")
-        views = {
-            "Ranks and rules": self.ranks,
-            "Scores": self.scores,
-            "SVM map": self.svm,
-            "Voice": self.voice,
-            "Sweep": self.sweep,
-        }
-        self.tabs, self._stack = tabbed("Views", views)
-        self._stack.addWidget(Card("", self._nothing))
+        titles = ["Ranks and rules", "Scores", "SVM map", "Voice", "Sweep"]
+        self.tabs, self._stack = tabbed("Views", titles)
         head = row(self.tabs, None, self._candidate)
-        right = column(self._decision, head, (self._stack, 1), gap=S)
-        self.setLayout(row(self.probe, (right, 1), gap=M))
+        add(sides, (column(self._decision, head, (self._stack, 1), gap=S), 1))
+        yield self._candidate
+        self.ranks = RanksTab()
+        yield placed(self._stack, self.ranks)
+        self.scores = ScoresTab()
+        yield placed(self._stack, self.scores)
+        self.svm = SvmTab(tasks)
+        yield placed(self._stack, self.svm)
+        self.voice = VoiceTab(tasks)
+        yield placed(self._stack, self.voice)
+        self.sweep = SweepTab(tasks)
+        yield placed(self._stack, self.sweep)
+        self._nothing = EmptyState("people", "There is nothing to rank", "")
+        yield placed(self._stack, Card("", self._nothing))
         self.tabs.currentChanged.connect(self._refresh)
         theme().changed.connect(self._refresh)
         self.probe.degraded.connect(self._degrade)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
@@ -27,6 +28,11 @@ class Selection:
 
     def name(self, row: int | None = None) -> str:
         return self.standings.name(self.row if row is None else row)
+
+    @cached_property
+    def longest_leader(self) -> str:
+        """The longest name among the leaders."""
+        return max(map(self.name, self.standings.leaders), key=len, default="")
 
 
 @dataclass(frozen=True)
@@ -88,6 +94,5 @@ def text_width(text: str, size: int = BODY, *, bold: bool = False) -> float:
 
 def name_within(selection: Selection, row: int, width: float, size: int) -> str:
     """The name in `row`, without any remark in brackets if a leader's would not fit `width`."""
-    longest = max(map(selection.name, selection.standings.leaders), key=len, default="")
-    fits = text_width(longest, size, bold=True) <= width
+    fits = text_width(selection.longest_leader, size, bold=True) <= width
     return selection.name(row) if fits else selection.name(row).partition(" (")[0]

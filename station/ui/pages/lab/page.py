@@ -1,6 +1,6 @@
 """The Fusion lab: why the station decided as it did, and what would change the decision."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from station.core.biometrics import Take
 from station.core.progress import Progress
@@ -34,6 +34,8 @@ from station.ui.widgets.layout import Card, Page, add
 from station.ui.widgets.states import EmptyState
 
 T = TypeVar("T")
+PAINT_MILLISECONDS = 50
+"""How long after the bench is filled it is first painted."""
 _ADVICE = (
     "Give it a probe, then degrade the face and the voice, and watch the ranks, the nine rules and "
     "the SVM respond. It also opens a corpus, or other systems' scores. Nothing tried here changes "
@@ -88,11 +90,14 @@ class LabPage(Page):
         )
         add(self.body, (self._stack, 1))
         self._probes.hide()
-        self.bench.sweep.corpus_requested.connect(self._sweep_corpus)
         results.added.connect(self._offer_last)
         for signal in (records.people_changed, recognizers.changed, records.settings_changed):
             signal.connect(self._start_afresh)
         self._offer_last()
+
+    def assemble(self) -> Iterator[QWidget]:
+        yield from self.bench.assemble()
+        self.bench.sweep.corpus_requested.connect(self._sweep_corpus)
 
     def show_result(self, result: Result) -> None:
         method, presentation = result.ranking.method, result.presentation
@@ -222,7 +227,11 @@ class LabPage(Page):
     ) -> None:
         self._source = source
         self.subtitle.setText(source.about)
-        self._stack.setCurrentWidget(self.bench)
+        if self._stack.currentWidget() is not self.bench:
+            # To lay the bench out and paint it in one turn would freeze the window for too long.
+            self.setUpdatesEnabled(False)
+            QTimer.singleShot(PAINT_MILLISECONDS, self, partial(self.setUpdatesEnabled, True))
+            self._stack.setCurrentWidget(self.bench)
         if not keep_controls:
             self.bench.probe.reset()
         self.bench.begin(experiment)

@@ -40,7 +40,7 @@ class RuleTable(CellTable):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self._selection is not None:
+        if self._selection is not None and event.size().width() != event.oldSize().width():
             self.show_selection(self._selection)
 
     def _pick(self, index: QModelIndex) -> None:

@@ -40,6 +40,8 @@ class ScoreFilesView(QWidget):
             "Its confidences": scrolling(column(self.scores)),
         }
         self.tabs, self._stack = tabbed("Views", views)
+        for view in views.values():
+            self._stack.addWidget(view)
         self.setLayout(column(row(self.tabs, None, self._choices), (self._stack, 1), gap=S))
         self.tabs.currentChanged.connect(self._refresh)
         theme().changed.connect(self._refresh)

@@ -1,9 +1,10 @@
 """Everyone who is enrolled or listed."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractItemView, QStackedWidget
+from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QWidget
 
 from station.app.desk import Desk
 from station.app.filters import EXPIRING_DAYS, Filter
@@ -23,7 +24,7 @@ from station.ui.theme.colours import Tone
 from station.ui.theme.scale import M
 from station.ui.widgets.controls import Button, Choice
 from station.ui.widgets.dialogs import choose_files, choose_folder, confirm
-from station.ui.widgets.layout import Card, Page, add, holder, row
+from station.ui.widgets.layout import Card, Page, add, holder, placed, row
 from station.ui.widgets.states import EmptyState, Notice
 from station.ui.widgets.text import counted
 
@@ -47,26 +48,13 @@ class PeoplePage(Page):
     ) -> None:
         super().__init__("People")
         self._desk, self._records, self._notices = desk, records, notices
-        self._tasks = tasks
-        self._only = Choice("Show", FILTERS.items(), self._filter)
+        self._navigation, self._tasks = navigation, tasks
         self._passing: Newest[set[int]] = Newest(tasks, self, self._keep)
         self._had_some = False
-        self.list = PeopleList(records, below_search=self._only)
-        self.list.view.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.card = PersonCard(desk, records, navigation, notices, tasks)
-        self._several = SeveralCard(desk, records, notices, tasks)
         self._duplicates = Notice(
             "",
             Tone.WARNING,
             Button("Show them", lambda: self._show_only(Filter.DUPLICATE_REFERENCE), role="link"),
-        )
-        self._select_all = Button("Select all", self.list.view.selectAll, role="link")
-        self._erase = Button("Erase all…", self._ask_to_erase_expired, role="link")
-        self._save_list = Button(
-            "Export as a list…",
-            lambda: ask_to_export_list(self, desk, notices, tasks, self.list.shown),
-            role="link",
-            tip="Those on show, as a CSV file with no samples",
         )
         self._export = Button(
             "Export…", lambda: ask_to_export(self, desk, notices, tasks), icon="export"
@@ -84,22 +72,20 @@ class PeoplePage(Page):
         )
         if not desk.storage.is_saved:  # Guests are promised that they are never saved.
             self._export.hide()
-        foot = row(self._select_all, self._erase, None, self._save_list)
-        left = Card("", (self.list, 1), foot, margin=M)
-        left.setFixedWidth(320)
-        nobody = EmptyState(
-            "people",
-            "Nobody is enrolled yet",
-            "Enroll someone at the camera, or import a staff list or a folder of photos.",
-            Button(
-                "Enroll someone", lambda: navigation.page_requested.emit("Enroll"), role="primary"
-            ),
-            Button("Import a list…", self._choose_list),
-        )
         self._stack = QStackedWidget()
-        self._stack.addWidget(Card("", nobody))
-        self._stack.addWidget(holder(row(left, (holder(row(self.card, self._several)), 1), gap=M)))
         add(self.body, self._duplicates, (self._stack, 1))
+
+    def assemble(self) -> Iterator[QWidget]:
+        desk, records, notices, tasks = self._desk, self._records, self._notices, self._tasks
+        yield placed(self._stack, self._nobody_card())
+        sides = row(gap=M)
+        self._stack.addWidget(holder(sides))
+        yield placed(sides, self._list_card())
+        add(sides, (holder(right := row()), 1))
+        self.card = PersonCard(desk, records, self._navigation, notices, tasks)
+        yield placed(right, self.card)
+        self._several = SeveralCard(desk, records, notices, tasks)
+        yield placed(right, self._several)
         self.list.selected.connect(self._show_selected)
         records.people_changed.connect(self._refresh)
         QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self.list.search.setFocus)
@@ -128,6 +114,36 @@ class PeoplePage(Page):
                 verb="Add",
                 then=lambda: self.card.add_files(paths),
             )
+
+    def _nobody_card(self) -> Card:
+        go = self._navigation.page_requested
+        nobody = EmptyState(
+            "people",
+            "Nobody is enrolled yet",
+            "Enroll someone at the camera, or import a staff list or a folder of photos.",
+            Button("Enroll someone", lambda: go.emit("Enroll"), role="primary"),
+            Button("Import a list…", self._choose_list),
+        )
+        return Card("", nobody)
+
+    def _list_card(self) -> Card:
+        self._only = Choice("Show", FILTERS.items(), self._filter)
+        self.list = PeopleList(self._records, below_search=self._only)
+        self.list.view.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self._select_all = Button("Select all", self.list.view.selectAll, role="link")
+        self._erase = Button("Erase all…", self._ask_to_erase_expired, role="link")
+        self._save_list = Button(
+            "Export as a list…",
+            lambda: ask_to_export_list(
+                self, self._desk, self._notices, self._tasks, self.list.shown
+            ),
+            role="link",
+            tip="Those on show, as a CSV file with no samples",
+        )
+        foot = row(self._select_all, self._erase, None, self._save_list)
+        card = Card("", (self.list, 1), foot, margin=M)
+        card.setFixedWidth(320)
+        return card
 
     def _choose_list(self) -> None:
         choose_files(
