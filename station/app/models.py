@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -102,11 +103,12 @@ class Models:
         self._name = name
 
     def _warmed(self, method: Method) -> Method:
-        if method.pretrained:
-            run_recognizers(method)
+        with ThreadPoolExecutor(1) as pool:  # Loading a network leaves the interpreter free.
+            digits = pool.submit(method.digits.warm_up if method.digits else lambda: None)
+            if method.pretrained:
+                run_recognizers(method)
         try:
-            if method.digits is not None:
-                method.digits.warm_up()
+            digits.result()
         except ModelError as error:
             self._warn(f"{error} The digits are not checked meanwhile.")
             return replace(method, digits=None)
