@@ -16,7 +16,8 @@ from station.live.view import LiveView, SteadyHint
 from station.media import speaker
 from station.media.devices import Camera, Frame, Microphone
 
-LISTEN_SECONDS = 1 / 30
+LISTEN_SECONDS, IDLE_LISTEN_SECONDS = 1 / 30, 0.1
+"""The time between reads of the microphone, and the same while the room is empty and quiet."""
 FRAME_SECONDS = 0.1
 """The longest wait for a frame, and so for the thread to notice that it should stop."""
 BACKLOG = 1200
@@ -167,7 +168,9 @@ class _Run:
         return LiveView(frame.image, face, others, self._hint.update(hint, frame.time))
 
     def _listen(self) -> None:
-        self.stopped.wait(LISTEN_SECONDS)
+        picture = self._picture
+        is_idle = picture.frame is not None and not (picture.face or self._audio.view.speech.any())
+        self.stopped.wait(IDLE_LISTEN_SECONDS if is_idle else LISTEN_SECONDS)
         sound, problem = self._microphone.read(), self._microphone.problem
         # This sound was made at any time since the last read.
         playing = speaker.is_playing()

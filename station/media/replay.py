@@ -151,7 +151,10 @@ class _Camera(_Device):
             left = deadline - time.monotonic()
             if left <= 0:
                 return None
-            time.sleep(min(left, 0.2 / FRAME_RATE / self._replay.speed))
+            # Most frames come at the usual rate. One that is late is looked for more often.
+            step = 1 / FRAME_RATE
+            due = min(max(after + step - self._replay.now(), step / 5), step)
+            time.sleep(min(left, due / self._replay.speed))
         return frame
 
 

@@ -74,10 +74,11 @@ class Endpointer:
         """The last `seconds` of sound, up to 12, and which of its `HOP`s are speech."""
         count = round(seconds * RATE / HOP)
         fresh = len(self._waiting) // HOP
-        audio = np.concatenate([self._audio, self._waiting[: fresh * HOP]])
-        speech = np.r_[self._speech, np.full(fresh, self._speech[-1:].any())]
+        speech = np.concatenate([self._speech, np.full(fresh, self._speech[-1:].any())])
         first = max(len(speech) - count, 0)
-        return audio[first * HOP :], speech[first:]
+        unread = max(first - len(self._speech), 0)
+        parts = self._audio[first * HOP :], self._waiting[unread * HOP : fresh * HOP]
+        return np.concatenate(parts), speech[first:]
 
     def _spoken(self) -> Array:
         return self._open + np.flatnonzero(self._speech[self._open :])
