@@ -2,6 +2,7 @@
 
 import ctypes
 import mmap
+import os
 import platform
 import sys
 
@@ -19,6 +20,11 @@ def share_one_heap() -> None:
     """Have new threads share one heap. glibc would give each its own, with its own slack."""
     if _has_glibc():
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def keep_no_orphan_kernels() -> None:
+    """Have OpenVINO's kernels go with their network. Call it before any network is loaded."""
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
 
 
 def release_freed() -> None:

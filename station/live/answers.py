@@ -62,6 +62,7 @@ class CheckedAnswer(Answer):
         super().__init__(visit, running)
         self.said = False
         self._recognizer = recognizer
+        recognizer.wake()
         self._check: DigitCheck | None = None
         self._checked_seconds = 0.0
         self._is_provisional = False

@@ -202,6 +202,8 @@ class WalkUp(Activity):
                 self._throttle.fail(visit.method, attempt.running.probe, self._now, weight=weight)
         self._try = None
         self._disputed.clear()
+        if visit.method.digits:
+            visit.method.digits.rest()
 
     def _step(self) -> None:
         self._throttle.keep_up(self._now)

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from station.core.biometrics import RATE, Array, Audio
+from station.core.memory import release_freed
 from station.networks.catalogue import (
     MOONSHINE,
     MOONSHINE_DECODER,
@@ -69,9 +70,17 @@ class Moonshine:
     @cached_property
     def vocabulary(self) -> list[str]:
         """The text of each token, with a leading space if it starts a word."""
-        path = self._verified / MOONSHINE_TOKENS.file
-        numbers = json.loads(path.read_bytes())["model"]["vocab"]
+        file = (self._verified / MOONSHINE_TOKENS.file).read_bytes()
+        # Only this table is parsed: the rest of the file would take 20 MB.
+        table = file.partition(b'"vocab":')[2].rpartition(b'"merges":')[0].rstrip(b", \n")
+        numbers = json.loads(table)
         return [text.replace("▁", " ") for text in sorted(numbers, key=numbers.get)]
+
+    def unload(self) -> None:
+        """Give back the networks' memory. The next `decode` loads them again."""
+        for network in (self._encoder, self._projection, self._decoder):
+            network.unload()
+        release_freed()
 
     def decode(self, audio: Audio, writers: Sequence[Writer[Any]]) -> list[Any]:
         """Run the writers side by side on one recording, and return what each of them returns."""

@@ -56,6 +56,9 @@ class Network:
         with self._loading:
             _ = self._session
 
+    def unload(self) -> None:
+        """Keep it all the same: with no compiled form on disk, it is slow to load again."""
+
     def __call__(self, *inputs: Array) -> dict[str, Array]:
         """Run the network on its inputs, given in order, and return its outputs by name."""
         self.load()

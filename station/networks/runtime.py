@@ -79,6 +79,7 @@ class Network:
         self._turn = threading.Condition()
         self._idle: list[_Copy] = []
         self._copies = self._waiting = 0
+        self._mapped: mmap | None = None
 
     @cached_property
     def fingerprint(self) -> str:
@@ -104,6 +105,14 @@ class Network:
             del self._idle[1:]
             for copy in self._idle:
                 copy.tidy()
+
+    def unload(self) -> None:
+        """Drop it until the next call, unless it would then have to be compiled again."""
+        with self._turn:
+            if self._mapped:
+                self._copies -= len(self._idle)
+                self._idle.clear()
+                release_pages(self._mapped)
 
     @contextmanager
     def _borrowed(self) -> Iterator["_Copy"]:
@@ -140,7 +149,7 @@ class Network:
         recipe = (RECIPE, self.fingerprint, ov.get_version(), processor, settings)
         name = f"{self._name}_{numbers}"
         with self._compiling:
-            if copy := _recalled(name, recipe, settings):
+            if copy := self._imported(self._mapped or recall(name, recipe), settings):
                 return copy
             try:
                 compiled = _core().compile_model(self._graph(numbers), "CPU", settings)
@@ -148,7 +157,17 @@ class Network:
                 raise damaged(self._path) from error
             remember(name, recipe, compiled.export_model().getvalue())
             # Read back, it holds neither the file's graph nor the weights in their first form.
-            return _recalled(name, recipe, settings) or _Copy(compiled)
+            return self._imported(recall(name, recipe), settings) or _Copy(compiled)
+
+    def _imported(self, mapped: mmap | None, settings: dict[str, object]) -> "_Copy | None":
+        """A copy from the cached file, which stays mapped for later ones even if it is deleted."""
+        if mapped:
+            with suppress(RuntimeError):
+                content = ov.Tensor(np.frombuffer(mapped, np.uint8), shared_memory=True)
+                copy = _Copy(_core().import_model(content, "CPU", settings), mapped)
+                self._mapped = mapped
+                return copy
+        return None
 
     def _graph(self, numbers: str) -> Graph:
         graph = _core().read_model(self._path.read_bytes())
@@ -167,17 +186,20 @@ class _Copy:
 
     def __init__(self, compiled: Any, mapped: mmap | None = None) -> None:
         self._request, self._compiled = compiled.create_infer_request(), compiled
-        self._mapped = mapped
+        self._mapped, self._has_run = mapped, False
         self._places = {name: n for n, port in enumerate(compiled.outputs) for name in port.names}
 
     def run(self, inputs: Sequence[Array]) -> dict[str, Array]:
         outputs = self._request.infer(list(inputs), share_inputs=True).to_tuple()
+        if self._mapped and not self._has_run:
+            release_pages(self._mapped)  # It has now copied most weights into its own order.
+        self._has_run = True
         return {name: outputs[place] for name, place in self._places.items()}
 
     def tidy(self) -> None:
         self._request = self._compiled.create_infer_request()  # The old one holds its last tensors.
         self._compiled.release_memory()
-        if self._mapped:  # The first run has copied most weights into the order that it wants.
+        if self._mapped:  # An input of a new size may have had the weights copied again.
             release_pages(self._mapped)
 
 
@@ -193,14 +215,6 @@ def _tidy_after(called: Network) -> None:
         network.tidy()
     if rested:
         release_freed()
-
-
-def _recalled(name: str, recipe: object, settings: dict[str, object]) -> _Copy | None:
-    if mapped := recall(name, recipe):
-        with suppress(RuntimeError):
-            content = ov.Tensor(np.frombuffer(mapped, np.uint8), shared_memory=True)
-            return _Copy(_core().import_model(content, "CPU", settings), mapped)
-    return None
 
 
 def prepared(graph: Graph, shape: Sequence[int], published: Model | None = None) -> Graph:

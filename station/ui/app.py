@@ -1,5 +1,7 @@
 """Where the window starts."""
 
+import builtins
+import linecache
 import signal
 import sys
 from pathlib import Path
@@ -9,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from station.app.kiosk_plan import KioskPlan
 from station.app.logs import explain, start_log
-from station.core.memory import share_one_heap
+from station.core.memory import keep_no_orphan_kernels, share_one_heap
 from station.gallery.location import Location
 from station.ui.session.launch import Launch, Mode
 from station.ui.shell.window import Window
@@ -29,6 +31,8 @@ def run(
 ) -> int:
     """Show the window until it is closed. Without `method`, the one in Settings is used."""
     share_one_heap()
+    keep_no_orphan_kernels()
+    _stop_keeping_sources()
     start_log()
     # The GUI thread waits this long for the interpreter at every call from Qt into Python.
     sys.setswitchinterval(0.001)
@@ -45,3 +49,12 @@ def run(
     status = app.exec()
     window.shut_down()
     return status
+
+
+def _stop_keeping_sources() -> None:
+    """Undo PySide's import hook, which reads and keeps the source of every module: 30 MB.
+
+    It serves only `from __feature__ import ...`, which nothing here uses.
+    """
+    builtins.__import__ = vars(builtins)["__orig_import__"]
+    linecache.clearcache()

@@ -1,6 +1,8 @@
 """Check that a recording says the digits that were asked for. docs/methods.md gives the method."""
 
+import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from station.core.biometrics import RATE, Array, Audio
+from station.errors import ModelError
 from station.voice.sample import LEVEL
 from station.voice.spectrum import HOP
 from station.voice.speech import find_speech, widen
@@ -23,6 +26,8 @@ SURE = -2.5
 """The log-probability from which a digit is shown as heard, before the rest is known."""
 DOUBT = 1.0
 """Log-odds this far against the number of digits in the prompt refuse it."""
+UNLOAD_SECONDS = 5
+"""The model stays loaded this long after a visitor has left, for the next one in a queue."""
 
 # Lengths are in frames of 10 ms.
 PAUSE = 50
@@ -62,10 +67,26 @@ class DigitRecognizer:
 
     def __init__(self, models: Path) -> None:
         self._models = models
+        self._unloading: threading.Timer | None = None
+        self._is_unloaded = False
 
     def warm_up(self) -> None:
         """Load the model now, so that the first check is as quick as any other."""
         self._model.decode(np.zeros(RATE, np.float32), [self._transcriber.score("0")])
+
+    def rest(self) -> None:
+        """Unload the model, which holds 80 MB, unless `wake` is called within `UNLOAD_SECONDS`."""
+        self._cancel_unloading()
+        timer = self._unloading = threading.Timer(UNLOAD_SECONDS, self._unload)
+        timer.daemon = True
+        timer.start()
+
+    def wake(self) -> None:
+        """Undo `rest`, on another thread. It takes less time than a visitor does to say a digit."""
+        self._cancel_unloading()
+        if self._is_unloaded:
+            self._is_unloaded = False
+            threading.Thread(target=self._reload, name="digit model", daemon=False).start()
 
     def check(self, audio: Audio, prompt: str) -> DigitCheck:
         """Listen for a prompt.
@@ -93,6 +114,18 @@ class DigitRecognizer:
             _judge(prompt, own, transcript, hops, speech)
             for prompt, own in zip(prompts, scores, strict=True)
         ]
+
+    def _cancel_unloading(self) -> None:
+        if self._unloading:
+            self._unloading.cancel()
+
+    def _unload(self) -> None:
+        self._model.unload()
+        self._is_unloaded = True
+
+    def _reload(self) -> None:
+        with suppress(ModelError):  # The check then fails too, and says why.
+            self.warm_up()
 
     @cached_property
     def _model(self) -> "Moonshine":

@@ -1,5 +1,6 @@
 """The walk-up with the digit check in force."""
 
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -150,3 +151,20 @@ def test_stepping_out_again_and_again_for_other_digits_is_slowed_too(stage):
         phases.append(stage.play(appearance, until=0.8)[-1].phase)
         stage.pause(0.8)
     assert phases == [Phase.LISTENING] * 12 + [Phase.DELAYED]
+
+
+def test_the_model_is_unloaded_between_visitors_and_loaded_before_the_next_speaks(
+    stage, listening, monkeypatch
+):
+    digits, reloaded = listening.digits, threading.Event()
+    monkeypatch.setattr("station.voice.digits.UNLOAD_SECONDS", 0)
+    [first] = decisions(stage.play(says(ONE, PROMPT)) + stage.pause(2))
+    digits._unloading.join()
+    assert digits._is_unloaded
+
+    warm_up = digits.warm_up
+    monkeypatch.setattr(digits, "warm_up", lambda: (warm_up(), reloaded.set()))
+    stage.play(Take(frames=(ONE.photo(3),)), lead=0, tail=1)
+    assert reloaded.wait(60)
+    [second] = decisions(stage.play(says(ONE, PROMPT)))
+    assert first.subject.name == second.subject.name == ONE.name

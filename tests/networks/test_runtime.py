@@ -1,4 +1,6 @@
+import weakref
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import numpy as np
 
@@ -54,3 +56,25 @@ def test_a_network_at_rest_is_tidied_by_another_and_then_gives_the_same(models, 
     busy(batch)
     assert trims
     assert all((values == before[name]).all() for name, values in resting(batch).items())
+
+
+def test_an_unloaded_network_comes_back_without_its_files(models, tmp_path):
+    (path := tmp_path / YUNET.file).write_bytes((models / YUNET.file).read_bytes())
+    network = Network(path, shape=[1, 3, 32, 32])
+    batch = np.random.default_rng(0).uniform(0, 255, (1, 3, 32, 32)).astype(np.float32)
+    before, copy = network(batch), weakref.ref(network._idle[0])
+    network.unload()
+    assert copy() is None
+    for file in (path, *cache_folder().glob("networks/*_32_32_*")):
+        with suppress(PermissionError):  # Windows keeps a file that is mapped.
+            file.unlink()
+    assert all((values == before[name]).all() for name, values in network(batch).items())
+
+
+def test_a_network_that_could_not_be_cached_is_not_unloaded(models, monkeypatch):
+    monkeypatch.setattr("station.networks.runtime.recall", lambda name, recipe: None)
+    network = Network(models / YUNET.file, shape=[1, 3, 64, 64])
+    network.load()
+    copy = weakref.ref(network._idle[0])
+    network.unload()
+    assert copy() is not None

@@ -54,6 +54,14 @@ def test_a_page_shows_only_when_whole_and_is_built_once_though_it_is_left_meanwh
     assert {"Devices", "Appearance", "Gallery"} <= set(driver.texts())
 
 
+def test_the_window_keeps_no_source_code_of_what_it_imports():
+    code = (
+        "import linecache, station.ui.app; station.ui.app._stop_keeping_sources();"
+        "import wave, PySide6.QtSvg; print(wave.__file__ in linecache.cache)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
 def test_the_window_waits_for_a_keyring_to_be_unlocked(start, monkeypatch):
     ring = Ring()
     ring.admit = lambda: time.sleep(0.05)

@@ -107,3 +107,10 @@ def test_one_wrong_byte_in_the_model_is_named(digit_model, tmp_path, model):
     (tmp_path / model.file).write_bytes(content)
     with pytest.raises(ModelError, match=f"{model.file} is damaged"):
         DigitRecognizer(tmp_path).check(say("4821"), "4821")
+
+
+def test_a_visitor_who_comes_in_time_keeps_the_model_loaded(recognizer):
+    recognizer.rest()
+    recognizer.wake()
+    recognizer._unloading.join()
+    assert not recognizer._is_unloaded
