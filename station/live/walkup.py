@@ -21,6 +21,7 @@ from station.live.answers import (
 )
 from station.live.guidance import Cue, Message, explain
 from station.live.probe import RunningProbe
+from station.live.refusals import Circumstances, as_retry, is_blameless, objection
 from station.live.searchers import Searcher
 from station.live.throttle import Throttle
 from station.live.visit import Visit
@@ -40,15 +41,6 @@ MOST_LAG = 0.25
 ABANDONED = 0.25
 """The part of a failure that it counts to leave without answering, perhaps to get other digits."""
 
-_BLAMELESS = {
-    Code.NO_SPEECH,
-    Code.SHORT_SPEECH,
-    Code.MUTED,
-    Code.DEVICE_FAILED,
-    Code.NOBODY_ENROLLED,
-    Code.SERVER_LOST,
-}
-"""Refusals that do not slow further tries."""
 _STEP_UP = Message(Cue.STEP_UP)
 
 
@@ -333,25 +325,19 @@ class WalkUp(Activity):
         if attempt.by_mouth and result.subject and not _lacks_voice(result):
             attempt.by_mouth = False  # Whoever has a voice enrolled must use it.
             return self._judge(attempt, share)
-        reason = self._objection(attempt, probe) if result.candidates else None
-        return _retry(result, reason) if reason else result
+        reason = objection(probe, self._circumstances(attempt)) if result.candidates else None
+        return as_retry(result, reason) if reason else result
 
-    def _objection(self, attempt: _Try, probe: Probe) -> Reason | None:
-        live = probe.presentation.live
-        if attempt.by_mouth:
-            return self._lip_failure(Code.STILL_MOUTH) if live is False else None
-        if Modality.VOICE not in probe.features:
-            if attempt.overheard:
-                return self._microphone_problem or self._lip_failure()
-            silence = Reason(Code.MUTED if self._is_muted(attempt.visit) else Code.NO_SPEECH)
-            return self._microphone_problem or _voice_problem(probe) or silence
-        if Modality.FACE not in probe.features:
-            return Reason(Code.OUT_OF_VIEW)
-        if probe.presentation.digits is False and not (attempt.speaker and attempt.speaker.still):
-            return Reason(Code.WRONG_DIGITS)
-        if live is False:
-            return self._lip_failure()
-        return Reason(Code.SEVERAL_FACES) if attempt.speaker and not attempt.speaker.clear else None
+    def _circumstances(self, attempt: _Try) -> Circumstances:
+        still = Code.STILL_MOUTH if attempt.by_mouth else Code.NOT_SPEAKING
+        return Circumstances(
+            by_mouth=attempt.by_mouth,
+            overheard=attempt.overheard,
+            speaker=attempt.speaker,
+            is_muted=self._is_muted(attempt.visit),
+            microphone_problem=self._microphone_problem,
+            lip_failure=self._lip_failure(still),
+        )
 
     def _is_live(self, attempt: _Try) -> bool | None:
         if not self.check_liveness:
@@ -370,7 +356,7 @@ class WalkUp(Activity):
                 self._show_delay(attempt)
                 return
             result = self._searcher.identify(probe, share=1.0)
-            attempt.shown, attempt.interim = probe, _retry(result, None)
+            attempt.shown, attempt.interim = probe, as_retry(result, None)
             # With the digits in force, only a failed microphone excuses anyone from saying them.
             is_excused = attempt.answer.said is None or bool(self._microphone_problem)
             attempt.by_mouth = is_excused and _lacks_voice(result)
@@ -392,7 +378,7 @@ class WalkUp(Activity):
 
     def _give_up(self, attempt: _Try, reason: Reason) -> None:
         result = self._searcher.identify(attempt.running.probe, share=1.0)
-        self._decide(attempt, _retry(result, reason))
+        self._decide(attempt, as_retry(result, reason))
 
     def _decide(self, attempt: _Try, result: Result) -> None:
         attempt.over_at, result = self._now, self._undisputed(result)
@@ -408,10 +394,8 @@ class WalkUp(Activity):
             self._throttle.forgive(method, probe)
             if self._delay is not None and attempt.speaker:
                 self._delay.learn(attempt.speaker)
-        else:
-            is_blameless = result.reason is not None and result.reason.code in _BLAMELESS
-            if not is_blameless:
-                attempt.free_at = self._throttle.fail(method, probe, self._now)
+        elif not is_blameless(result):
+            attempt.free_at = self._throttle.fail(method, probe, self._now)
 
     def _show(self, result: Result) -> None:
         result = self._undisputed(result)
@@ -434,13 +418,3 @@ def _lacks_voice(result: Result) -> bool:
     if result.subject:
         return not voices[result.candidates[0].row]
     return bool(len(voices)) and not voices.any()
-
-
-def _voice_problem(probe: Probe) -> Reason | None:
-    """Why speech that was heard gave no voice, as when it was two people's."""
-    problem = probe.presentation.problems.get(Modality.VOICE)
-    return problem if problem and problem.code is not Code.NO_SPEECH else None
-
-
-def _retry(result: Result, reason: Reason | None) -> Result:
-    return replace(result, decision=Decision.RETRY, reason=reason)
