@@ -166,7 +166,7 @@ def test_irises_are_enrolled_and_identified_from_files_and_from_the_second_camer
     result = driver.until(lambda: page.shown.decided)
     assert result.subject.name == "Iris"
     assert page.stills.iris.strip.isVisible()
-    assert Modality.IRIS in page.map.pair.value
+    driver.until(lambda: Modality.IRIS in page.map.pair.value)
 
 
 def test_a_stranger_who_spoke_is_not_shown_as_silent(start, tmp_path):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCheckBox, QStackedWidget
 
@@ -41,6 +42,9 @@ from station.ui.widgets.controls import Button
 from station.ui.widgets.dialogs import choose_files
 from station.ui.widgets.layout import Page, add, column, row
 
+MAP_MILLISECONDS = 50
+"""The map follows the list by this much. Drawn in one turn, the two would hold up the picture."""
+
 
 class IdentifyPage(Page):
     """Runs a walk-up while it is on show. Files that are opened take the live view's place."""
@@ -76,6 +80,8 @@ class IdentifyPage(Page):
             CandidatesCard(records, recognizers),
         )
         self.map = MapCard(records, recognizers)
+        self._map_timer = QTimer(self, singleShot=True, interval=MAP_MILLISECONDS)
+        self._map_timer.timeout.connect(lambda: self.map.show_result(self.shown.result))
         self._left = QStackedWidget()
         self._left.addWidget(self.live)
         self._left.addWidget(self.stills)
@@ -180,7 +186,7 @@ class IdentifyPage(Page):
         self._iris.setEnabled(Modality.IRIS in self._recognizers.method.modalities)
         self.decision.show_state(shown, self.claimed)
         self.candidates.show_result(shown.result)
-        self.map.show_result(shown.result)
+        self._map_timer.start()
 
     def _refresh(self) -> None:
         self.walk_up.check_digits = self._walk_ups.wants_digits
