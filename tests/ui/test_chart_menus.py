@@ -74,6 +74,7 @@ def check_every_tab(driver):
 
 def test_every_chart_of_identify_the_lab_and_evaluate_can_be_copied(driver, ada):
     driver.identify(ada)
+    driver.until(lambda: any(series.names for series in driver.page.map.map.plot.chart.series))
     assert check_every_tab(driver) == {"Sound", "MFCCs", "Confidence", "Candidates", "SVM map"}
     driver.click("Why?")
     driver.until(lambda: driver.window.workspace.current == "Fusion lab" and driver.page)
