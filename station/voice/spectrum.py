@@ -20,7 +20,7 @@ FLOOR = np.finfo(np.float32).eps
 MelWeights = Callable[[int], Array]
 """Gives the (257, bands) filter bank for a number of bands."""
 
-_POVEY = (np.hanning(WINDOW) ** 0.85).astype(np.float32)
+_POVEY = np.pad(np.hanning(WINDOW) ** 0.85, (0, FFT - WINDOW)).astype(np.float32)
 
 
 def frames(audio: Audio, *, window: int = WINDOW, hop: int = HOP) -> Array:
@@ -31,14 +31,14 @@ def frames(audio: Audio, *, window: int = WINDOW, hop: int = HOP) -> Array:
 
 
 def power(windowed: Array) -> Array:
-    """The (frames, n / 2 + 1) squared spectral magnitudes of (frames, n) `windowed` samples."""
+    """The (frames, n / 2 + 1) power spectra of (frames, n) `windowed` samples. n is even."""
     if not len(windowed):
         return windowed[:, : windowed.shape[1] // 2 + 1]
-    # In single precision, OpenCV's transform is three times as fast as NumPy's.
-    whole = cv2.dft(windowed, flags=cv2.DFT_ROWS | cv2.DFT_COMPLEX_OUTPUT)
-    half = whole[:, : windowed.shape[1] // 2 + 1]
-    squares: Array = half[..., 0] ** 2 + half[..., 1] ** 2
-    return squares
+    # In single precision, OpenCV's transform is three times as fast as NumPy's. It packs a row as
+    # the first bin, the real and imaginary parts of those between, and the last bin.
+    parts: Array = cv2.dft(windowed, flags=cv2.DFT_ROWS)
+    parts *= parts
+    return np.hstack([parts[:, :1], parts[:, 1:-1:2] + parts[:, 2::2], parts[:, -1:]])
 
 
 def power_spectra(audio: Audio, *, emphasis: float = EMPHASIS) -> Array:
@@ -46,11 +46,12 @@ def power_spectra(audio: Audio, *, emphasis: float = EMPHASIS) -> Array:
 
     Each frame has its mean removed, then a pre-emphasis of `emphasis`, then a Povey window.
     """
-    cut = frames(audio)
-    centred = cut - cut.mean(axis=1, keepdims=True)
-    padded = np.zeros((len(cut), FFT), np.float32)
     # The window is zero at the first sample, which has no predecessor to subtract.
-    padded[:, 1:WINDOW] = (centred[:, 1:] - emphasis * centred[:, :-1]) * _POVEY[1:]
+    emphasized = frames(audio[1:] - emphasis * audio[:-1], window=WINDOW - 1)
+    means = np.einsum("ij->i", frames(audio))[:, None] * np.float32((1 - emphasis) / WINDOW)
+    padded = np.zeros((len(means), FFT), np.float32)
+    np.subtract(emphasized, means, out=padded[:, 1:WINDOW])
+    padded *= _POVEY
     return power(padded)
 
 
