@@ -15,7 +15,7 @@ import openvino.passes  # noqa: E402
 # Two threads that both make the first call of this deadlock, over a C++ static and the GIL.
 _ = ov.Tensor(ov.Type.f32, [1]).data
 
-__all__ = ["Graph", "constant", "ops", "ov", "source"]
+__all__ = ["Graph", "constant", "dequantize", "ops", "ov", "source"]
 
 Graph = Any
 """An `openvino.Model`, or one of its nodes or ports."""
@@ -26,6 +26,13 @@ ops = ov.opset14
 def constant(values: ArrayLike) -> Graph:
     """A node that holds a copy of these numbers, as float32."""
     return ops.constant(np.array(values, np.float32, order="C"))
+
+
+def dequantize(graph: Graph) -> None:
+    """Turn 8-bit weights into floats. With several streams, OpenVINO mixes up YuNet's."""
+    passes = ov.passes.Manager()
+    passes.register_pass(ov.passes.ConstantFolding())
+    passes.run_passes(graph)
 
 
 def source(node: Graph, kind: str) -> Graph:

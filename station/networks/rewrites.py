@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from station.networks.catalogue import CAMPPLUS, SFACE, YUNET, Model
-from station.networks.graphs import Graph, constant, ops, source
+from station.networks.graphs import Graph, constant, dequantize, ops, source
 
 BLOCKS = (12, 24, 16)
 """How many layers each of CAM++'s dense blocks has."""
@@ -17,6 +17,7 @@ _UNPADDED, _PADDED = ([[1, 1], [pad, pad], [pad, pad], [1, 1]] for pad in (0, 1)
 
 def rewrite_yunet(graph: Graph) -> None:
     """Join each grid's four heads into one. Apart, those with a single channel are very slow."""
+    dequantize(graph)
     for stride in (8, 16, 32):
         outputs = [graph.output(f"{head}_{stride}") for head in ("cls", "obj", "bbox", "kps")]
         turns = [source(output.node, "Transpose") for output in outputs]
@@ -37,13 +38,20 @@ def rewrite_yunet(graph: Graph) -> None:
 
 
 def rewrite_sface(graph: Graph) -> None:
-    """Make the last layer a convolution as large as its input, which then need not be reordered."""
+    """Leave the last layer's weights in 8 bits. As floats, they are two thirds of its memory."""
     product = _by_name(graph)["pre_fc1/WithoutBiases"]
-    features = product.input_value(0).node.input_value(0)
-    weights = product.input_value(1).node.data.reshape(-1, *list(features.shape)[1:])
-    whole = ops.convolution(features, constant(weights), *_UNPADDED)
-    whole.friendly_name = "pre_fc1/Conv"
-    product.output(0).replace(ops.squeeze(whole, [2, 3]).output(0))
+    centred, scale = product.input_value(1).node.input_value(0).node.input_values()
+    # Each block of 64 weights has a zero point and a scale.
+    integers, zeros, scales = (
+        source(port.node, "Constant").data.reshape(128, 784, -1).copy()
+        for port in (*centred.node.input_values(), scale)
+    )
+    dequantize(graph)
+    # The one form in which OpenVINO multiplies by them as they are: unsigned, and in this order.
+    unsigned = ((values.astype(np.int16) + 128).astype(np.uint8) for values in (integers, zeros))
+    centred = ops.subtract(*(ops.convert(ops.constant(values), "f32") for values in unsigned))
+    weights = ops.reshape(ops.multiply(centred, constant(scales)), [128, -1], special_zero=False)
+    product.input(1).replace_source_output(weights.output(0))
 
 
 def rewrite_campplus(graph: Graph) -> None:
@@ -52,6 +60,7 @@ def rewrite_campplus(graph: Graph) -> None:
     As published, each layer repeats a segment's context for every frame, and then works out the
     same mask from each copy. Here it works out one mask a segment, and repeats that.
     """
+    dequantize(graph)
     nodes = _by_name(graph)
 
     def convolved(values: Graph, layer: str) -> Graph:
@@ -91,7 +100,7 @@ def rewrite_campplus(graph: Graph) -> None:
         local = convolved(hidden, f"{layer}/cam_layer/linear_local")
         return ops.concat([values, ops.multiply(local, ops.gather(masks, segment_of, 3))], 1)
 
-    values = ops.reshape(nodes["/head/Relu_1"], [1, 320, 1, -1], special_zero=False)
+    values = ops.reshape(nodes["/head/Relu_1"], [0, 320, 1, -1], special_zero=True)
     values = ops.relu(convolved(values, "/xvector/tdnn/linear"))
     count = ops.gather(ops.shape_of(values, "i32"), 3, 0)
     segment_of = ops.divide(ops.range(np.int32(0), count, np.int32(1), "i32"), np.int32(SEGMENT))

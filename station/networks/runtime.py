@@ -19,13 +19,13 @@ from station.core.parallel import WORKERS
 from station.errors import ModelError
 from station.networks.cache import recall, remember
 from station.networks.catalogue import CAMPPLUS, SFACE, Model, damaged, sha256_of
-from station.networks.graphs import Graph, ov
+from station.networks.graphs import Graph, dequantize, ov
 from station.networks.quantization import quantize, ranges_path
 from station.networks.rewrites import REWRITES
 
 __all__ = ["Graph", "Network", "ov"]
 
-RECIPE = 4
+RECIPE = 5
 """Raise it with any change to how a graph is prepared."""
 SETTINGS: dict[str, object] = {
     "ENABLE_CPU_PINNING": False,
@@ -146,6 +146,8 @@ class Network:
         """The compiled network is kept between runs, as compiling takes seconds and much memory."""
         processor, numbers = _core().get_property("CPU", "FULL_DEVICE_NAME"), precision()
         settings = SETTINGS | ({_HINT: "f32"} if numbers in ON_REQUEST else {})
+        if not self._part:  # Some processors would round what SFace's 8-bit weights multiply.
+            settings["DYNAMIC_QUANTIZATION_GROUP_SIZE"] = 0
         recipe = (RECIPE, self.fingerprint, ov.get_version(), processor, settings)
         name = f"{self._name}_{numbers}"
         with self._compiling:
@@ -228,24 +230,15 @@ def prepared(graph: Graph, shape: Sequence[int], published: Model | None = None)
     # SFace lists its weights as inputs too, and YuNet fixes its input size.
     graph = ov.Model(graph.get_results(), graph.get_parameters()[:1])
     _mend_pooling(graph)
-    _dequantize(graph)
     graph.reshape(list(shape))
-    if published:
-        REWRITES[published](graph)
-        graph.validate_nodes_and_infer_types()
+    (REWRITES[published] if published else dequantize)(graph)
+    graph.validate_nodes_and_infer_types()
     return graph
 
 
 @cache
 def _core() -> Any:
     return ov.Core()
-
-
-def _dequantize(graph: Graph) -> None:
-    """Turn 8-bit weights into floats. With several streams, OpenVINO mixes up YuNet's."""
-    passes = ov.passes.Manager()
-    passes.register_pass(ov.passes.ConstantFolding())
-    passes.run_passes(graph)
 
 
 def _mend_pooling(graph: Graph) -> None:
