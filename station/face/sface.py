@@ -22,6 +22,8 @@ POOLED = 4
 LENGTHS, WORTHS = (4.0, 9.0), (0.3, 1.0)
 """A template's length, by the length of the network's output. That is about 12 for a face. For a
 cartoon or a smudge it is about 4, and points the same way as for any other."""
+STEADY = 12.0
+"""From this length of the output on, a face's mirror image has all but the same embedding."""
 EYES_COVERED = 0.85
 """A template's length if the eyes are covered: people in dark glasses all look somewhat alike."""
 
@@ -39,6 +41,7 @@ class SFace:
     def __init__(self, models: Path) -> None:
         self._network = Network(SFACE.path_in(models), shape=[1, 3, SIDE, SIDE])
         self.name = f"sface/2/{self._network.fingerprint}"
+        self._is_published = SFACE.is_published(self._network.fingerprint)
         self._plain = Remembered[FaceSample](lambda sample: self.embed(align(sample)))
         self._mirrored = Remembered[FaceSample](lambda s: self.embed(cv2.flip(align(s), 1)))
 
@@ -55,11 +58,9 @@ class SFace:
 
         A shorter template lowers all its scores in proportion.
         """
-        # The mirror image helps a little: worth its time once, but not for every probe.
-        both = [unit(self._plain(sample)) + unit(self._mirrored(sample)) for sample in samples]
         weights = [sample.quality.value + 1e-3 for sample in samples]
         length = np.average([self._worth(sample) for sample in samples], weights=weights)
-        template: Array = length * pool(both, weights)
+        template: Array = length * pool([self._steadied(sample) for sample in samples], weights)
         return template.astype(np.float16)
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
@@ -70,9 +71,17 @@ class SFace:
         batch = cv2.dnn.blobFromImage(restore(sharpen(aligned)), swapRB=True)
         return next(iter(self._network(batch).values())).ravel()
 
+    def _steadied(self, sample: FaceSample) -> Array:
+        """The embedding, with its mirror image's if the face is hard. Probes go without."""
+        plain = self._plain(sample)
+        if self._is_published and np.linalg.norm(plain) >= STEADY:
+            return plain
+        both: Array = unit(plain) + unit(self._mirrored(sample))
+        return both
+
     def _worth(self, sample: FaceSample) -> float:
         worth = 1.0
-        if SFACE.is_published(self._network.fingerprint):
+        if self._is_published:
             worth = float(np.interp(np.linalg.norm(self._plain(sample)), LENGTHS, WORTHS))
         return min(worth, EYES_COVERED) if sample.quality.flaw is Flaw.EYES_COVERED else worth
 

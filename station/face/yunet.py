@@ -9,6 +9,7 @@ import numpy as np
 from station.core.biometrics import Array, Image
 from station.face.geometry import Face, surest
 from station.face.restore import restore
+from station.face.sample import CLEARLY, prominence
 from station.face.symmetry import tilt_by_symmetry
 from station.face.warp import view, warp
 from station.networks.catalogue import YUNET
@@ -20,6 +21,9 @@ LEAST, SURE = 0.4, 0.885
 CLOSE_SIDE, CLOSE_FACE = 128, 64
 """Landmarks come from a second search, of one face alone. These are the side of its canvas and
 the width of the face on it, in pixels."""
+PLAINLY_SEEN = 20
+"""A thumbnail of that side shows every face of this width. It serves only if its subject is so
+large that no narrower face could rival it."""
 MOST_FACES = 6
 
 
@@ -41,11 +45,23 @@ class YuNet:
         self._close.load()
 
     def __call__(self, image: Image) -> list[Face]:
-        """Every face in a BGR image. Views are searched in turn, until one shows a sure face."""
+        """The faces in a BGR image, but for tiny ones beside a large one.
+
+        A thumbnail is enough for a portrait. Otherwise views are searched in turn, until one shows
+        a sure face.
+        """
+        extent, size = np.array(image.shape[1::-1]), (CLOSE_SIDE, CLOSE_SIDE)
+        scale = CLOSE_SIDE / extent.max()
+        found = self._search(image, view(extent / 2, 0, scale, size), size)
+        least = CLEARLY * (PLAINLY_SEEN / scale) ** 2
+        if any(prominence(face, image) >= least for face in found):
+            faces = self._refined(image, found)
+            if any(f.confidence >= SURE and prominence(f, image) >= least for f in faces):
+                return faces
+
         best: list[Face] = []
         for matrix, size in _views(image):
-            found = sorted(self._search(image, matrix, size), key=lambda face: -face.width)
-            faces = [seen for face in found[:MOST_FACES] if (seen := self._refine(image, face))]
+            faces = self._refined(image, self._search(image, matrix, size))
             # A later view must be clearly better: YuNet also half sees faces upside down.
             if surest(faces) > surest(best) + 0.015:
                 best = faces
@@ -60,6 +76,10 @@ class YuNet:
     def follow(self, image: Image, face: Face) -> Face | None:
         """Find a face again near where it was, upright and at the size that YuNet knows best."""
         return self._search_near(image, face, face.tilt if abs(face.tilt) > 10 else 0)
+
+    def _refined(self, image: Image, found: list[Face]) -> list[Face]:
+        widest = sorted(found, key=lambda face: -face.width)[:MOST_FACES]
+        return [seen for face in widest if (seen := self._refine(image, face))]
 
     def _refine(self, image: Image, face: Face) -> Face | None:
         """Refine a face. Its lean is measured apart: YuNet draws level eyes at 20° of lean."""

@@ -7,7 +7,7 @@ from station.errors import AcquisitionError
 from station.evaluation.protocol.degradation import blurred, dimmed
 from station.face.geometry import Face
 from station.face.restore import restore
-from station.face.sample import acquire_faces, cut_out
+from station.face.sample import acquire_faces, choose, cut_out
 from station.face.sface import SFace, align
 from station.face.yunet import YuNet
 from station.media.files import read_image
@@ -81,6 +81,29 @@ def test_the_central_face_is_taken_and_equal_faces_are_refused(finder, photos):
     assert np.abs(align(sample).astype(int) - align(alone)).mean() < 8
     with pytest.raises(AcquisitionError, match="none is clearly"):
         acquire_faces([np.hstack([photos[0], photos[0][:, ::-1]])], finder)
+
+
+def test_a_thumbnail_never_hides_a_rival(finder, photos, monkeypatch):
+    """Two faces, at every size from a close-up to specks, are judged as a full search does."""
+    pairs = [
+        cv2.copyMakeBorder(np.hstack([photos[0], other]), *[border] * 4, cv2.BORDER_CONSTANT)
+        for other in (photos[1], blurred(dimmed(photos[1], 0.4, np.random.default_rng(0)), 2))
+        for border in (0, 40, 100, 200)
+    ]
+    quick = [choose(finder(pair), pair)[1] for pair in pairs]
+    monkeypatch.setattr("station.face.yunet.PLAINLY_SEEN", np.inf)
+    assert quick == [choose(finder(pair), pair)[1] for pair in pairs] == [False] * len(pairs)
+
+
+def test_only_a_hard_face_is_mirrored_for_its_template(finder, sface, photos):
+    hard = acquire_faces([blurred(photos[0], 6)], finder)
+    easy = max(
+        (acquire_faces([photo], finder) for photo in photos),
+        key=lambda own: np.linalg.norm(sface.embed(align(*own))),
+    )
+    assert unit(sface.template(easy).astype(float)) @ sface.feature(easy) > 0.9999
+    both = unit(sum(unit(sface.embed(face)) for face in (align(*hard), cv2.flip(align(*hard), 1))))
+    assert unit(sface.template(hard).astype(float)) @ both > 0.9999 > both @ sface.feature(hard)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 2000), (480, 640)])
