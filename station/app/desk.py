@@ -25,7 +25,7 @@ from station.app.preferences import computer_id, desk_name
 from station.app.storage import Storage, Where, open_gallery
 from station.core.folders import models_folder
 from station.core.progress import Progress, silent
-from station.engine.acquisition import probe_all
+from station.engine.batches import probe_all
 from station.engine.probe import Probe
 from station.engine.result import Result
 from station.engine.search import Engine

@@ -11,19 +11,24 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 WORKERS = min(os.cpu_count() or 1, 4)
+THREADS = WORKERS + 1
+"""One more than the cores, so that none is idle while a thread waits for the GIL."""
 
 
 def in_parallel(
-    function: Callable[[T], R], items: Iterable[T], *, ahead: int = 4 * WORKERS
+    function: Callable[[T], R],
+    items: Iterable[T],
+    *,
+    ahead: int = 4 * WORKERS,
+    threads: int = THREADS,
 ) -> Generator[R]:
     """Like `map`. It works only a few items `ahead`, so memory stays flat and it stops quickly.
 
     Close it if you keep it in a variable. After an error it would otherwise work on until the
     garbage collector closes it, perhaps on one of its own threads, which cannot wait for itself.
     """
-    # Twice the cores, so that none is idle while a thread waits for the GIL.
     workers: set[int] = set()
-    pool = ThreadPoolExecutor(2 * WORKERS, initializer=lambda: workers.add(get_ident()))
+    pool = ThreadPoolExecutor(threads, initializer=lambda: workers.add(get_ident()))
     pending: deque[Future[R]] = deque()
     try:
         for item in items:

@@ -1,22 +1,15 @@
 """The one way from files to samples, and the one rule for a file that cannot be read."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
-from itertools import islice
 
-from station.core.biometrics import Modality, Take
-from station.core.parallel import WORKERS, in_parallel
+from station.core.biometrics import Take
+from station.core.parallel import in_parallel
 from station.core.reasons import Code, Reason
 from station.engine.method import Method
-from station.engine.probe import Presentation, Probe
+from station.engine.probe import Presentation
 from station.errors import MediaError
-from station.media.kinds import VIDEO_SUFFIXES
 from station.media.takes import TakeFiles
-
-RUN = 48
-"""How many takes `probe_all` sorts at a time."""
 
 
 def acquire(method: Method, take: Take | TakeFiles, *, enrolling: bool = False) -> Presentation:
@@ -46,40 +39,6 @@ def acquire_all(
 ) -> Iterator[Presentation]:
     """`acquire` for each take, in order, on all cores."""
     return in_parallel(lambda take: acquire(method, take, enrolling=enrolling), takes)
-
-
-def probe_all(method: Method, takes: Sequence[TakeFiles]) -> Generator[Probe]:
-    """A probe of each take, in order, on all cores. Close it if you stop early.
-
-    The voice network is a fifth slower on a length other than its last, so the takes of each run
-    are extracted in order of the length of their speech.
-    """
-    is_small = all(_is_small(take) for take in takes)
-    run = RUN if is_small else 2 * WORKERS
-    found = in_parallel(partial(acquire, method), takes, ahead=run)
-
-    def by_length() -> Iterator[tuple[int, Presentation]]:
-        numbered, is_falling = enumerate(found), False
-        while some := list(islice(numbered, run)):
-            is_falling = not is_falling  # So that a run starts at the length that ended the last.
-            yield from sorted(some, key=lambda one: _speech_length(one[1]), reverse=is_falling)
-
-    probes = in_parallel(lambda one: (one[0], method.extract(one[1])), by_length())
-    with closing(found), closing(probes):
-        early: dict[int, Probe] = {}
-        for number in range(len(takes)):
-            while number not in early:
-                early.update([next(probes)])
-            yield early.pop(number)
-
-
-def _is_small(take: TakeFiles) -> bool:
-    """Whether it has so few samples that those of two whole runs may wait in memory."""
-    return len(take.paths) <= 3 and not any(p.suffix.lower() in VIDEO_SUFFIXES for p in take.paths)
-
-
-def _speech_length(take: Presentation) -> int:
-    return sum(len(sample.data) for sample in take.samples.get(Modality.VOICE, ()))
 
 
 def _sorted_out(files: TakeFiles) -> tuple[Take | None, list[MediaError]]:

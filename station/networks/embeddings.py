@@ -1,6 +1,6 @@
 """What recognizers that make embeddings have in common: pooling, and the cosine."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -30,6 +30,10 @@ class Remembered(Generic[S]):
         if sample not in self._known:
             self._known[sample] = self._function(sample)
         return self._known[sample]
+
+    def learn(self, samples: Sequence[S], results: Iterable[Array]) -> None:
+        """Keep results that were worked out some quicker way."""
+        self._known.update(zip(samples, results, strict=True))
 
 
 def pool(embeddings: Sequence[Array], weights: Sequence[float]) -> Array:

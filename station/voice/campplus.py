@@ -11,13 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
-from station.core.biometrics import RATE, Array, Audio, Matcher, Modality, Quality
+from station.core.biometrics import Array, Audio, Matcher, Modality, Quality
 from station.core.subspace import unit
 from station.networks.catalogue import CAMPPLUS
 from station.networks.embeddings import Remembered, cosine_matcher, pool
 from station.networks.network import Network
 from station.voice.rooms import in_some_room
 from station.voice.sample import VoiceSample
+from station.voice.selection import select_frames
 from station.voice.spectrum import filter_banks
 
 WHITENING = Path(__file__).with_name("whitening.npy")
@@ -30,11 +31,6 @@ SHARED_CHANNEL = 0.8
 than strangers at a microphone."""
 ANY_CHANNEL = 0.7
 """With another network the channel cannot be described, so any two calls lose about 0.4."""
-BRIEF = 1.6 * RATE
-"""Shorter speech is played twice: the network was trained on longer, and does better so."""
-STEP = 50
-"""Lengths are rounded to this many frames, in the margins around the speech. The runtime plans
-afresh for each length that it has not seen, which takes as long as the network itself."""
 
 
 def voice_recognizer(models: Path) -> "VoiceNetwork":
@@ -52,13 +48,14 @@ class VoiceNetwork:
 
     modality = Modality.VOICE
     is_distance = False
-    version = "voice-network/1"
+    version = "voice-network/2"
+    shape: Sequence[int] = (1, -1, 80)
 
     def __init__(self, models: Path) -> None:
-        self._network = Network(CAMPPLUS.path_in(models), shape=[1, -1, 80])
+        self._network = Network(CAMPPLUS.path_in(models), shape=self.shape)
         self.fingerprint = CAMPPLUS.identity(self._network.fingerprint)
         self.name = f"{self.version}/{self.fingerprint}"
-        self._near = Remembered[VoiceSample](lambda sample: self.embed(sample.data))
+        self._near = Remembered[VoiceSample](lambda sample: self.embed(sample.data, sample.speech))
         self._far = Remembered[VoiceSample](self._embed_far)
 
     def load(self) -> None:
@@ -81,22 +78,22 @@ class VoiceNetwork:
     def matcher(self, templates: Sequence[Array]) -> Matcher:
         return cosine_matcher(templates)
 
-    def embed(self, audio: Audio) -> Array:
-        """The network's own output, scaled to length 1."""
-        banks = filter_banks(np.tile(audio, 2) if len(audio) < BRIEF else audio)
-        spare = len(banks) - STEP * max(round(len(banks) / STEP), 1)
-        if spare > 0:
-            banks = banks[spare // 2 :][: len(banks) - spare]
-        else:
-            banks = np.pad(banks, ((0, -spare), (0, 0)), "reflect")
-        outputs = self._network((banks - banks.mean(axis=0))[None])
+    def embed(self, audio: Audio, speech: Array | None = None) -> Array:
+        """The network's own output, scaled to length 1.
+
+        Args:
+            audio: Trimmed speech.
+            speech: (frames,) bool, which frames hold speech. By default, all do.
+        """
+        outputs = self._network(_input(audio, speech)[None])
         return unit(next(iter(outputs.values())).ravel())
 
     def _embed_far(self, sample: VoiceSample) -> Array:
         if sample.quality.measures["channel"] > 0.5:  # A call has no detail to spare.
             return self._near(sample)
         # Seeded by the sample, so that rooms vary and a rebuilt template is the same template.
-        return self.embed(in_some_room(sample.data, np.random.default_rng(len(sample.data))))
+        far = in_some_room(sample.data, np.random.default_rng(len(sample.data)))
+        return self.embed(far, sample.speech)
 
     def _pool(
         self, embeddings: Sequence[Array], qualities: Sequence[Quality]
@@ -109,7 +106,13 @@ class VoiceNetwork:
 class CamPlusPlus(VoiceNetwork):
     """The published network, with the whitening and channel compensation that were fitted to it."""
 
-    version = "campplus/2"
+    version = "campplus/3"
+    shape = (-1, -1, 80)
+
+    def embed_batch(self, samples: Sequence[VoiceSample]) -> None:
+        """Embed samples with equally many selected frames in one run, ready for `feature`."""
+        outputs = self._network(np.array([_input(one.data, one.speech) for one in samples]))
+        self._near.learn(samples, unit(next(iter(outputs.values()))))
 
     def voiceprint(self, audio: Audio, quality: Quality) -> Array:
         """(192,), of length 1: the voice alone, in a part of a recording of this quality."""
@@ -126,6 +129,14 @@ class CamPlusPlus(VoiceNetwork):
         # What the samples share, such as their channel, grows as their mean is scaled to length 1.
         weights = np.array(worth, np.float32) + 1e-3
         return voice, weights @ affected @ axes / np.linalg.norm(weights @ heard)
+
+
+def _input(audio: Audio, speech: Array | None) -> Array:
+    """(frames, 80): the selected filter banks, less the mean of all."""
+    banks = filter_banks(audio)
+    selected = select_frames(np.ones(len(banks), bool) if speech is None else speech)
+    centred: Array = banks[selected] - banks.mean(axis=0)
+    return centred
 
 
 def _worth(qualities: Sequence[Quality]) -> list[float]:

@@ -1,16 +1,18 @@
 import threading
 
+import numpy as np
 import soundfile
 
 from station.core.biometrics import RATE, Modality
 from station.demo.people import CAST
-from station.engine.acquisition import acquire, probe_all
+from station.engine.acquisition import acquire
+from station.engine.batches import probe_all
 from station.engine.methods import load_method
 from station.media.takes import find_takes
 
 
 def test_probes_come_in_their_takes_order_whatever_their_length(tmp_path, monkeypatch):
-    monkeypatch.setattr("station.engine.acquisition.RUN", 3)
+    monkeypatch.setattr("station.engine.batches.FIRST_RUN", 1)
     speech = CAST[0].speak("490213")
     for number, seconds in enumerate([1.2, 2.4, 1.8, 2.2, 1.4]):
         soundfile.write(tmp_path / f"{number}.wav", speech[: int(seconds * RATE)], RATE)
@@ -27,3 +29,17 @@ def test_probes_come_in_their_takes_order_whatever_their_length(tmp_path, monkey
     next(probes)
     probes.close()
     assert set(threading.enumerate()) <= before
+
+
+def test_a_voice_has_the_same_feature_in_a_batch_as_alone(pretrained, corpora, monkeypatch):
+    takes = find_takes(corpora / "wild" / "dev")[:11]
+    voice, batched = pretrained.recognizers[1], []
+    embed_batch = voice.embed_batch
+    monkeypatch.setattr(voice, "embed_batch", lambda own: batched.append(embed_batch(own)))
+
+    together = [
+        probe.features[Modality.VOICE][voice.name] for probe in probe_all(pretrained, takes)
+    ]
+    alone = [pretrained.probe(take.read()).features[Modality.VOICE][voice.name] for take in takes]
+    assert batched
+    assert np.abs(np.subtract(together, alone)).max() < 5e-3  # bfloat16's rounding.
