@@ -1,14 +1,15 @@
 """A method and a gallery at work together: the templates are kept in memory, and searched."""
 
 import threading
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Sequence
+from contextlib import closing, suppress
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from station.core.biometrics import Array, Modality, Sample
+from station.core.parallel import in_parallel
 from station.core.progress import Progress, silent
 from station.engine.comparison import Comparison
 from station.engine.decision import decide
@@ -19,7 +20,7 @@ from station.engine.result import Result
 from station.engine.review import Review
 from station.engine.watchlist import Templates, Watchlist
 from station.errors import GalleryError
-from station.gallery.records import Person
+from station.gallery.records import Person, StoredSample
 from station.gallery.store import Gallery
 
 
@@ -135,15 +136,9 @@ class Engine:
         method = self.method
         return method.templates(Review(tuple(map(method.adopt, review.kept))).samples)
 
-    def stored_takes(self, person_id: int, method: Method | None = None) -> list[Presentation]:
-        """A person's stored samples as a method finds them, a take of one modality at a time."""
-        method = method or self.method
-        stored = [s for s in self.gallery.samples(person_id) if s.modality in method.modalities]
-        takes: dict[tuple[Modality, str], tuple[Sample, ...]] = {}
-        for sample in stored:
-            key = sample.modality, sample.take
-            takes[key] = takes.get(key, ()) + method.reacquire(sample.modality, sample.data)
-        return [Presentation(samples={key[0]: own}) for key, own in takes.items() if own]
+    def stored_takes(self, person_id: int) -> list[Presentation]:
+        """A person's stored samples as the method finds them, a take of one modality at a time."""
+        return _reacquired(self.method, self.gallery.samples(person_id))
 
     def _fpir(self) -> float:
         return self.gallery.settings().fpir
@@ -165,23 +160,24 @@ class Engine:
             if not (lacking := [id for id in lacking if id not in in_memory]):
                 self._unstored = {(method, id): own for id, own in in_memory.items()}
                 return revision
-            for done, id in enumerate(lacking):
-                progress("Building templates", done, len(lacking))
-                can_store = self._build(method, id, store=can_store)
+            # Only this thread reads the gallery, so it may hold a transaction.
+            stored = ((self.gallery.revision(), self.gallery.samples(id)) for id in lacking)
+            with closing(in_parallel(lambda own: _build(method, *own), stored)) as built:
+                for done, id in enumerate(lacking):
+                    progress("Building templates", done, len(lacking))
+                    own = next(built)
+                    if not (can_store := can_store and self._store(id, own)):
+                        self._unstored[method, id] = own
             progress("Building templates", len(lacking), len(lacking))
 
-    def _build(self, method: Method, id: int, *, store: bool) -> bool:
-        """Build one person's templates. Returns False if they are kept only in memory."""
-        revision = self.gallery.revision()
-        templates = method.templates(Review(tuple(self.stored_takes(id, method))).samples)
-        if store:
-            with suppress(GalleryError):
-                with self.gallery.transaction():
-                    # Someone may have edited or removed the person meanwhile.
-                    if id not in self.gallery.changes(revision)[1]:
-                        self.gallery.store_templates(id, templates)
-                return True
-        self._unstored[method, id] = _Unstored(revision, templates)
+    def _store(self, id: int, built: _Unstored) -> bool:
+        """Whether the gallery can store templates."""
+        with suppress(GalleryError):
+            with self.gallery.transaction():
+                # Someone may have edited or removed the person meanwhile.
+                if id not in self.gallery.changes(built.revision)[1]:
+                    self.gallery.store_templates(id, built.templates)
+            return True
         return False
 
     def _in_memory(self, method: Method) -> dict[int, _Unstored]:
@@ -201,6 +197,19 @@ class Engine:
                     templates[name][id] = unstored.templates[name]
             whole = set.intersection(*(set(own) for own in templates.values()))
             return [p for p in self.gallery.people(ids) if p.id in whole], templates
+
+
+def _build(method: Method, revision: int, stored: Sequence[StoredSample]) -> _Unstored:
+    return _Unstored(revision, method.templates(Review(tuple(_reacquired(method, stored))).samples))
+
+
+def _reacquired(method: Method, stored: Sequence[StoredSample]) -> list[Presentation]:
+    takes: dict[tuple[Modality, str], tuple[Sample, ...]] = {}
+    for sample in stored:
+        if sample.modality in method.modalities:
+            key = sample.modality, sample.take
+            takes[key] = takes.get(key, ()) + method.reacquire(sample.modality, sample.data)
+    return [Presentation(samples={key[0]: own}) for key, own in takes.items() if own]
 
 
 def _suited(probe: Probe, method: Method) -> Probe:
