@@ -117,7 +117,8 @@ class Importer:
         """One report for each entry, in order. Each person is stored before they are yielded."""
         entries, stage = self._plan.entries, "Checking" if self._is_dry else "Importing"
         with_files = [entry for entry in entries if entry.takes and not entry.row.fault]
-        with closing(in_parallel(self._check, with_files)) as checked:
+        # A whole group ahead, so that the other cores have work while one is stored.
+        with closing(in_parallel(self._check, with_files, ahead=_GROUP)) as checked:
             for start in range(0, len(entries), _BATCH):
                 batch = entries[start : start + _BATCH]
                 progress(stage, start, len(entries))
