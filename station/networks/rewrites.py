@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from station.core.biometrics import Array
 from station.networks.catalogue import CAMPPLUS, SFACE, YUNET, Model
 from station.networks.graphs import Graph, constant, dequantize, ops, source
 
@@ -39,19 +40,24 @@ def rewrite_yunet(graph: Graph) -> None:
 
 def rewrite_sface(graph: Graph) -> None:
     """Leave the last layer's weights in 8 bits. As floats, they are two thirds of its memory."""
-    product = _by_name(graph)["pre_fc1/WithoutBiases"]
-    centred, scale = product.input_value(1).node.input_value(0).node.input_values()
+    nodes = _by_name(graph)
+    features, weights = nodes["pre_fc1/WithoutBiases"].input_values()
+    centred, scale = weights.node.input_value(0).node.input_values()
     # Each block of 64 weights has a zero point and a scale.
     integers, zeros, scales = (
-        source(port.node, "Constant").data.reshape(128, 784, -1).copy()
+        source(port.node, "Constant").data.reshape(128, 784, -1).astype(np.float32)
         for port in (*centred.node.input_values(), scale)
     )
     dequantize(graph)
-    # The one form in which OpenVINO multiplies by them as they are: unsigned, and in this order.
-    unsigned = ((values.astype(np.int16) + 128).astype(np.uint8) for values in (integers, zeros))
-    centred = ops.subtract(*(ops.convert(ops.constant(values), "f32") for values in unsigned))
-    weights = ops.reshape(ops.multiply(centred, constant(scales)), [128, -1], special_zero=False)
-    product.input(1).replace_source_output(weights.output(0))
+    gain, shift = _affine(nodes["fc1"])
+    bias = gain * nodes["pre_fc1"].input_value(1).node.data + shift
+
+    # OpenVINO keeps them so only in this form, and only if no multiplication follows.
+    unsigned = (ops.constant((values + 128).astype(np.uint8)) for values in (integers, zeros))
+    centred = ops.subtract(*(ops.convert(values, "f32") for values in unsigned))
+    weights = ops.multiply(centred, constant(scales * gain[:, None, None]))
+    product = ops.matmul(features, ops.reshape(weights, [128, -1], False), False, True)
+    nodes["fc1"].output(0).replace(ops.add(product, constant(bias)).output(0))
 
 
 def rewrite_campplus(graph: Graph) -> None:
@@ -83,12 +89,8 @@ def rewrite_campplus(graph: Graph) -> None:
 
     def activated(values: Graph, layer: str) -> Graph:
         norm = nodes[f"{layer}/batchnorm/BatchNormalization"]
-        gain, shift, mean, variance = (
-            port.node.data.reshape(1, -1, 1, 1) for port in norm.input_values()[1:]
-        )
-        gain = gain / np.sqrt(variance + norm.get_attributes()["epsilon"])
-        scaled = ops.multiply(values, constant(gain))
-        return ops.relu(ops.add(scaled, constant(shift - gain * mean)))
+        gain, shift = (constant(one.reshape(1, -1, 1, 1)) for one in _affine(norm))
+        return ops.relu(ops.add(ops.multiply(values, gain), shift))
 
     def grown(values: Graph, layer: str) -> Graph:
         hidden = ops.relu(convolved(activated(values, f"{layer}/nonlinear1"), f"{layer}/linear1"))
@@ -124,6 +126,13 @@ def _joined(nodes: Sequence[Graph], *shape: int) -> Graph:
     """The weights or biases of these nodes, one after another."""
     values = [node.input_value(1).node.data.ravel() for node in nodes]
     return constant(np.concatenate(values).reshape(shape))
+
+
+def _affine(norm: Graph) -> tuple[Array, Array]:
+    """The gain and then the shift that a batch normalization applies to each channel."""
+    gain, shift, mean, variance = (port.node.data for port in norm.input_values()[1:])
+    gain = gain / np.sqrt(variance + norm.get_attributes()["epsilon"])
+    return gain, shift - gain * mean
 
 
 def _by_name(graph: Graph) -> dict[str, Graph]:

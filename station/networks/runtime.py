@@ -25,7 +25,7 @@ from station.networks.rewrites import REWRITES
 
 __all__ = ["Graph", "Network", "ov"]
 
-RECIPE = 5
+RECIPE = 6
 """Raise it with any change to how a graph is prepared."""
 SETTINGS: dict[str, object] = {
     "ENABLE_CPU_PINNING": False,

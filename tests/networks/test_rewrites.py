@@ -1,5 +1,7 @@
 """However the published networks are rewritten and rounded, their embeddings stay in place."""
 
+import platform
+
 import cv2
 import numpy as np
 import pytest
@@ -81,3 +83,15 @@ def test_the_largest_inputs_and_weights_do_not_overflow_in_8_bits():
     quantize(graph, {layer.friendly_name: np.repeat([[-1], [1], [0]], 64, axis=1)})
     inputs = [np.full((1, 64, 4, 4), level, np.float32) for level in (0.5, 1.25)]
     assert run(graph, inputs)[:, 0] == pytest.approx([32, 80], rel=0.02)
+
+
+@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="needs x86 kernels")
+def test_sfaces_last_layer_is_compiled_in_8_bits(models):
+    graph = prepared(ov.Core().read_model(models / SFACE.file), SHAPES[SFACE], SFACE)
+    compiled = ov.compile_model(
+        graph, "CPU", {"INFERENCE_PRECISION_HINT": "f32"}
+    ).get_runtime_model()
+    [last] = (
+        n for n in compiled.get_ops() if n.rt_info["layerType"].astype(str) == "FullyConnected"
+    )
+    assert last.input_value(1).element_type == ov.Type.u8
