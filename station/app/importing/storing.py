@@ -131,7 +131,7 @@ class Importer:
                         progress(stage, done, len(entries))
                         found = next(checked)
                         if report.outcome is not ImportOutcome.SKIPPED:
-                            job = _Job(entry, report, found)
+                            job = _Job(entry, report, self._without_erased(found))
                     group.append(job)
                     if not group[0].checked or len(group) >= self._group_size:
                         yield from self._store(group)
@@ -139,19 +139,24 @@ class Importer:
         progress(stage, len(entries), len(entries))
 
     def _check(self, entry: Entry) -> _Checked:
-        """All that can be done on any core, and without the gallery's people."""
+        """All that can be done on any core. It never asks the gallery, which may be busy."""
         method = self._engine.method
-        takes = [acquire(method, take, enrolling=True) for take in entry.takes]
-        if not self._plan.bring_back_removed:
-            takes = list(map(self._without_erased, takes))
-        review = check_enrollment(method, takes)
+        return self._reviewed([acquire(method, take, enrolling=True) for take in entry.takes])
+
+    def _reviewed(self, takes: list[Presentation]) -> _Checked:
+        review = check_enrollment(self._engine.method, takes)
         return _Checked(takes, review, self._engine.templates(review))
 
-    def _without_erased(self, take: Presentation) -> Presentation:
-        for modality in take.samples:
-            if self._gallery.was_erased(origin(take, modality)):
-                take = without(take, modality, Reason.of(Code.ERASED, modality=modality))
-        return take
+    def _without_erased(self, checked: _Checked) -> _Checked:
+        if self._plan.bring_back_removed:
+            return checked
+        takes = list(checked.takes)
+        for index, take in enumerate(checked.takes):
+            for modality in take.samples:
+                if self._gallery.was_erased(origin(take, modality)):
+                    why = Reason.of(Code.ERASED, modality=modality)
+                    takes[index] = without(takes[index], modality, why)
+        return checked if takes == checked.takes else self._reviewed(takes)
 
     def _list(self, batch: Sequence[Entry]) -> list[Imported]:
         """Store the rows' details. Someone who comes only from files waits for a usable sample."""
