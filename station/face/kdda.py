@@ -45,7 +45,7 @@ class Kdda:
         return np.stack([_reduce(face) for face in outlines(samples, most=MOST_ENROLLED)])
 
     def matcher(self, templates: Sequence[Array]) -> Matcher:
-        # Sorted by content, so that no score depends on the order of enrollment.
+        # Sorted by content, so that the groups do not depend on the order of `templates`.
         order = sorted(range(len(templates)), key=lambda index: templates[index].tobytes())
         groups = np.array_split(order, -(-len(order) // CLASSES))
         fitted = [_Boxes.fit([templates[index] for index in group]) for group in groups]

@@ -40,7 +40,7 @@ class SFace:
 
     def __init__(self, models: Path) -> None:
         self._network = Network(SFACE.path_in(models), shape=[1, 3, SIDE, SIDE])
-        self.name = f"sface/2/{self._network.fingerprint}"
+        self.name = f"sface/3/{self._network.fingerprint}"
         self._is_published = SFACE.is_published(self._network.fingerprint)
         self._plain = Remembered[FaceSample](lambda sample: self.embed(align(sample)))
         self._mirrored = Remembered[FaceSample](lambda s: self.embed(cv2.flip(align(s), 1)))
