@@ -54,6 +54,16 @@ def test_a_page_shows_only_when_whole_and_is_built_once_though_it_is_left_meanwh
     assert {"Devices", "Appearance", "Gallery"} <= set(driver.texts())
 
 
+def test_files_that_are_dropped_on_a_page_not_yet_whole_are_for_that_page(driver, ada):
+    driver.until(lambda: driver.window.workspace).go("Enroll")
+    driver.drop(ada)
+    assert driver.window.workspace.current == "Enroll"
+    driver.see("2 files")
+    driver.window.workspace.go("History")  # It takes none.
+    driver.drop(ada)
+    driver.see("Recognized by face and voice")
+
+
 def test_the_window_keeps_no_source_code_of_what_it_imports():
     code = (
         "import linecache, station.ui.app; station.ui.app._stop_keeping_sources();"

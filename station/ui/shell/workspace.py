@@ -62,9 +62,8 @@ class Workspace(QWidget):
             if self.current != title:
                 return
             if title not in self.pages and self._build_next_part(title, builder):
-                QTimer.singleShot(
-                    1, self, lambda: arrive(builder)
-                )  # At 0, it would jump the queue.
+                # With no delay, the next part would go ahead of the events that are waiting.
+                QTimer.singleShot(1, self, lambda: arrive(builder))
                 return
             page = self._show(title)
             if then is not None:
@@ -76,9 +75,15 @@ class Workspace(QWidget):
             self.session.tasks.run(lambda progress: PAGES[title].load(), done=arrive, owner=self)
 
     def take_files(self, paths: list[Path]) -> None:
-        """Give dropped files to the page on show, or to Identify if that page takes none."""
-        takes_them = hasattr(self.pages.get(self.current), "take_files")
-        self.go(self.current if takes_them else HOME, lambda page: page.take_files(paths))
+        """Give dropped files to the chosen page once it is built, or else to Identify."""
+
+        def give(page: QWidget) -> None:
+            if hasattr(page, "take_files"):
+                page.take_files(paths)
+            else:
+                self.go(HOME, give)
+
+        self.go(self.current, give)
 
     def _build_next_part(self, title: str, builder: Builder) -> bool:
         """False if none was left. A whole page at once would freeze the window for too long."""
