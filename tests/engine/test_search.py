@@ -154,6 +154,25 @@ def test_a_cancelled_rebuild_leaves_the_old_method_at_work(station, presented):
     assert identify(station, CAST[3].take(7)).subject == people[3]
 
 
+def test_a_rebuild_keeps_nothing_that_was_erased_after_it_had_been_read(station, presented):
+    *kept, edited, erased = enroll_all(station, presented)
+    gallery = station.gallery
+
+    def meanwhile(stage, done, total):
+        if (done, total) == (1, len(presented)):
+            gallery.remove(erased.id)
+            for sample in gallery.samples(edited.id):
+                if sample.modality is FACE:
+                    gallery.delete_sample(sample.id)
+
+    station.use(load_method("alam2014", None), progress=meanwhile)
+    assert station.watchlist().people == [*kept, edited]
+    found = station.watchlist().compare(station.method.probe(CAST[len(kept)].take(7)))
+    for modality, scores in found.scores.items():
+        for own in scores.values():
+            assert np.isnan(own).tolist() == [False] * len(kept) + [modality is FACE]
+
+
 def test_nobody_enrolls_again_when_the_models_arrive(station, presented, pretrained):
     people = enroll_all(station, presented)
     earlier = station.method.probe(CAST[1].take(7))
