@@ -22,8 +22,8 @@ CLOSE_SIDE, CLOSE_FACE = 128, 64
 """Landmarks come from a second search, of one face alone. These are the side of its canvas and
 the width of the face on it, in pixels."""
 PLAINLY_SEEN = 20
-"""A thumbnail of that side shows every face of this width. It serves only if its subject is so
-large that no narrower face could rival it."""
+"""A thumbnail of that side shows faces of this width, but for a few that lean far. It serves only
+if its subject is so large that no narrower face could rival it."""
 MOST_FACES = 6
 
 

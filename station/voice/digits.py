@@ -75,7 +75,7 @@ class DigitRecognizer:
         self._model.decode(np.zeros(RATE, np.float32), [self._transcriber.score("0")])
 
     def rest(self) -> None:
-        """Unload the model, which holds 80 MB, unless `wake` is called within `UNLOAD_SECONDS`."""
+        """Give back the model's memory, unless `wake` is called within `UNLOAD_SECONDS`."""
         self._cancel_unloading()
         timer = self._unloading = threading.Timer(UNLOAD_SECONDS, self._unload)
         timer.daemon = True

@@ -83,7 +83,7 @@ def test_the_central_face_is_taken_and_equal_faces_are_refused(finder, photos):
         acquire_faces([np.hstack([photos[0], photos[0][:, ::-1]])], finder)
 
 
-def test_a_thumbnail_never_hides_a_rival(finder, photos, monkeypatch):
+def test_a_thumbnail_shows_a_rival_of_any_size(finder, photos, monkeypatch):
     """Two faces, at every size from a close-up to specks, are judged as a full search does."""
     pairs = [
         cv2.copyMakeBorder(np.hstack([photos[0], other]), *[border] * 4, cv2.BORDER_CONSTANT)
