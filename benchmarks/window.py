@@ -166,6 +166,7 @@ def _visited(window, films: Path) -> Iterator[float | Figure]:
     from station.media.replay import Replay
 
     yield from _ready(window)
+    yield Figure("window, 1,000 people, ready", _megabytes(), "MB", at_most=500)
     replay, session = Replay(), window.workspace.session
     session.feed.use(replay.camera, replay.microphone)
     for film in sorted(films.iterdir()):
@@ -176,11 +177,17 @@ def _visited(window, films: Path) -> Iterator[float | Figure]:
         yield replay.seconds_left + 1.5
     del frames
     replay.play(Take(frames=(np.zeros((480, 640, 3), np.uint8),)))
-    yield 8
+    yield 1
+    yield Figure("  just after a walk-up", _megabytes(), "MB")
+    yield 7
     attempts = len(session.desk.history.recent(100))
     digits = "with" if session.desk.models.method.digits else "WITHOUT"
-    what = f"window, 1,000 people, {digits} the digit model, after {attempts} walk-ups"
-    yield Figure(what, psutil.Process().memory_info().rss / 2**20, "MB", at_most=500)
+    what = f"  at rest after {attempts} walk-ups, {digits} the digit model"
+    yield Figure(what, _megabytes(), "MB", at_most=500)
+
+
+def _megabytes() -> float:
+    return psutil.Process().memory_info().rss / 2**20
 
 
 def _an_hour(window) -> Iterator[float | Figure]:
@@ -188,7 +195,7 @@ def _an_hour(window) -> Iterator[float | Figure]:
     megabytes = []
     for _ in range(65):
         yield 60
-        megabytes.append(psutil.Process().memory_info().rss / 2**20)
+        megabytes.append(_megabytes())
     early, late = median(megabytes[3:8]), median(megabytes[-5:])
     visits = len(window.workspace.session.desk.history.recent(10**6))
     yield Figure("memory after five minutes of the demo", early, "MB")
