@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from station.core.biometrics import Array, Audio, Matcher, Modality, Quality
+from station.core.biometrics import RATE, Array, Audio, Matcher, Modality, Quality
 from station.core.subspace import unit
 from station.networks.catalogue import CAMPPLUS
 from station.networks.embeddings import Remembered, cosine_matcher, pool
@@ -31,6 +31,8 @@ SHARED_CHANNEL = 0.8
 than strangers at a microphone."""
 ANY_CHANNEL = 0.7
 """With another network the channel cannot be described, so any two calls lose about 0.4."""
+BRIEF_TURN = 1.6 * RATE
+"""A shorter part of a recording is played twice, or one person's parts would seem less alike."""
 
 
 def voice_recognizer(models: Path) -> "VoiceNetwork":
@@ -116,7 +118,8 @@ class CamPlusPlus(VoiceNetwork):
 
     def voiceprint(self, audio: Audio, quality: Quality) -> Array:
         """(192,), of length 1: the voice alone, in a part of a recording of this quality."""
-        return self._pool([self.embed(audio)], [quality])[0]
+        played = np.tile(audio, 2) if len(audio) < BRIEF_TURN else audio
+        return self._pool([self.embed(played)], [quality])[0]
 
     def _pool(
         self, embeddings: Sequence[Array], qualities: Sequence[Quality]
