@@ -66,6 +66,6 @@ def test_a_short_probe_costs_no_pass_of_the_network():
     assert network.calls == 2
 
 
-@pytest.mark.parametrize("take", ["s002/01.mp4", "s014/02.mp4"])
+@pytest.mark.parametrize("take", ["s002/01.avi", "s014/02.avi"])
 def test_the_brief_halves_of_one_sentence_are_one_voice(pretrained, corpora, take):
     assert not is_refused(pretrained, [read_audio(corpora / "walk-up/enroll" / take)])
