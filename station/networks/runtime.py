@@ -34,6 +34,9 @@ SETTINGS: dict[str, object] = {
 }
 ON_REQUEST = ("float32", "int8")
 """The precisions that a user may ask for. int8 is never the default: it costs a little accuracy."""
+CLASHES = 6
+"""Once so many calls have had to wait, a network gets another copy. Two threads of a walk-up that
+meet by chance are no reason for one."""
 REST_SECONDS = 2
 """A network that has not been called for this long gives back the memory that it can."""
 _HINT = "INFERENCE_PRECISION_HINT"
@@ -56,7 +59,7 @@ class Network:
     """One ONNX file, compiled on first use. Any number of threads may call it at once.
 
     A call runs on its caller's thread: for networks this small, that beats splitting each one up.
-    Calls that run side by side need a copy each, so a copy is added only when callers queue.
+    Calls that run side by side need a copy each, so a copy is added only when callers often wait.
 
     Args:
         path: The ONNX file.
@@ -78,7 +81,7 @@ class Network:
         self._compiling = threading.Lock()
         self._turn = threading.Condition()
         self._idle: list[_Copy] = []
-        self._copies = self._waiting = 0
+        self._copies = self._clashes = 0
         self._mapped: mmap | None = None
 
     @cached_property
@@ -103,6 +106,7 @@ class Network:
         with self._turn:
             self._copies -= len(self._idle[1:])
             del self._idle[1:]
+            self._clashes = 0
             for copy in self._idle:
                 copy.tidy()
 
@@ -130,17 +134,13 @@ class Network:
     def _take_idle(self) -> "_Copy | None":
         """Wait for a copy. None means that the caller is to make one."""
         with self._turn:
-            self._waiting += 1
-            try:
-                while not self._idle:
-                    # Two threads of a walk-up that meet by chance are no reason for another copy.
-                    if not self._copies or (self._waiting > 1 and self._copies < self._streams):
-                        self._copies += 1
-                        return None
-                    self._turn.wait()
-                return self._idle.pop()
-            finally:
-                self._waiting -= 1
+            while not self._idle:
+                self._clashes += 1
+                if not self._copies or (self._clashes >= CLASHES and self._copies < self._streams):
+                    self._copies, self._clashes = self._copies + 1, 0
+                    return None
+                self._turn.wait()
+            return self._idle.pop()
 
     def _new_copy(self) -> "_Copy":
         """The compiled network is kept between runs, as compiling takes seconds and much memory."""

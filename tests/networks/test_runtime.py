@@ -1,5 +1,5 @@
 import weakref
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 
 import numpy as np
@@ -9,7 +9,7 @@ from station.core.parallel import in_parallel
 from station.errors import ModelError
 from station.networks.cache import recall, remember
 from station.networks.catalogue import YUNET
-from station.networks.runtime import Network
+from station.networks.runtime import CLASHES, Network
 
 
 def test_the_cache_gives_back_only_an_undamaged_file_of_the_same_recipe():
@@ -78,3 +78,19 @@ def test_a_network_that_could_not_be_cached_is_not_unloaded(models, monkeypatch)
     copy = weakref.ref(network._idle[0])
     network.unload()
     assert copy() is not None
+
+
+def test_two_threads_get_a_copy_each_only_if_they_often_meet(models):
+    network = Network(models / YUNET.file, shape=[1, 3, 32, 32], streams=2)
+    network.load()
+
+    def meet(timeout):
+        """Whether a second caller is served while the first holds the network."""
+        with ThreadPoolExecutor(1) as pool, network._borrowed():
+            second = pool.submit(network.load)
+            return bool(wait([second], timeout).done)
+
+    assert not meet(0.1)
+    for _ in range(CLASHES):
+        meet(0.1)
+    assert meet(30)
