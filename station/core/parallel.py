@@ -2,8 +2,9 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from threading import get_ident
 from typing import TypeVar
 
@@ -16,27 +17,30 @@ THREADS = WORKERS + 1
 
 
 def in_parallel(
-    function: Callable[[T], R],
-    items: Iterable[T],
-    *,
-    ahead: int = 4 * WORKERS,
-    threads: int = THREADS,
+    function: Callable[[T], R], items: Iterable[T], *, ahead: int = 4 * WORKERS
 ) -> Generator[R]:
     """Like `map`. It works only a few items `ahead`, so memory stays flat and it stops quickly.
 
     Close it if you keep it in a variable. After an error it would otherwise work on until the
     garbage collector closes it, perhaps on one of its own threads, which cannot wait for itself.
     """
-    workers: set[int] = set()
-    pool = ThreadPoolExecutor(threads, initializer=lambda: workers.add(get_ident()))
     pending: deque[Future[R]] = deque()
-    try:
+    with thread_pool(THREADS) as pool:
         for item in items:
             pending.append(pool.submit(function, item))
             if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+@contextmanager
+def thread_pool(threads: int) -> Iterator[ThreadPoolExecutor]:
+    """A pool for a generator to use. Jobs that have not begun by its end are dropped."""
+    workers: set[int] = set()
+    pool = ThreadPoolExecutor(threads, initializer=lambda: workers.add(get_ident()))
+    try:
+        yield pool
     finally:
         # The garbage collector may close it on one of its own workers, which cannot await itself.
         pool.shutdown(wait=get_ident() not in workers, cancel_futures=True)

@@ -1,55 +1,64 @@
-"""Many takes turned into probes, in the order in which the voice network is quickest.
+"""Many takes turned into probes, in the order in which the cores get through them soonest.
 
-It is a fifth slower on a length other than its last, and a tenth quicker on several samples at
-once. So takes wait in runs, each run is sorted by length, and equal lengths go in batches.
+The voice network is a fifth slower on a length other than its last, and a tenth quicker on several
+samples at once. So takes are acquired in runs, and those of equal length go to it in batches.
+
+Acquiring is mostly Python, and two threads that both do it waste much time in passing the GIL. So
+one thread acquires a run and prepares the networks' inputs, while the others run the networks on
+the run before. They join it only after that.
 """
 
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing
-from functools import partial
+from concurrent.futures import Future
 from itertools import groupby, islice
-from typing import NamedTuple, Protocol, cast, runtime_checkable
+from operator import attrgetter
+from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
-from station.core.biometrics import Modality
-from station.core.parallel import THREADS, WORKERS, in_parallel
+from station.core.biometrics import Array, Modality, Sample, Take
+from station.core.parallel import WORKERS, in_parallel, thread_pool
 from station.engine.acquisition import acquire
 from station.engine.method import Method
 from station.engine.probe import Presentation, Probe
+from station.errors import MediaError
 from station.media.kinds import VIDEO_SUFFIXES
 from station.media.takes import TakeFiles
-from station.voice.sample import VoiceSample
-from station.voice.selection import select_frames
 
-FIRST_RUN, LONGEST_RUN = 12, 96
+FIRST_RUN, LONGEST_RUN = 12, 48
 """In takes. Runs double in length, so that the first results come soon."""
 BATCH = 4
 
+T = TypeVar("T")
+_Numbered = tuple[int, TakeFiles]
+
 
 @runtime_checkable
-class _Batching(Protocol):
-    def embed_batch(self, samples: Sequence[VoiceSample]) -> None: ...
+class _Staged(Protocol):
+    """A recognizer whose Python can be run apart from its network."""
+
+    modality: Modality
+
+    def prepare(self, sample: Sample) -> Array: ...
+    def embed_prepared(self, samples: Sequence[Sample], inputs: Sequence[Array]) -> None: ...
 
 
-class _Waiting(NamedTuple):
-    frames: int
-    """How many the voice network is given; 0 without a voice."""
+class _Acquired(NamedTuple):
     number: int
     presentation: Presentation
+    inputs: dict[_Staged, Array]
+    """For each recognizer that has just one sample to embed."""
+
+    @property
+    def kind(self) -> list[tuple[Modality, tuple[int, ...]]]:
+        """Takes of one kind can go in one batch."""
+        return [(recognizer.modality, own.shape) for recognizer, own in self.inputs.items()]
 
 
 def probe_all(method: Method, takes: Sequence[TakeFiles]) -> Generator[Probe]:
     """A probe of each take, in order, on all cores. Close it if you stop early."""
-    run, batch = (LONGEST_RUN, BATCH) if all(map(_is_small, takes)) else (THREADS, 1)
-    # Acquiring is mostly Python, so further threads would only pass the GIL to and fro.
-    found = in_parallel(partial(_acquire, method), enumerate(takes), threads=WORKERS)
-    batches = _batches(_in_sorted_runs(found, run), batch)
-    probes = in_parallel(partial(_extract, method), batches, ahead=2 * WORKERS)
-    with closing(found), closing(probes):
-        early: dict[int, Probe] = {}
-        for number in range(len(takes)):
-            while number not in early:
-                early |= next(probes)
-            yield early.pop(number)
+    if all(map(_is_small, takes)):
+        return _in_runs(method, takes)
+    return in_parallel(lambda take: method.extract(acquire(method, take)), takes)
 
 
 def _is_small(take: TakeFiles) -> bool:
@@ -57,45 +66,81 @@ def _is_small(take: TakeFiles) -> bool:
     return len(take.paths) <= 3 and not any(p.suffix.lower() in VIDEO_SUFFIXES for p in take.paths)
 
 
-def _acquire(method: Method, numbered: tuple[int, TakeFiles]) -> _Waiting:
-    number, take = numbered
-    found = acquire(method, take)
-    return _Waiting(sum(len(select_frames(one.speech)) for one in _voices(found)), number, found)
+def _in_runs(method: Method, takes: Sequence[TakeFiles]) -> Generator[Probe]:
+    waiting: deque[Sequence[_Numbered]] = deque()
+    acquired: list[_Acquired] = []
+    earlier: list[Future[dict[int, Probe]]] = []
+    with thread_pool(WORKERS) as pool:
+        try:
+            for run in [*_runs(takes), []]:
+                waiting.extend(_in_groups(run))
+                # The pool starts its jobs in this order.
+                acquiring = [pool.submit(_acquire, method, waiting)]
+                extracting = [pool.submit(_extract, method, one) for one in _batches(acquired)]
+                acquiring += [pool.submit(_acquire, method, waiting) for _ in range(WORKERS - 1)]
+                yield from _in_order(earlier)
+                acquired = [take for job in acquiring for take in job.result()]
+                earlier = extracting
+            yield from _in_order(earlier)
+        finally:
+            waiting.clear()
 
 
-def _in_sorted_runs(takes: Iterable[_Waiting], longest: int) -> Iterator[_Waiting]:
-    """Runs rise and fall by turns, so that each starts at the length that ended the last.
-
-    One take is drawn for each that is given, which spreads the acquiring over the whole time.
-    """
-    arriving: list[_Waiting] = []
-    leaving: list[_Waiting] = []
-    run, is_falling = min(FIRST_RUN, longest), False
-    for take in takes:
-        arriving.append(take)
-        if leaving:
-            yield leaving.pop()
-        if len(arriving) == run:
-            run, is_falling = min(2 * run, longest), not is_falling
-            arriving, leaving = [], sorted(arriving, reverse=is_falling)
-    yield from reversed(leaving)
-    yield from sorted(arriving, reverse=is_falling)
+def _runs(takes: Iterable[TakeFiles]) -> Iterator[list[_Numbered]]:
+    numbered, length = enumerate(takes), FIRST_RUN
+    while run := list(islice(numbered, length)):
+        yield run
+        length = min(2 * length, LONGEST_RUN)
 
 
-def _batches(takes: Iterable[_Waiting], size: int) -> Iterator[list[_Waiting]]:
-    for _, alike in groupby(takes, key=lambda take: take.frames):
-        while batch := list(islice(alike, size)):
-            yield batch
+def _acquire(method: Method, waiting: deque[Sequence[_Numbered]]) -> list[_Acquired]:
+    """Acquire takes until none is waiting. Other threads may draw from the same ones."""
+    acquired: list[_Acquired] = []
+    while True:
+        try:
+            takes = waiting.popleft()
+        except IndexError:
+            return acquired
+        # A step at a time for several takes, which keeps its code in the processor's cache.
+        read = [(number, _read(take)) for number, take in takes]
+        found = [_Acquired(number, acquire(method, take), {}) for number, take in read]
+        for recognizer in (r for r in method.recognizers if isinstance(r, _Staged)):
+            for take in found:
+                if len(samples := take.presentation.samples.get(recognizer.modality, ())) == 1:
+                    take.inputs[recognizer] = recognizer.prepare(*samples)
+        acquired += found
 
 
-def _extract(method: Method, batch: Sequence[_Waiting]) -> dict[int, Probe]:
-    voices = [voice for take in batch for voice in _voices(take.presentation)]
-    for recognizer in method.recognizers:
-        # Only a full batch, since the runtime would plan afresh for each other size.
-        if len(voices) == BATCH and isinstance(recognizer, _Batching):
-            recognizer.embed_batch(voices)
+def _read(take: TakeFiles) -> Take | TakeFiles:
+    """The files themselves if one is unreadable, for `acquire` to say why."""
+    try:
+        return take.read()
+    except MediaError:
+        return take
+
+
+def _batches(takes: Iterable[_Acquired]) -> Iterator[list[_Acquired]]:
+    """The longest first, so that the threads finish together."""
+    kind = attrgetter("kind")
+    for _, alike in groupby(sorted(takes, key=kind, reverse=True), key=kind):
+        for batch in _in_groups(alike):
+            # The rest go singly, since the runtime would plan afresh for each other size.
+            yield from [batch] if len(batch) == BATCH else ([take] for take in batch)
+
+
+def _in_groups(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while group := list(islice(remaining, BATCH)):
+        yield group
+
+
+def _extract(method: Method, batch: Sequence[_Acquired]) -> dict[int, Probe]:
+    for recognizer in batch[0].inputs:
+        samples = [take.presentation.samples[recognizer.modality][0] for take in batch]
+        recognizer.embed_prepared(samples, [take.inputs[recognizer] for take in batch])
     return {take.number: method.extract(take.presentation) for take in batch}
 
 
-def _voices(presentation: Presentation) -> Sequence[VoiceSample]:
-    return cast(Sequence[VoiceSample], presentation.samples.get(Modality.VOICE, ()))
+def _in_order(jobs: Iterable[Future[dict[int, Probe]]]) -> list[Probe]:
+    probes = {number: probe for job in jobs for number, probe in job.result().items()}
+    return [probes[number] for number in sorted(probes)]

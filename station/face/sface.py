@@ -68,7 +68,17 @@ class SFace:
 
     def embed(self, aligned: Image) -> Array:
         """The network's output for a face in the standard pose, at its own length."""
-        batch = cv2.dnn.blobFromImage(restore(sharpen(aligned)), swapRB=True)
+        return self._run(_input(aligned))
+
+    def prepare(self, sample: FaceSample) -> Array:
+        """The network's input."""
+        return _input(align(sample))
+
+    def embed_prepared(self, samples: Sequence[FaceSample], inputs: Sequence[Array]) -> None:
+        """Embed samples from what `prepare` made of them, ready for `feature`."""
+        self._plain.learn(samples, map(self._run, inputs))
+
+    def _run(self, batch: Array) -> Array:
         return next(iter(self._network(batch).values())).ravel()
 
     def _steadied(self, sample: FaceSample) -> Array:
@@ -89,3 +99,7 @@ class SFace:
 def align(sample: FaceSample) -> Image:
     """The face in the standard pose, which the network was trained on."""
     return warp(sample.data, alignment(sample.face), (SIDE, SIDE))
+
+
+def _input(aligned: Image) -> Array:
+    return cv2.dnn.blobFromImage(restore(sharpen(aligned)), swapRB=True)

@@ -111,9 +111,13 @@ class CamPlusPlus(VoiceNetwork):
     version = "campplus/3"
     shape = (-1, -1, 80)
 
-    def embed_batch(self, samples: Sequence[VoiceSample]) -> None:
-        """Embed samples with equally many selected frames in one run, ready for `feature`."""
-        outputs = self._network(np.array([_input(one.data, one.speech) for one in samples]))
+    def prepare(self, sample: VoiceSample) -> Array:
+        """The network's input."""
+        return _input(sample.data, sample.speech)
+
+    def embed_prepared(self, samples: Sequence[VoiceSample], inputs: Sequence[Array]) -> None:
+        """Embed samples in one run, ready for `feature`. Their inputs must be equally long."""
+        outputs = self._network(np.array(inputs))
         self._near.learn(samples, unit(next(iter(outputs.values()))))
 
     def voiceprint(self, audio: Audio, quality: Quality) -> Array:

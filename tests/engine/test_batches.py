@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 
 import numpy as np
 import soundfile
@@ -6,7 +7,7 @@ import soundfile
 from station.core.biometrics import RATE, Modality
 from station.demo.people import CAST
 from station.engine.acquisition import acquire
-from station.engine.batches import probe_all
+from station.engine.batches import BATCH, probe_all
 from station.engine.methods import load_method
 from station.media.takes import find_takes
 
@@ -31,15 +32,24 @@ def test_probes_come_in_their_takes_order_whatever_their_length(tmp_path, monkey
     assert set(threading.enumerate()) <= before
 
 
-def test_a_voice_has_the_same_feature_in_a_batch_as_alone(pretrained, corpora, monkeypatch):
-    takes = find_takes(corpora / "wild" / "dev")[:11]
-    voice, batched = pretrained.recognizers[1], []
-    embed_batch = voice.embed_batch
-    monkeypatch.setattr(voice, "embed_batch", lambda own: batched.append(embed_batch(own)))
+def test_a_take_has_the_same_features_in_a_batch_as_alone(pretrained, corpora, monkeypatch):
+    takes = find_takes(corpora / "wild" / "dev")[:14]
+    for number, suffix in ((3, ".jpg"), (7, ".ogg")):
+        own = tuple(path for path in takes[number].paths if path.suffix == suffix)
+        takes[number] = replace(takes[number], paths=own)
+    voice, sizes = pretrained.recognizers[1], set()
+    embed_prepared = voice.embed_prepared
 
-    together = [
-        probe.features[Modality.VOICE][voice.name] for probe in probe_all(pretrained, takes)
-    ]
-    alone = [pretrained.probe(take.read()).features[Modality.VOICE][voice.name] for take in takes]
-    assert batched
-    assert np.abs(np.subtract(together, alone)).max() < 5e-3  # bfloat16's rounding.
+    def counted(samples, inputs):
+        sizes.add(len(samples))
+        embed_prepared(samples, inputs)
+
+    monkeypatch.setattr(voice, "embed_prepared", counted)
+    for take, together in zip(takes, probe_all(pretrained, takes), strict=True):
+        alone = pretrained.probe(take.read())
+        assert together.features.keys() == alone.features.keys()
+        for modality, own in alone.features.items():
+            for name, feature in own.items():
+                # The tolerance is for bfloat16's rounding.
+                np.testing.assert_allclose(together.features[modality][name], feature, atol=5e-3)
+    assert sizes == {1, BATCH}
