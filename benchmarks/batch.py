@@ -9,7 +9,7 @@ from unittest.mock import patch
 from benchmarks.bench import Bench, Figure
 from station.networks.runtime import ON_REQUEST, precision
 
-ROUNDS = 3
+ROUNDS = 5
 """The station and the peers take turns, so that a busy moment falls on both."""
 TARGETS = {"float32": 2, "int8": 2, "bfloat16": 3}
 """By the numbers that the networks run in: how many times as fast as the peers run apart."""

@@ -11,7 +11,8 @@ the run before. They join it only after that.
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from itertools import groupby, islice
+from contextlib import closing
+from itertools import groupby, islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
@@ -67,21 +68,34 @@ def _is_small(take: TakeFiles) -> bool:
 
 
 def _in_runs(method: Method, takes: Sequence[TakeFiles]) -> Generator[Probe]:
+    with closing(_extracted(method, takes)) as batches:
+        early: dict[int, Probe] = {}
+        for number in range(len(takes)):
+            while number not in early:
+                early |= next(batches)
+            yield early.pop(number)
+
+
+def _extracted(method: Method, takes: Sequence[TakeFiles]) -> Generator[dict[int, Probe]]:
+    """The probes of each batch, by their takes' numbers."""
     waiting: deque[Sequence[_Numbered]] = deque()
     acquired: list[_Acquired] = []
     earlier: list[Future[dict[int, Probe]]] = []
+    runs = [[], *_runs(takes), []]
     with thread_pool(WORKERS) as pool:
         try:
-            for run in [*_runs(takes), []]:
+            for before, run in pairwise(runs):
                 waiting.extend(_in_groups(run))
+                due = before[0][0] if before and run else len(takes)
+                batches, acquired = _batches(acquired, due=due)
                 # The pool starts its jobs in this order.
                 acquiring = [pool.submit(_acquire, method, waiting)]
-                extracting = [pool.submit(_extract, method, one) for one in _batches(acquired)]
+                extracting = [pool.submit(_extract, method, batch) for batch in batches]
                 acquiring += [pool.submit(_acquire, method, waiting) for _ in range(WORKERS - 1)]
-                yield from _in_order(earlier)
-                acquired = [take for job in acquiring for take in job.result()]
+                yield from (job.result() for job in earlier)
+                acquired += [take for job in acquiring for take in job.result()]
                 earlier = extracting
-            yield from _in_order(earlier)
+            yield from (job.result() for job in earlier)
         finally:
             waiting.clear()
 
@@ -119,13 +133,21 @@ def _read(take: TakeFiles) -> Take | TakeFiles:
         return take
 
 
-def _batches(takes: Iterable[_Acquired]) -> Iterator[list[_Acquired]]:
-    """The longest first, so that the threads finish together."""
-    kind = attrgetter("kind")
+def _batches(takes: list[_Acquired], *, due: int) -> tuple[list[list[_Acquired]], list[_Acquired]]:
+    """Batches with the longest first, and the takes that wait for the next run to fill theirs.
+
+    Those with a number below `due` wait no longer. They go singly, since the runtime would plan
+    afresh for each other size of batch.
+    """
+    kind, batches, left = attrgetter("kind"), [], []
     for _, alike in groupby(sorted(takes, key=kind, reverse=True), key=kind):
-        for batch in _in_groups(alike):
-            # The rest go singly, since the runtime would plan afresh for each other size.
-            yield from [batch] if len(batch) == BATCH else ([take] for take in batch)
+        for group in _in_groups(alike):
+            if len(group) == BATCH:
+                batches.append(group)
+            else:
+                batches += [[take] for take in group if take.number < due]
+                left += [take for take in group if take.number >= due]
+    return batches, left
 
 
 def _in_groups(items: Iterable[T]) -> Iterator[list[T]]:
@@ -139,8 +161,3 @@ def _extract(method: Method, batch: Sequence[_Acquired]) -> dict[int, Probe]:
         samples = [take.presentation.samples[recognizer.modality][0] for take in batch]
         recognizer.embed_prepared(samples, [take.inputs[recognizer] for take in batch])
     return {take.number: method.extract(take.presentation) for take in batch}
-
-
-def _in_order(jobs: Iterable[Future[dict[int, Probe]]]) -> list[Probe]:
-    probes = {number: probe for job in jobs for number, probe in job.result().items()}
-    return [probes[number] for number in sorted(probes)]

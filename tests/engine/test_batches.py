@@ -1,4 +1,5 @@
 import threading
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from station.demo.people import CAST
 from station.engine.acquisition import acquire
 from station.engine.batches import BATCH, probe_all
 from station.engine.methods import load_method
-from station.media.takes import find_takes
+from station.media.takes import TakeFiles, find_takes
 
 
 def test_probes_come_in_their_takes_order_whatever_their_length(tmp_path, monkeypatch):
@@ -53,3 +54,18 @@ def test_a_take_has_the_same_features_in_a_batch_as_alone(pretrained, corpora, m
                 # The tolerance is for bfloat16's rounding.
                 np.testing.assert_allclose(together.features[modality][name], feature, atol=5e-3)
     assert sizes == {1, BATCH}
+
+
+def test_a_take_that_fills_no_batch_holds_up_the_others_for_only_a_few_runs(
+    pretrained, corpora, monkeypatch
+):
+    monkeypatch.setattr("station.engine.batches.FIRST_RUN", 2)
+    monkeypatch.setattr("station.engine.batches.LONGEST_RUN", 2)
+    photo, sound = find_takes(corpora / "wild" / "dev")[0].paths
+    takes = [TakeFiles("rare", (sound,)), *(TakeFiles(str(n), (photo,)) for n in range(40))]
+    read, unpatched = [], TakeFiles.read
+    monkeypatch.setattr(TakeFiles, "read", lambda take: read.append(take) or unpatched(take))
+
+    with closing(probe_all(pretrained, takes)) as probes:
+        assert next(probes).presentation.name == "rare"
+    assert len(read) <= 8
