@@ -112,17 +112,21 @@ def _acquire(method: Method, waiting: deque[Sequence[_Numbered]]) -> list[_Acqui
     acquired: list[_Acquired] = []
     while True:
         try:
-            takes = waiting.popleft()
+            group = waiting.popleft()
         except IndexError:
             return acquired
-        # A step at a time for several takes, which keeps its code in the processor's cache.
-        read = [(number, _read(take)) for number, take in takes]
-        found = [_Acquired(number, acquire(method, take), {}) for number, take in read]
-        for recognizer in (r for r in method.recognizers if isinstance(r, _Staged)):
-            for take in found:
-                if len(samples := take.presentation.samples.get(recognizer.modality, ())) == 1:
-                    take.inputs[recognizer] = recognizer.prepare(*samples)
-        acquired += found
+        acquired += _acquire_group(method, group)
+
+
+def _acquire_group(method: Method, group: Sequence[_Numbered]) -> list[_Acquired]:
+    """A step at a time for all of these takes, which keeps its code in the processor's cache."""
+    read = [(number, _read(take)) for number, take in group]
+    found = [_Acquired(number, acquire(method, take), {}) for number, take in read]
+    for recognizer in (r for r in method.recognizers if isinstance(r, _Staged)):
+        for take in found:
+            if len(samples := take.presentation.samples.get(recognizer.modality, ())) == 1:
+                take.inputs[recognizer] = recognizer.prepare(samples[0])
+    return found
 
 
 def _read(take: TakeFiles) -> Take | TakeFiles:

@@ -1,4 +1,5 @@
 import threading
+import weakref
 from contextlib import closing
 from dataclasses import replace
 
@@ -69,3 +70,20 @@ def test_a_take_that_fills_no_batch_holds_up_the_others_for_only_a_few_runs(
     with closing(probe_all(pretrained, takes)) as probes:
         assert next(probes).presentation.name == "rare"
     assert len(read) <= 8
+
+
+def test_a_thread_holds_the_decoded_files_of_only_one_group(tmp_path, monkeypatch):
+    monkeypatch.setattr("station.engine.batches.WORKERS", 1)
+    for number in range(3 * BATCH):
+        soundfile.write(tmp_path / f"{number}.wav", np.zeros(RATE), RATE)
+    sounds, held, unpatched = [], [], TakeFiles.read
+
+    def read(files):
+        take = unpatched(files)
+        sounds.append(weakref.ref(take.audio))
+        held.append(sum(sound() is not None for sound in sounds))
+        return take
+
+    monkeypatch.setattr(TakeFiles, "read", read)
+    list(probe_all(load_method("standard", None), find_takes(tmp_path)))
+    assert max(held) <= BATCH
