@@ -5,14 +5,14 @@ samples at once. So takes are acquired in runs, and those of equal length go to 
 
 Acquiring is mostly Python, and two threads that both do it waste much time in passing the GIL. So
 one thread acquires a run and prepares the networks' inputs, while the others run the networks on
-the run before. They join it only after that.
+the run before. When they have finished, they help it to acquire.
 """
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import closing
-from itertools import groupby, islice, pairwise
+from itertools import groupby, islice
 from operator import attrgetter
 from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
@@ -28,6 +28,7 @@ from station.media.takes import TakeFiles
 FIRST_RUN, LONGEST_RUN = 12, 48
 """In takes. Runs double in length, so that the first results come soon."""
 BATCH = 4
+"""How many takes are acquired together, and how many go to a network together."""
 
 T = TypeVar("T")
 _Numbered = tuple[int, TakeFiles]
@@ -35,7 +36,7 @@ _Numbered = tuple[int, TakeFiles]
 
 @runtime_checkable
 class _Staged(Protocol):
-    """A recognizer whose Python can be run apart from its network."""
+    """A recognizer that can make its network's input on one thread and embed it on another."""
 
     modality: Modality
 
@@ -47,7 +48,7 @@ class _Acquired(NamedTuple):
     number: int
     presentation: Presentation
     inputs: dict[_Staged, Array]
-    """For each recognizer that has just one sample to embed."""
+    """The network's input, for each recognizer that has just one sample to embed."""
 
     @property
     def kind(self) -> list[tuple[Modality, tuple[int, ...]]]:
@@ -68,6 +69,7 @@ def _is_small(take: TakeFiles) -> bool:
 
 
 def _in_runs(method: Method, takes: Sequence[TakeFiles]) -> Generator[Probe]:
+    """The probes of `_extracted`, put back in their takes' order."""
     with closing(_extracted(method, takes)) as batches:
         early: dict[int, Probe] = {}
         for number in range(len(takes)):
@@ -77,16 +79,19 @@ def _in_runs(method: Method, takes: Sequence[TakeFiles]) -> Generator[Probe]:
 
 
 def _extracted(method: Method, takes: Sequence[TakeFiles]) -> Generator[dict[int, Probe]]:
-    """The probes of each batch, by their takes' numbers."""
+    """The probes of each batch, by their takes' numbers.
+
+    Three runs are under way in each round: one is acquired, the one before it is extracted, and
+    the probes of the one before that are given out.
+    """
     waiting: deque[Sequence[_Numbered]] = deque()
     acquired: list[_Acquired] = []
     earlier: list[Future[dict[int, Probe]]] = []
-    runs = [[], *_runs(takes), []]
+    due = 0
     with thread_pool(WORKERS) as pool:
         try:
-            for before, run in pairwise(runs):
+            for run in _runs(takes):
                 waiting.extend(_in_groups(run))
-                due = before[0][0] if before and run else len(takes)
                 batches, acquired = _batches(acquired, due=due)
                 # The pool starts its jobs in this order.
                 acquiring = [pool.submit(_acquire, method, waiting)]
@@ -95,9 +100,12 @@ def _extracted(method: Method, takes: Sequence[TakeFiles]) -> Generator[dict[int
                 yield from (job.result() for job in earlier)
                 acquired += [take for job in acquiring for take in job.result()]
                 earlier = extracting
-            yield from (job.result() for job in earlier)
+                due, _ = run[0]  # In the next round, only this run's takes may wait for others.
+            batches, _ = _batches(acquired, due=len(takes))
+            extracting = [pool.submit(_extract, method, batch) for batch in batches]
+            yield from (job.result() for job in earlier + extracting)
         finally:
-            waiting.clear()
+            waiting.clear()  # Or the pool would wait for the rest of the run to be acquired.
 
 
 def _runs(takes: Iterable[TakeFiles]) -> Iterator[list[_Numbered]]:
@@ -161,6 +169,7 @@ def _in_groups(items: Iterable[T]) -> Iterator[list[T]]:
 
 
 def _extract(method: Method, batch: Sequence[_Acquired]) -> dict[int, Probe]:
+    """The recognizers remember what they embed, so `method.extract` runs no network on it again."""
     for recognizer in batch[0].inputs:
         samples = [take.presentation.samples[recognizer.modality][0] for take in batch]
         recognizer.embed_prepared(samples, [take.inputs[recognizer] for take in batch])

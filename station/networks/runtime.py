@@ -33,10 +33,10 @@ SETTINGS: dict[str, object] = {
     "NUM_STREAMS": 1,
 }
 ON_REQUEST = ("float32", "int8")
-"""The precisions that a user may ask for. int8 is never the default: it costs a little accuracy."""
+"""The precisions that a user may ask for. int8 is never the default: it is less exact."""
 CLASHES = 6
-"""Once so many calls have had to wait, a network gets another copy. Two threads of a walk-up that
-meet by chance are no reason for one."""
+"""A network gets another copy once callers have found it busy so many times since it last rested.
+Two threads of a walk-up that meet by chance are no reason for one."""
 REST_SECONDS = 2
 """A network that has not been called for this long gives back the memory that it can."""
 _HINT = "INFERENCE_PRECISION_HINT"

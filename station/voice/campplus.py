@@ -32,7 +32,8 @@ than strangers at a microphone."""
 ANY_CHANNEL = 0.7
 """With another network the channel cannot be described, so any two calls lose about 0.4."""
 BRIEF_TURN = 1.6 * RATE
-"""A shorter part of a recording is played twice, or one person's parts would seem less alike."""
+"""In samples of sound. A shorter part of a recording is played twice, or one person's parts would
+seem less alike."""
 
 
 def voice_recognizer(models: Path) -> "VoiceNetwork":
