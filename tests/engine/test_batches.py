@@ -4,12 +4,14 @@ from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
+import pytest
 import soundfile
 
 from station.core.biometrics import RATE, Modality
 from station.demo.people import CAST
 from station.engine.acquisition import acquire
 from station.engine.batches import BATCH, probe_all
+from station.engine.method import Method
 from station.engine.methods import load_method
 from station.media.takes import TakeFiles, find_takes
 
@@ -87,3 +89,21 @@ def test_a_thread_holds_the_decoded_files_of_only_one_group(tmp_path, monkeypatc
     monkeypatch.setattr(TakeFiles, "read", read)
     list(probe_all(load_method("standard", None), find_takes(tmp_path)))
     assert max(held) <= BATCH
+
+
+@pytest.mark.parametrize("step", ["acquire", "extract"])
+def test_an_error_in_a_worker_reaches_the_caller_and_ends_the_threads(tmp_path, monkeypatch, step):
+    for number in range(20):
+        soundfile.write(tmp_path / f"{number:02}.wav", np.zeros(RATE), RATE)
+    unpatched = getattr(Method, step)
+
+    def failing(method, take, **options):
+        if take.name == "15":
+            raise RuntimeError("broken")
+        return unpatched(method, take, **options)
+
+    monkeypatch.setattr(Method, step, failing)
+    before = set(threading.enumerate())
+    with pytest.raises(RuntimeError, match="broken"):
+        list(probe_all(load_method("standard", None), find_takes(tmp_path)))
+    assert set(threading.enumerate()) <= before
