@@ -82,6 +82,7 @@ SOUND_NEEDS = {
 TEST_NEEDS = {
     "mosquitto|/usr/sbin/mosquitto": ("mosquitto", "mosquitto", "mosquitto"),
     "initdb|/usr/lib/postgresql/*/bin/initdb": ("postgresql", "postgresql-server", "postgresql"),
+    "espeak-ng": ("espeak-ng", "espeak-ng", "espeak-ng"),  # It says digits in groups.
 }
 PIP_NEEDS = [("python3-pip", "python3-pip", "python-pip")]
 
