@@ -14,9 +14,10 @@ from concurrent.futures import Future
 from contextlib import closing
 from itertools import groupby, islice
 from operator import attrgetter
-from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from station.core.biometrics import Array, Modality, Sample, Take
+from station.core.iterables import batched
 from station.core.parallel import WORKERS, in_parallel, thread_pool
 from station.engine.acquisition import acquire
 from station.engine.method import Method
@@ -30,7 +31,6 @@ FIRST_RUN, LONGEST_RUN = 12, 48
 BATCH = 4
 """How many takes are acquired together, and how many go to a network together."""
 
-T = TypeVar("T")
 _Numbered = tuple[int, TakeFiles]
 
 
@@ -91,7 +91,7 @@ def _extracted(method: Method, takes: Sequence[TakeFiles]) -> Generator[dict[int
     with thread_pool(WORKERS) as pool:
         try:
             for run in _runs(takes):
-                waiting.extend(_in_groups(run))
+                waiting.extend(batched(run, BATCH))
                 batches, acquired = _batches(acquired, due=due)
                 # The pool starts its jobs in this order.
                 acquiring = [pool.submit(_acquire, method, waiting)]
@@ -153,19 +153,13 @@ def _batches(takes: list[_Acquired], *, due: int) -> tuple[list[list[_Acquired]]
     """
     kind, batches, left = attrgetter("kind"), [], []
     for _, alike in groupby(sorted(takes, key=kind, reverse=True), key=kind):
-        for group in _in_groups(alike):
+        for group in batched(alike, BATCH):
             if len(group) == BATCH:
                 batches.append(group)
             else:
                 batches += [[take] for take in group if take.number < due]
                 left += [take for take in group if take.number >= due]
     return batches, left
-
-
-def _in_groups(items: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while group := list(islice(remaining, BATCH)):
-        yield group
 
 
 def _extract(method: Method, batch: Sequence[_Acquired]) -> dict[int, Probe]:

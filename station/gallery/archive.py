@@ -1,11 +1,12 @@
 """Export a gallery to one passphrase-protected file, and merge such a file into a gallery."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from station.core.iterables import batched
 from station.core.progress import Progress, silent
 from station.gallery import (
     attempts,
@@ -22,8 +23,6 @@ from station.gallery.records import Action, Restored
 from station.gallery.settings import NOT_EXPORTED, is_valid
 from station.gallery.store import Gallery
 from station.gallery.turns import in_turns
-
-T = TypeVar("T")
 
 
 def export(
@@ -118,12 +117,13 @@ def restore(
             progress("Restoring", outcomes.total(), len(ids))
 
         in_turns(target, ids, restore_person, report)
-        in_turns(target, _parts(unnamed), lambda part: attempts.merge(database, None, part), report)
+        parts = batched(unnamed, attempts.AT_ONCE)
+        in_turns(target, parts, lambda part: attempts.merge(database, None, part), report)
         # A new gallery takes over even the IDs of those who were erased.
         id_here = int if is_new else ids.get
         in_turns(target, file.audit(), lambda entry: target.audit.merge(entry, id_here), report)
         # Last, since a merged or brought-back person's own samples may be among them.
-        marks = _parts(file.tombstones())
+        marks = batched(file.tombstones(), attempts.AT_ONCE)
         in_turns(target, marks, lambda part: tombstones.add(database, part), report)
     target.audit.record(Action.RESTORED)
     report()
@@ -171,7 +171,3 @@ def _take_settings(gallery: Gallery, offered: Mapping[str, Any]) -> tuple[str, .
     own = gallery.settings()
     taken = {name for name, value in valid.items() if getattr(own, name) == value}
     return tuple(sorted(offered.keys() - taken))
-
-
-def _parts(items: list[T]) -> Iterator[list[T]]:
-    return (items[n : n + attempts.AT_ONCE] for n in range(0, len(items), attempts.AT_ONCE))

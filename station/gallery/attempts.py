@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, select
 
+from station.core.iterables import batched
 from station.core.reasons import Code, Reason
 from station.gallery import counters
 from station.gallery.database import Database, lengthy
@@ -74,8 +75,8 @@ def of_person(database: Database, person_id: int) -> list[EncodedAttempt]:
 def of_nobody(database: Database) -> Iterator[list[EncodedAttempt]]:
     """The attempts that named nobody, in parts: they are many, and others wait for each reading."""
     ids = sorted(id for (id,) in database.tuples(lengthy(_OF_NOBODY)))
-    for start in range(0, len(ids), AT_ONCE):
-        rows = database.rows(BY_IDS, {"ids": ids[start : start + AT_ONCE]})
+    for part in batched(ids, AT_ONCE):
+        rows = database.rows(BY_IDS, {"ids": part})
         yield [unseal(database, row) for row in rows]
 
 
@@ -94,8 +95,8 @@ def insert_all(database: Database, new: Sequence[tuple[int | None, EncodedAttemp
 
 def merge(database: Database, person_id: int | None, given: Sequence[EncodedAttempt]) -> None:
     """Store those of `given` that are new. For the others, the later dispute or undoing holds."""
-    for start in range(0, len(given), AT_ONCE):
-        batch = {attempt.uuid: attempt for attempt in given[start : start + AT_ONCE]}
+    for part in batched(given, AT_ONCE):
+        batch = {attempt.uuid: attempt for attempt in part}
         for row in database.rows(_KNOWN, {"uuids": list(batch)}):
             theirs = batch.pop(row.uuid)
             if theirs.disputed_at > unseal(database, row).disputed_at:

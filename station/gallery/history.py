@@ -9,6 +9,7 @@ from uuid import UUID, uuid4
 
 from sqlalchemy import bindparam, func, select
 
+from station.core.iterables import batched
 from station.core.progress import Progress, silent
 from station.core.reasons import Reason
 from station.errors import GalleryError
@@ -144,7 +145,7 @@ class AttemptLog:
         """The attempts in order, read a page at a time. One that is erased meanwhile is missed."""
         ids = listing.ids(self._database, wanted, sort, descending, progress)
         known: dict[int, Person] = {}
-        while page := list(islice(ids, _PAGE)):
+        for page in batched(ids, _PAGE):
             with self._database.transaction(write=False):
                 rows = {row.id: row for row in self._database.rows(attempts.BY_IDS, {"ids": page})}
                 opened = self._opened([rows[id] for id in page if id in rows], known)

@@ -10,6 +10,7 @@ from itertools import chain, count, islice
 import numpy as np
 
 from station.core.biometrics import Array
+from station.core.iterables import batched
 from station.evaluation.scores.cells import (
     Block,
     UnreadableError,
@@ -140,7 +141,7 @@ def parse_listing(text: str) -> Listing:
     known = {place: defaultdict[str, int](count().__next__) for place in wanted if place != score}
     codes = {place: list[Array]() for place in known}
     line_numbers, texts = [], []
-    for batch in chain([head], iter(lambda: list(islice(lines, BATCH)), [])):
+    for batch in chain([head], batched(lines, BATCH)):
         rows = _whole(batch, max([*wanted, score or 0]) + 1, score, width, delimiter)
         line_numbers.append(np.array([number for number, _ in batch], np.int32))
         for place, own in known.items():
